@@ -1,0 +1,1 @@
+"""The contracts' client, the sender and the embedded chain."""

@@ -1,0 +1,72 @@
+"""Results go to standard output, progress to standard error, and outside text stays text in both."""
+
+import json
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from oracle.core.text import printable
+from oracle.redaction import redact
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from rich.console import Console
+
+Styled = str | tuple[str, str]
+"""Text, or text with a Rich style. Markup in it is never read."""
+
+
+def _console(*, stderr: bool = False) -> "Console":
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def say(*parts: Styled, stderr: bool = False) -> None:
+    """Print one line of a result."""
+    from rich.text import Text
+
+    styled = ((part, "") if isinstance(part, str) else part for part in parts)
+    _console(stderr=stderr).print(
+        Text.assemble(*((printable(redact(text)), style) for text, style in styled))
+    )
+
+
+def note(text: str, style: str = "dim") -> None:
+    """Print progress or a warning."""
+    say((text, style), stderr=True)
+
+
+def emit(result: Mapping[str, object]) -> None:
+    """Print one result as a line of JSON."""
+    print(json.dumps(result), flush=True)
+
+
+@contextmanager
+def progress(description: str, total: int) -> Iterator["Callable[[], None]"]:
+    """Show a bar on a terminal, or a line each tenth elsewhere. Call what it gives after each step."""
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    live = sys.stderr.isatty()
+    # Results go through the bar's console only where they share its terminal.
+    bar = Progress(
+        *columns, console=_console(stderr=True), disable=not live, redirect_stdout=sys.stdout.isatty()
+    )
+    task = bar.add_task(description, total=total)
+
+    def advance() -> None:
+        bar.advance(task)
+        done = int(bar.tasks[0].completed)
+        if not live and total >= 20 and done * 10 // total > (done - 1) * 10 // total:
+            note(f"{description}: {done}/{total}")
+
+    if live:
+        bar.start()
+    try:
+        yield advance
+    finally:
+        if live:
+            bar.stop()

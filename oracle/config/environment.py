@@ -1,0 +1,43 @@
+"""The state folder and the secrets, which come from the environment and never from the config."""
+
+import io
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+import platformdirs
+from dotenv import dotenv_values
+
+from oracle.files import read_text
+from oracle.redaction import protect
+
+
+class Environment:
+    def __init__(self, variables: Mapping[str, str]) -> None:
+        self._variables = dict(variables)
+
+    @classmethod
+    def load(cls, *folders: Path) -> "Environment":
+        """The process's variables, over those of a `.env` in each folder; a later folder wins."""
+        variables: dict[str, str] = {}
+        for path in (folder / ".env" for folder in folders):
+            if path.is_file():
+                values = dotenv_values(stream=io.StringIO(read_text(path)), interpolate=False)
+                variables |= {name: value for name, value in values.items() if value}
+        return cls(variables | dict(os.environ))
+
+    def get(self, name: str) -> str | None:
+        return self._variables.get(name, "").strip() or None
+
+    def secret(self, name: str) -> str | None:
+        """Like `get`, and the value is masked in all output from now on."""
+        value = self.get(name)
+        return protect(value) if value else None
+
+    @property
+    def home(self) -> Path:
+        """The state folder."""
+        chosen = self.get("VERIFYME_HOME")
+        return (
+            Path(chosen).expanduser().absolute() if chosen else platformdirs.user_data_path("verifyme", False)
+        )

@@ -1,0 +1,7 @@
+"""`[ledger]`."""
+
+from oracle.config.base import Section
+
+
+class LedgerSettings(Section):
+    url: str | None = None

@@ -1,0 +1,106 @@
+"""The whole config file: finding it, reading it, and saying what is wrong with it."""
+
+import difflib
+import tomllib
+import typing
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from oracle.config.base import Section
+from oracle.config.chain import ChainSettings
+from oracle.config.environment import Environment
+from oracle.config.evidence import EvidenceSettings, SearchSettings
+from oracle.config.judges import ExtractSettings, JudgeSettings, PanelSettings
+from oracle.config.ledger import LedgerSettings
+from oracle.core.errors import ConfigError, NewerFormatError
+from oracle.files import read_text
+
+CONFIG_FORMAT = 1
+DEFAULT_CONFIG = Path("verifyme.toml")
+
+
+class Settings(Section):
+    format: int = CONFIG_FORMAT
+    judges: tuple[JudgeSettings, ...] = ()
+    panel: PanelSettings = PanelSettings()
+    extract: ExtractSettings = ExtractSettings()
+    search: tuple[SearchSettings, ...] = ()
+    evidence: EvidenceSettings = EvidenceSettings()
+    chain: ChainSettings = ChainSettings()
+    ledger: LedgerSettings = LedgerSettings()
+
+
+def find_config(named: Path | None) -> Path | None:
+    """`--config`, or else `$VERIFYME_CONFIG`, or else `./verifyme.toml` if there is one."""
+    if named:
+        return named
+    if variable := Environment.load(Path.cwd()).get("VERIFYME_CONFIG"):
+        return Path(variable).expanduser()
+    return DEFAULT_CONFIG if DEFAULT_CONFIG.exists() else None
+
+
+def load_config(named: Path | None = None) -> tuple[Settings, Environment]:
+    path = find_config(named)
+    if path is None:
+        return Settings(), Environment.load(Path.cwd())
+    return read_settings(path), Environment.load(path.parent, Path.cwd())
+
+
+def read_settings(path: Path) -> Settings:
+    try:
+        table = tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise ConfigError(
+            f"{path} is not valid TOML: {error}. Text needs straight quotes, and a Windows path 'single' ones."
+        ) from None
+    if isinstance(version := table.get("format"), int) and version > CONFIG_FORMAT:
+        raise NewerFormatError(str(path), version, CONFIG_FORMAT)
+    try:
+        return Settings.model_validate(table, context={"folder": path.absolute().parent})
+    except ValidationError as error:
+        # A misspelt key also makes the right one missing, and the misspelling is the cause.
+        problem = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
+        raise ConfigError(f"{path}: {_explain(problem['type'], problem['loc'], problem['msg'])}") from None
+
+
+def _explain(kind: str, location: Sequence[int | str], message: str) -> str:
+    key = ".".join(part for part in location if isinstance(part, str))
+    match kind:
+        case "extra_forbidden":
+            return f"unknown key {key}. {_suggestion(key)}"
+        case "missing":
+            return f"{key} is missing. Add it."
+        case "tuple_type" if len(location) == 1:
+            return f"{key} is a list. Write each entry under [[{key}]], with double brackets."
+        case "model_type":
+            return f"{key} is a section. Write its keys under [{key}]."
+    # The value is left out, as it may be a secret put in the wrong place.
+    message = message.removeprefix("Value error, ").replace("Input should", "it should").rstrip(".")
+    return f"{key} is wrong: {message}." if key else f"{message}."
+
+
+def _suggestion(key: str) -> str:
+    section, _, name = key.rpartition(".")
+    known = list(_keys(Settings))
+    if name in ("api_key", "key", "private_key", "token", "bot_token", "password"):
+        variable = f", and name its variable in {section}.api_key_env" * (f"{section}.api_key_env" in known)
+        return f"Put secrets in the environment or in .env{variable}."
+
+    def likeness(candidate: str) -> float:
+        other_section, _, other_name = candidate.rpartition(".")
+        ratio = difflib.SequenceMatcher(None, name.lower(), other_name).ratio()
+        return ratio + 0.3 * (other_section == section)
+
+    return f"Did you mean {max(known, key=likeness)}?"
+
+
+def _keys(annotation: Any, prefix: str = "") -> Iterator[str]:
+    if isinstance(annotation, type) and issubclass(annotation, Section):
+        for name, field in annotation.model_fields.items():
+            yield prefix + name
+            yield from _keys(field.annotation, f"{prefix}{name}.")
+    for argument in typing.get_args(annotation):
+        yield from _keys(argument, prefix)

@@ -1,0 +1,58 @@
+"""From a judge's reply to the ballot that counts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from oracle.core.evidence import Passage
+from oracle.core.quotes import Quote, find_quote
+from oracle.core.reply import Answer, GarbledReplyError, Reply, parse_opinion
+
+
+@dataclass(frozen=True, slots=True)
+class Ballot:
+    """One judge's answer, or its failure: then `answer` is None and `error` says why.
+
+    `unquoted_answer` is the TRUE or FALSE that the judge gave without a real quote.
+    """
+
+    judge: str
+    answer: Answer | None
+    confidence: int = 0
+    key_facts: tuple[str, ...] = ()
+    quotes: tuple[Quote, ...] = ()
+    invented_quotes: tuple[str, ...] = ()
+    explanation: str = ""
+    unquoted_answer: Answer | None = None
+    error: str | None = None
+    down: bool = False
+
+
+def cast_ballot(reply: Reply, passages: Sequence[Passage], *, require_quotes: bool = True) -> Ballot:
+    """Read the reply and check its quotes. TRUE or FALSE with no real quote counts as UNVERIFIABLE."""
+    if reply.error is not None:
+        return Ballot(reply.judge, None, error=reply.error, down=reply.down)
+    try:
+        opinion = parse_opinion(reply.text)
+    except GarbledReplyError as error:
+        return Ballot(reply.judge, None, error=str(error))
+
+    found = {quoted: find_quote(quoted, passages) for quoted in opinion.quotes}
+    real = tuple(dict.fromkeys(quote for quote in found.values() if quote))
+    invented = tuple(quoted for quoted, quote in found.items() if not quote)
+    if require_quotes and opinion.answer.is_firm and not real:
+        return Ballot(
+            reply.judge,
+            Answer.UNVERIFIABLE,
+            invented_quotes=invented,
+            explanation=f"Answered {opinion.answer} without a real quote from the evidence.",
+            unquoted_answer=opinion.answer,
+        )
+    return Ballot(
+        reply.judge,
+        opinion.answer,
+        opinion.confidence,
+        opinion.key_facts,
+        real,
+        invented,
+        opinion.explanation,
+    )

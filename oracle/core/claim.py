@@ -1,0 +1,49 @@
+"""A claim, its canonical text and the hash that names it on chain."""
+
+import datetime
+import unicodedata
+from dataclasses import dataclass
+
+from eth_hash.auto import keccak
+
+from oracle.core.errors import InputError
+from oracle.core.text import storable
+
+MAX_CLAIM_CHARACTERS = 2000
+
+
+def keccak_hex(data: bytes) -> str:
+    """Keccak-256 as `0x` and 64 lower-case digits, the form of every hash outside the chain client."""
+    return "0x" + keccak(data).hex()
+
+
+def canonical_text(text: str) -> str:
+    """NFC, invisible format characters dropped, white space collapsed and trimmed."""
+    # Dropping comes first, as it can bring a letter and its accent together.
+    visible = "".join(character for character in text if unicodedata.category(character) != "Cf")
+    return " ".join(unicodedata.normalize("NFC", visible).split())
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """One self-contained statement. The text is made canonical; `date` is the day it was made."""
+
+    text: str
+    date: datetime.date | None = None
+
+    def __post_init__(self) -> None:
+        text = canonical_text(self.text)
+        if not text:
+            raise InputError('The claim is empty. Give one statement, such as "The Danube is a river."')
+        if len(text) > MAX_CLAIM_CHARACTERS:
+            raise InputError(
+                f"The claim has {len(text):,} characters, and the limit is {MAX_CLAIM_CHARACTERS:,}. "
+                "Shorten it, or split it into several claims."
+            )
+        if storable(text) != text:
+            raise InputError("The claim holds bytes that are not text. Type it again, or save it as UTF-8.")
+        object.__setattr__(self, "text", text)
+
+    @property
+    def query_hash(self) -> str:
+        return keccak_hex(self.text.encode())

@@ -1,0 +1,41 @@
+"""A post on a feed, and the claim found in it."""
+
+import datetime
+from dataclasses import dataclass
+from enum import StrEnum
+
+from oracle.core.claim import Claim
+
+
+@dataclass(frozen=True, slots=True)
+class Post:
+    id: str
+    title: str = ""
+    content: str = ""
+    author: str | None = None
+    created_at: datetime.datetime | None = None
+    url: str | None = None
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(part for part in (self.title, self.content) if part.strip())
+
+
+class PostKind(StrEnum):
+    CLAIM = "claim"
+    OPINION = "opinion"
+    QUESTION = "question"
+    SELF_REPORT = "self_report"
+    PRIVATE = "private"
+    FICTION = "fiction"
+    OTHER = "other"
+
+
+@dataclass(frozen=True, slots=True)
+class Extraction:
+    """The post's claim, or None. `reason` is a sentence about this very post, fit to publish."""
+
+    claim: Claim | None
+    reason: str
+    kind: PostKind
+    tokens: int = 0

@@ -1,0 +1,82 @@
+"""Whether a judge's quote really stands in the evidence."""
+
+import functools
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from oracle.core.evidence import Passage
+from oracle.core.text import Span, sentence_spans
+
+MIN_QUOTE_WORDS = 4
+
+_QUOTATION_MARKS = frozenset("\"'`´‘’‚‛“”„‟«»‹›「」『』＂＇")
+_SPACELESS_SCRIPT = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
+_INSIDE_WORD = re.compile(r"(?<=\w)(?=\w)|(?<=\d)(?=[.,]\d)|(?<=\d[.,])(?=\d)|(?<=\w)(?=['’]t\b)")
+_CLOSING_PUNCTUATION = ".!?…。！？"
+
+
+@dataclass(frozen=True, slots=True)
+class Quote:
+    """A real quote, in the passage's own spelling: `passages[passage].text[start:end]`."""
+
+    text: str
+    passage: int
+    start: int
+    end: int
+
+
+def find_quote(quoted: str, passages: Sequence[Passage]) -> Quote | None:
+    """Find a whole sentence, or four words or more, up to case, spacing and quotation marks."""
+    wanted = _fold(quoted)[0]
+    if not any(character.isalnum() for character in wanted):
+        return None
+    for index, passage in enumerate(passages):
+        for start, end in _occurrences(wanted, passage.text):
+            text = passage.text[start:end]
+            if _count_words(text) >= MIN_QUOTE_WORDS or _is_whole_sentence(passage.text, start, end):
+                return Quote(text, index, start, end)
+    return None
+
+
+@functools.lru_cache(maxsize=64)
+def _fold(text: str) -> tuple[str, list[int]]:
+    """The characters that count in a comparison, and where in `text` each one came from."""
+    folded: list[str] = []
+    positions: list[int] = []
+    for position, character in enumerate(text):
+        if character.isspace() or character in _QUOTATION_MARKS or unicodedata.category(character) == "Cf":
+            continue
+        plain = unicodedata.normalize("NFD", character.casefold())
+        folded.append(plain)
+        positions.extend([position] * len(plain))
+    return "".join(folded), positions
+
+
+def _occurrences(wanted: str, text: str) -> Iterator[Span]:
+    folded, positions = _fold(text)
+    at = folded.find(wanted)
+    while at >= 0:
+        start, end = positions[at], positions[at + len(wanted) - 1] + 1
+        # "able to fly there" does not stand in "unable to fly there", nor "10" in "10,000".
+        if not _cuts_word(text, start) and not _cuts_word(text, end):
+            yield start, end
+        at = folded.find(wanted, at + 1)
+
+
+def _cuts_word(text: str, position: int) -> bool:
+    neighbours = text[max(0, position - 1) : position + 1]
+    return bool(_INSIDE_WORD.match(text, position)) and not _SPACELESS_SCRIPT.search(neighbours)
+
+
+def _count_words(text: str) -> int:
+    # Scripts without spaces average about two characters a word.
+    spaced, characters = _SPACELESS_SCRIPT.subn(" ", text)
+    return characters // 2 + sum(any(map(str.isalnum, word)) for word in spaced.split())
+
+
+def _is_whole_sentence(text: str, start: int, end: int) -> bool:
+    touched = "".join(text[a:b] for a, b in sentence_spans(text) if a < end and b > start)
+    whole, quoted = (_fold(part)[0].rstrip(_CLOSING_PUNCTUATION) for part in (touched, text[start:end]))
+    return whole == quoted

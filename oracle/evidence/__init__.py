@@ -1,0 +1,1 @@
+"""Search providers, reading of pages and files, and ranking."""

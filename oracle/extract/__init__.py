@@ -1,0 +1,1 @@
+"""From a post to its claim, or to why it has none."""

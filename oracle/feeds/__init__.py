@@ -1,0 +1,1 @@
+"""Where posts come from, and the text of our replies."""

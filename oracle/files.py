@@ -1,0 +1,116 @@
+"""Reading files as people save them, and writing files that survive a crash."""
+
+import codecs
+import errno
+import os
+import re
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from oracle.core.errors import ConfigError, InputError, OutageError
+
+# UTF-32 comes first: its little-endian mark starts with that of UTF-16.
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+_CONTROL_CODES = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
+
+
+def read_bytes(path: Path, *, max_bytes: int | None = None) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(-1 if max_bytes is None else max_bytes + 1)
+    except FileNotFoundError:
+        raise InputError(f"There is no file {path}. Check the path.") from None
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Name a file that you may read.") from None
+    if max_bytes is not None and len(data) > max_bytes:
+        raise InputError(
+            f"{path} is over the limit of {max_bytes / 2**20:g} MiB. Split it into smaller files."
+        )
+    return data
+
+
+def read_text(path: Path, *, max_bytes: int | None = None) -> str:
+    return decode_text(read_bytes(path, max_bytes=max_bytes), str(path))
+
+
+def decode_text(data: bytes, name: str) -> str:
+    """Decode UTF-8, UTF-16, UTF-32 or Windows-1252, with line ends as `\\n`. Binary data is refused."""
+    try:
+        text = data.decode(_encoding(data))
+    except UnicodeDecodeError:
+        text = "\x00"
+    if "\x00" in text or len(_CONTROL_CODES.findall(text, 0, 4096)) > 2 + min(len(text), 4096) // 100:
+        raise InputError(f"{name} is binary, or text in an unknown encoding. Save it as UTF-8 text.")
+    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+
+
+def _encoding(data: bytes) -> str:
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if data.startswith(mark):
+            return encoding
+    head = data[:4096]
+    for encoding, high, low in (("utf-16-le", head[1::2], head[::2]), ("utf-16-be", head[::2], head[1::2])):
+        if high.count(0) > len(high) // 2 and low.count(0) <= len(low) // 10:
+            return encoding
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        # Windows-1252 accepts nearly anything, but real Western text is mostly ASCII.
+        return "cp1252" if sum(byte > 127 for byte in head) <= len(head) // 4 else "utf-8"
+    return "utf-8"
+
+
+@contextmanager
+def explained_write_errors(path: Path) -> Iterator[None]:
+    """Turn a full disk or a forbidden folder into an error that says what to do."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise OutageError(
+                f"The disk is full: cannot write {path}. Free some space and try again."
+            ) from None
+        raise ConfigError(
+            f"Cannot write {path}: {error.strerror}. Choose a place that you may write to."
+        ) from None
+
+
+def write_durably(path: Path, data: bytes, *, mode: int = 0o644) -> None:
+    """Replace `path` in one step, on disk before this returns. A failure leaves the old file as it was."""
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
+    with explained_write_errors(path):
+        _make_folder(path.parent)
+        try:
+            with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+        _sync_folder(path.parent)
+
+
+def _make_folder(folder: Path) -> None:
+    if not folder.is_dir():
+        _make_folder(folder.parent)
+        folder.mkdir(exist_ok=True)
+        _sync_folder(folder.parent)
+
+
+def _sync_folder(folder: Path) -> None:
+    # Windows cannot open a folder, and needs no such step.
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

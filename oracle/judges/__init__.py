@@ -1,0 +1,1 @@
+"""The prompt, the panel, and the models that sit on it."""
