@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: MIT
+pragma solidity ^0.8.24;
+
+import {Ownable, Ownable2Step} from "@openzeppelin/contracts/access/Ownable2Step.sol";
+import {IOperators} from "./IOperators.sol";
+
+/// @title The committee's operator sets, and how they change
+abstract contract Operators is IOperators, Ownable2Step {
+    uint256 private constant MAX_OPERATORS = 31;
+    uint256 private constant MAX_URL_BYTES = 256;
+
+    struct OperatorSet {
+        address[] operators;
+        uint8 quorum;
+        mapping(address operator => uint256) seatOf; // counts from 1
+    }
+
+    /// @inheritdoc IOperators
+    uint32 public immutable governanceDelay;
+    /// @inheritdoc IOperators
+    mapping(address operator => string) public recordsUrl;
+
+    /// @dev The set after the current one is the proposal.
+    mapping(uint256 epoch => OperatorSet) internal _sets;
+
+    /// @inheritdoc IOperators
+    uint32 public epoch;
+    // Copies from the current set, in the epoch's slot, so that counting a vote reads one slot for all three.
+    uint8 internal _quorum;
+    uint8 internal _size;
+    uint64 private _proposalReadyAt;
+
+    constructor(address owner_, address[] memory operators, uint8 quorum, uint32 governanceDelay_) Ownable(owner_) {
+        governanceDelay = governanceDelay_;
+        _writeNextSet(operators, quorum);
+        _startNextEpoch();
+    }
+
+    /// @inheritdoc IOperators
+    function proposeOperators(address[] calldata operators, uint8 quorum) external onlyOwner {
+        quorum = _writeNextSet(operators, quorum);
+        _proposalReadyAt = uint64(block.timestamp) + governanceDelay;
+        emit OperatorsProposed(operators, quorum, _proposalReadyAt);
+    }
+
+    /// @inheritdoc IOperators
+    function cancelProposal() external onlyOwner {
+        if (_proposalReadyAt == 0) revert NoProposal();
+        _proposalReadyAt = 0;
+        emit ProposalCancelled();
+    }
+
+    /// @inheritdoc IOperators
+    function applyProposal() external {
+        if (_proposalReadyAt == 0) revert NoProposal();
+        if (block.timestamp < _proposalReadyAt) revert ProposalNotReady(_proposalReadyAt);
+        _proposalReadyAt = 0;
+        _startNextEpoch();
+    }
+
+    /// @inheritdoc IOperators
+    function publishRecordsUrl(string calldata url) external {
+        bytes calldata characters = bytes(url);
+        if (characters.length > MAX_URL_BYTES) revert BadUrl();
+        for (uint256 i; i < characters.length; ++i) {
+            if (characters[i] < "!" || characters[i] > "~") revert BadUrl();
+        }
+        recordsUrl[msg.sender] = url;
+        emit RecordsUrlPublished(msg.sender, url);
+    }
+
+    /// @inheritdoc IOperators
+    function getOperators(uint32 ofEpoch) external view returns (address[] memory operators, uint8 quorum) {
+        if (ofEpoch <= epoch) (operators, quorum) = (_sets[ofEpoch].operators, _sets[ofEpoch].quorum);
+    }
+
+    /// @inheritdoc IOperators
+    function getProposal() external view returns (address[] memory operators, uint8 quorum, uint64 readyAt) {
+        readyAt = _proposalReadyAt;
+        if (readyAt != 0) (operators, quorum) = (_sets[epoch + 1].operators, _sets[epoch + 1].quorum);
+    }
+
+    function _writeNextSet(address[] memory operators, uint8 quorum) private returns (uint8) {
+        uint256 size = operators.length;
+        if (size == 0 || size > MAX_OPERATORS) revert BadOperatorCount(size);
+        if (quorum == 0) quorum = uint8(size - (size - 1) / 3);
+        if (quorum <= size / 2 || quorum > size) revert BadQuorum(quorum, size);
+
+        OperatorSet storage next = _sets[epoch + 1];
+        // An earlier proposal may have filled this set.
+        for (uint256 i; i < next.operators.length; ++i) {
+            delete next.seatOf[next.operators[i]];
+        }
+        for (uint256 i; i < size; ++i) {
+            if (operators[i] == address(0) || next.seatOf[operators[i]] != 0) revert BadOperator(operators[i]);
+            next.seatOf[operators[i]] = i + 1;
+        }
+        next.operators = operators;
+        next.quorum = quorum;
+        return quorum;
+    }
+
+    function _startNextEpoch() private {
+        OperatorSet storage set = _sets[++epoch];
+        _quorum = set.quorum;
+        _size = uint8(set.operators.length);
+        emit EpochStarted(epoch, set.operators, set.quorum);
+    }
+}
