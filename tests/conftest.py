@@ -74,3 +74,34 @@ def verifyme(capsys):
         return SimpleNamespace(code=code, out=out, err=err, json=lambda: json_lines(out))
 
     return call
+
+
+@pytest.fixture(scope="session")
+def new_postgres_database():
+    from tests.fakes.postgres import postgres_server
+
+    with postgres_server() as new_database:
+        yield new_database
+
+
+@pytest.fixture
+def postgres_url(new_postgres_database):
+    return new_postgres_database()
+
+
+@pytest.fixture
+def ledger(home):
+    from oracle.ledger import Ledger
+
+    opened = Ledger(home)
+    yield opened
+    opened.close()
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def either_ledger(request, home):
+    from oracle.ledger import Ledger
+
+    opened = Ledger(home, request.getfixturevalue("postgres_url") if request.param == "postgres" else None)
+    yield opened
+    opened.close()

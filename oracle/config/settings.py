@@ -54,7 +54,7 @@ def read_settings(path: Path) -> Settings:
         table = tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise ConfigError(
-            f"{path} is not valid TOML: {error}. Text needs straight quotes, and a Windows path 'single' ones."
+            f"{path} is not valid TOML: {error}. Put text in straight quotes, and paths in single ones."
         ) from None
     if isinstance(version := table.get("format"), int) and version > CONFIG_FORMAT:
         raise NewerFormatError(str(path), version, CONFIG_FORMAT)

@@ -1,11 +1,15 @@
 """What the main job needs from the outside, as Protocols."""
 
 from collections.abc import Collection, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import Protocol
 
 from oracle.core.claim import Claim
 from oracle.core.evidence import Evidence, Passage
+from oracle.core.job import Judgement
 from oracle.core.post import Extraction, Post
+from oracle.core.record import Record
 from oracle.core.reply import Prompt, Reply
 from oracle.core.settlement import Settlement, Vote
 
@@ -69,3 +73,26 @@ class Chain(Protocol):
         A round that is already settled costs no transaction, and may rest on another record than
         ours. None means that the round still waits for a quorum.
         """
+
+
+class Store(Protocol):
+    def working_on(self, claim: Claim) -> AbstractContextManager[object]:
+        """Make others who check this claim wait, so that they find our verdict."""
+
+    def save(self, judgement: Judgement, *, scope: str | None = None, job_key: str | None = None) -> None:
+        """Store the record durably, together with its round on the chain `scope` and its job."""
+
+    def adopt(self, judgement: Judgement, job_key: str) -> None:
+        """Make a stored judgement this job's too."""
+
+    def path_of(self, record: Record) -> Path: ...
+
+    def judgement_for(self, job_key: str) -> Judgement | None: ...
+
+    def open_vote(self, scope: str, claim: Claim) -> Judgement | None:
+        """A vote that was stored, and whose round has not been read back."""
+
+    def record_behind(self, scope: str, settlement: Settlement) -> Record | None: ...
+
+    def remember(self, scope: str, claim: Claim, settlement: Settlement, record: Record | None) -> None:
+        """Note what the chain holds, and close our vote on it."""

@@ -33,9 +33,13 @@ class PostKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Extraction:
-    """The post's claim, or None. `reason` is a sentence about this very post, fit to publish."""
+    """The post's claim, or None. `reason` is a sentence about this very post, fit to publish.
+
+    `asked` marks a claim that the author asks us to check, and does not vouch for.
+    """
 
     claim: Claim | None
     reason: str
     kind: PostKind
     tokens: int = 0
+    asked: bool = False

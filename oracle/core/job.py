@@ -1,0 +1,88 @@
+"""One claim to check, and what came of it."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from oracle.core.claim import Claim
+from oracle.core.consensus import Reason, Verdict
+from oracle.core.evidence import Evidence, Passage
+from oracle.core.post import Post
+from oracle.core.record import Record
+from oracle.core.settlement import Settlement, Vote
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """`given` evidence replaces the search. A job with a `key` is judged once, however often it runs."""
+
+    claim: Claim
+    given: tuple[Passage, ...] | None = None
+    again: bool = False
+    key: str | None = None
+    post: Post | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    """A record, and the round that it is our vote for; None if it is not to be settled."""
+
+    record: Record
+    round: int | None = None
+
+    @property
+    def vote(self) -> Vote:
+        if self.round is None:
+            raise ValueError("This judgement is no vote.")
+        return Vote(self.record.claim, self.round, self.record.verdict, self.record.record_hash)
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """The verdict, which is the chain's wherever there is a settlement.
+
+    `record` is our own, and None where others judged. `reused` means that no judge was asked
+    this time; `pending`, that our vote waits for a quorum.
+    """
+
+    claim: Claim
+    verdict: Verdict
+    record: Record | None = None
+    record_path: Path | None = None
+    settlement: Settlement | None = None
+    reused: bool = False
+    pending: bool = False
+
+    @property
+    def is_outage(self) -> bool:
+        return self.verdict.reason is Reason.OUTAGE and self.settlement is None and not self.pending
+
+    @property
+    def supporting_record(self) -> Record | None:
+        """Our record, unless we were outvoted: then it explains another verdict than this one."""
+        return self.record if self.record and agree(self.record.verdict, self.verdict) else None
+
+
+def agree(first: Verdict, second: Verdict) -> bool:
+    return (first.answer, first.rejected) == (second.answer, second.rejected)
+
+
+def settled_verdict(settlement: Settlement, record: Record | None) -> Verdict:
+    """The chain's verdict, with the reason for a rejection, which only a record keeps."""
+    if record and agree(record.verdict, settlement.verdict):
+        return replace(settlement.verdict, reason=record.verdict.reason)
+    return settlement.verdict
+
+
+def covers(record: Record | None, job: Job, given: Evidence | None) -> bool:
+    """Whether the job brings no evidence and no date that `record` was not judged on."""
+    # A post's date is no news: its "yesterday" is already pinned in the claim's text.
+    date = None if job.post else job.claim.date
+    if record is None:
+        return date is None and given is None
+    return date in (None, record.claim.date) and (
+        given is None or _content(given) == _content(record.evidence)
+    )
+
+
+def _content(evidence: Evidence) -> set[tuple[str, str | None]]:
+    return {(passage.text, passage.url) for passage in evidence.passages}

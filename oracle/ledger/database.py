@@ -1,0 +1,153 @@
+"""The connection to the ledger: SQLite in the state folder, or Postgres."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+
+from oracle.core.errors import ConfigError, OutageError, VerifyMeError
+from oracle.core.text import one_line
+from oracle.files import explained_write_errors
+from oracle.ledger import migrations
+from oracle.ledger.locks import Lock, advisory_lock, file_lock
+from oracle.redaction import protect, redact
+
+DEFAULT_LEASE_SECONDS = 60.0
+_BUSY_SECONDS = 60
+
+
+class Ledger:
+    """Opens the database, creating or upgrading it once however many processes start together.
+
+    On Postgres, a process that is silent for `lease_seconds` loses its locks and open transactions.
+    """
+
+    def __init__(self, home: Path, url: str | None = None, *, lease_seconds: float = DEFAULT_LEASE_SECONDS):
+        self.home = home
+        self.url = _parse(url) if url else sa.URL.create("sqlite", database=str(home / "ledger.db"))
+        self.is_postgres = self.url.get_backend_name() == "postgresql"
+        self._lease_seconds = lease_seconds
+        with explained_write_errors(home):
+            home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if self.is_postgres:
+            self.engine = self._postgres_engine(pool_pre_ping=True, max_overflow=20)
+            self._lock_engine = self._postgres_engine(poolclass=sa.NullPool, isolation_level="AUTOCOMMIT")
+        else:
+            self.engine = _sqlite_engine(self.url)
+        self._migrate()
+
+    @contextmanager
+    def read(self) -> Iterator[sa.Connection]:
+        with self._explained(), self.engine.connect() as connection:
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[sa.Connection]:
+        """One transaction, on disk when it ends. It blocks other writers: make no outside call in it."""
+        with self._explained(), self.engine.execution_options(writes=True).begin() as connection:
+            yield connection
+
+    @contextmanager
+    def lock(self, name: str, *, timeout_seconds: float | None = None) -> Iterator[Lock]:
+        """Exclude all others who share this ledger, threads too. It is no transaction, and not re-entrant.
+
+        Raises `LockBusyError` after `timeout_seconds`; by default it waits. On SQLite each name
+        leaves an empty file, so draw names from a bounded set.
+        """
+        with ExitStack() as held:
+            if self.is_postgres:
+                with self._explained():
+                    connection = held.enter_context(self._lock_engine.connect())
+                    lock = held.enter_context(
+                        advisory_lock(connection, name, timeout_seconds, self._lease_seconds)
+                    )
+            else:
+                folder = Path(self.url.database or "").with_suffix(".locks")
+                lock = held.enter_context(file_lock(folder, name, timeout_seconds))
+            yield lock
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    def _migrate(self) -> None:
+        with self.read() as connection:
+            if migrations.is_current(connection):
+                return
+        with self.lock("migration"):
+            if not self.is_postgres:
+                # The mode is stored in the file, and cannot be set inside a transaction.
+                with self._explained(), self.engine.execution_options(bare=True).connect() as connection:
+                    connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+            with self.write() as connection:
+                migrations.upgrade(connection)
+
+    def _postgres_engine(self, **options: Any) -> sa.Engine:
+        timeout = f"-c idle_in_transaction_session_timeout={round(self._lease_seconds * 1000)}"
+        arguments = {"connect_timeout": 10, "options": f"{self.url.query.get('options', '')} {timeout}"}
+        return sa.create_engine(self.url, hide_parameters=True, connect_args=arguments, **options)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sa.exc.DBAPIError as error:
+            if (explained := self._explain(error)) is None:
+                raise
+            raise explained from None
+
+    def _explain(self, error: sa.exc.DBAPIError) -> VerifyMeError | None:
+        cause = one_line(redact(str(error.orig)).partition("\n")[0], 200)
+        place = f"on {self.url.host or 'Postgres'}" if self.is_postgres else self.url.database
+        code = getattr(error.orig, "sqlite_errorname", "")
+        if code.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+            return OutageError(
+                f"The disk is full or failing: cannot write {place}. Free some space and try again."
+            )
+        if code.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")):
+            return ConfigError(f"The ledger {place} is damaged ({cause}). Restore it from a backup.")
+        if code.startswith(("SQLITE_CANTOPEN", "SQLITE_READONLY")):
+            return ConfigError(
+                f"Cannot write the ledger {place} ({cause}). Check its folder and permissions."
+            )
+        if code.startswith("SQLITE_BUSY"):
+            return OutageError(f"Another program keeps the ledger {place} locked. Close it and try again.")
+        if self.is_postgres and (error.connection_invalidated or isinstance(error, sa.exc.OperationalError)):
+            return OutageError(
+                f"The ledger {place} is out of reach ({cause}). Check the server and ledger.url."
+            )
+        return None
+
+
+def _parse(url: str) -> sa.URL:
+    advice = "Write postgresql://user@host/database, or leave it out for SQLite."
+    try:
+        parsed = sa.make_url(url)
+    except (sa.exc.ArgumentError, ValueError):
+        raise ConfigError(f"ledger.url is not a database address. {advice}") from None
+    protect(parsed.password or "")
+    if parsed.get_backend_name() in ("postgres", "postgresql"):
+        return parsed.set(drivername="postgresql+psycopg")
+    if parsed.get_backend_name() == "sqlite" and parsed.database not in (None, "", ":memory:"):
+        return parsed
+    raise ConfigError(f"ledger.url names a database that is not supported. {advice}")
+
+
+def _sqlite_engine(url: sa.URL) -> sa.Engine:
+    arguments = {"timeout": _BUSY_SECONDS, "isolation_level": None}
+    engine = sa.create_engine(url, hide_parameters=True, connect_args=arguments, max_overflow=-1)
+
+    @sa.event.listens_for(engine, "connect")
+    def configure(connection: Any, _: object) -> None:
+        connection.execute("PRAGMA synchronous = FULL")
+        connection.execute("PRAGMA foreign_keys = ON")
+
+    @sa.event.listens_for(engine, "begin")
+    def begin(connection: sa.Connection) -> None:
+        options = connection.get_execution_options()
+        if not options.get("bare"):
+            # A reader that turns writer fails at once if another wrote meanwhile; IMMEDIATE waits instead.
+            connection.exec_driver_sql("BEGIN IMMEDIATE" if options.get("writes") else "BEGIN")
+
+    return engine

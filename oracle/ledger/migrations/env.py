@@ -1,0 +1,10 @@
+"""Alembic runs this file, on the connection that `upgrade` hands it."""
+
+from alembic import context
+
+from oracle.ledger.migrations import VERSION_TABLE
+
+context.configure(
+    connection=context.config.attributes["connection"], version_table=VERSION_TABLE, transactional_ddl=True
+)
+context.run_migrations()

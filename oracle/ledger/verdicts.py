@@ -1,0 +1,212 @@
+"""Records, our votes on them, and the rounds that we have seen settled."""
+
+from contextlib import AbstractContextManager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+
+from oracle.core.claim import Claim
+from oracle.core.consensus import Verdict
+from oracle.core.job import Judgement
+from oracle.core.record import Record, parse_record
+from oracle.core.reply import Answer
+from oracle.core.settlement import CountedVote, Settlement
+from oracle.files import write_durably
+from oracle.ledger.database import Ledger
+from oracle.ledger.schema import Moment, metadata, upsert
+from oracle.ledger.spend import Spend, add_spend
+
+# The bytes are kept here as well as in a file, for workers on other machines. Never pruned.
+records = sa.Table(
+    "records",
+    metadata,
+    sa.Column("record_hash", sa.Text, primary_key=True),
+    sa.Column("query_hash", sa.Text, nullable=False, index=True),
+    sa.Column("claim", sa.Text, nullable=False),
+    sa.Column("answer", sa.Text, nullable=False),
+    sa.Column("confidence", sa.Integer, nullable=False),
+    sa.Column("reason", sa.Text),
+    sa.Column("is_public", sa.Boolean, nullable=False),
+    sa.Column("judged_at", Moment, nullable=False, index=True),
+    sa.Column("data", sa.LargeBinary, nullable=False),
+)
+
+# Written before anything is signed, and open until its round is read back.
+votes = sa.Table(
+    "votes",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("scope", sa.Text, nullable=False),
+    sa.Column("query_hash", sa.Text, nullable=False),
+    sa.Column("round", sa.Integer, nullable=False),
+    sa.Column("record_hash", sa.Text, sa.ForeignKey("records.record_hash"), nullable=False),
+    sa.Column("is_open", sa.Boolean, nullable=False, index=True),
+    sa.Index("ix_votes_query_hash_scope_round", "query_hash", "scope", "round"),
+)
+
+# A copy of the chain, which has the last word. `record_hash` is our own record, if we voted.
+settlements = sa.Table(
+    "settlements",
+    metadata,
+    sa.Column("query_hash", sa.Text, primary_key=True),
+    sa.Column("scope", sa.Text, primary_key=True),
+    sa.Column("round", sa.Integer, primary_key=True),
+    sa.Column("claim", sa.Text, nullable=False),
+    sa.Column("chain_id", sa.BigInteger, nullable=False),
+    sa.Column("consumer", sa.Text, nullable=False),
+    sa.Column("answer", sa.Text, nullable=False),
+    sa.Column("confidence", sa.Integer, nullable=False),
+    sa.Column("model_count", sa.Integer, nullable=False),
+    sa.Column("rejected", sa.Boolean, nullable=False),
+    sa.Column("settled_at", Moment, nullable=False, index=True),
+    sa.Column("block_number", sa.BigInteger, nullable=False),
+    sa.Column("tx_hash", sa.Text, nullable=False),
+    sa.Column("votes", sa.JSON, nullable=False),
+    sa.Column("record_hash", sa.Text, sa.ForeignKey("records.record_hash"), index=True),
+)
+
+jobs = sa.Table(
+    "jobs",
+    metadata,
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("record_hash", sa.Text, sa.ForeignKey("records.record_hash"), nullable=False),
+    sa.Column("round", sa.Integer),
+)
+
+
+class Verdicts:
+    """The ledger as the pipeline's `Store`."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    def working_on(self, claim: Claim) -> AbstractContextManager[object]:
+        # Claims share 4,096 names, which bounds the lock files; a clash only makes one wait.
+        return self._ledger.lock(f"claims {claim.query_hash[:5]}")
+
+    def save(self, judgement: Judgement, *, scope: str | None = None, job_key: str | None = None) -> None:
+        record = judgement.record
+        self.path_of(record)
+        names = {"record_hash": record.record_hash, "query_hash": record.query_hash}
+        with self._ledger.write() as connection:
+            if upsert(connection, records, names | _summary(record)):
+                tokens = sum(reply.input_tokens + reply.output_tokens for reply in record.replies)
+                add_spend(connection, Spend.TOKENS, tokens)
+            if judgement.round is not None:
+                connection.execute(
+                    votes.insert().values(scope=scope, round=judgement.round, is_open=True, **names)
+                )
+            if job_key is not None:
+                _link(connection, job_key, judgement)
+
+    def adopt(self, judgement: Judgement, job_key: str) -> None:
+        with self._ledger.write() as connection:
+            _link(connection, job_key, judgement)
+
+    def path_of(self, record: Record) -> Path:
+        """The record's file, written now if this machine lacks it."""
+        path = self._ledger.home / "records" / record.record_hash[2:4] / f"{record.record_hash}.json"
+        if not path.exists():
+            write_durably(path, record.data)
+        return path
+
+    def record(self, record_hash: str) -> Record | None:
+        with self._ledger.read() as connection:
+            data = connection.scalar(sa.select(records.c.data).where(records.c.record_hash == record_hash))
+        return parse_record(data) if data else None
+
+    def judgement_for(self, job_key: str) -> Judgement | None:
+        return self._judgement(jobs, jobs.c.key == job_key)
+
+    def open_vote(self, scope: str, claim: Claim) -> Judgement | None:
+        return self._judgement(votes, *_votes_on(scope, claim.query_hash), votes.c.is_open)
+
+    def record_behind(self, scope: str, settlement: Settlement) -> Record | None:
+        """Our record that the round counted, or else the one that we were outvoted on."""
+        for vote in settlement.votes:
+            if record := self.record(vote.record_hash):
+                return record
+        ours = self._judgement(
+            votes, *_votes_on(scope, settlement.query_hash), votes.c.round == settlement.round
+        )
+        return ours.record if ours else None
+
+    def remember(self, scope: str, claim: Claim, settlement: Settlement, record: Record | None) -> None:
+        key = {"query_hash": settlement.query_hash, "scope": scope, "round": settlement.round}
+        facts = {
+            "claim": claim.text,
+            "chain_id": settlement.chain_id,
+            "consumer": settlement.consumer,
+            "answer": settlement.verdict.answer,
+            "confidence": settlement.verdict.confidence,
+            "model_count": settlement.verdict.model_count,
+            "rejected": settlement.verdict.rejected,
+            "settled_at": settlement.settled_at,
+            "block_number": settlement.block_number,
+            "tx_hash": settlement.tx_hash,
+            "votes": [asdict(vote) for vote in settlement.votes],
+            "record_hash": record.record_hash if record else None,
+        }
+        decided = (*_votes_on(scope, settlement.query_hash), votes.c.round <= settlement.round)
+        with self._ledger.write() as connection:
+            upsert(connection, settlements, key | facts, facts)
+            connection.execute(votes.update().where(*decided).values(is_open=False))
+
+    def claim_text(self, query_hash: str) -> str | None:
+        """The chain keeps only the hash; we know the text if we have met the claim."""
+        with self._ledger.read() as connection:
+            for table in (settlements, records):
+                if text := connection.scalar(
+                    sa.select(table.c.claim).where(table.c.query_hash == query_hash).limit(1)
+                ):
+                    return str(text)
+        return None
+
+    def _judgement(self, table: sa.Table, *conditions: sa.ColumnElement[bool]) -> Judgement | None:
+        latest_first = (column.desc() for column in table.primary_key)
+        query = (
+            sa.select(records.c.data, table.c.round).join(table).where(*conditions).order_by(*latest_first)
+        )
+        with self._ledger.read() as connection:
+            row = connection.execute(query.limit(1)).first()
+        return Judgement(parse_record(row.data), row.round) if row else None
+
+
+def settlement_from(row: sa.Row[Any]) -> Settlement:
+    """A row of `settlements` as the value that it was written from."""
+    verdict = Verdict(Answer(row.answer), row.confidence, row.model_count, row.rejected)
+    counted = tuple(CountedVote(**vote) for vote in row.votes)
+    return Settlement(
+        row.chain_id,
+        row.consumer,
+        row.query_hash,
+        row.round,
+        verdict,
+        row.settled_at,
+        row.block_number,
+        row.tx_hash,
+        counted,
+    )
+
+
+def _summary(record: Record) -> dict[str, Any]:
+    return {
+        "claim": record.claim.text,
+        "answer": record.verdict.answer,
+        "confidence": record.verdict.confidence,
+        "reason": record.verdict.reason,
+        "is_public": all(passage.is_public for passage in record.evidence.passages),
+        "judged_at": record.judged_at,
+        "data": record.data,
+    }
+
+
+def _link(connection: sa.Connection, job_key: str, judgement: Judgement) -> None:
+    result = {"record_hash": judgement.record.record_hash, "round": judgement.round}
+    upsert(connection, jobs, {"key": job_key, **result}, result)
+
+
+def _votes_on(scope: str, query_hash: str) -> tuple[sa.ColumnElement[bool], ...]:
+    return votes.c.query_hash == query_hash, votes.c.scope == scope
