@@ -9,12 +9,15 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from oracle.config.agents import AgentSettings
 from oracle.config.base import Section
 from oracle.config.chain import ChainSettings
 from oracle.config.environment import Environment
 from oracle.config.evidence import EvidenceSettings, SearchSettings
 from oracle.config.judges import ExtractSettings, JudgeSettings, PanelSettings
 from oracle.config.ledger import LedgerSettings
+from oracle.config.trust import TrustSettings
+from oracle.config.worker import FeedSettings, TelegramSettings, WorkerSettings
 from oracle.core.errors import ConfigError, NewerFormatError
 from oracle.files import read_text
 
@@ -31,6 +34,11 @@ class Settings(Section):
     evidence: EvidenceSettings = EvidenceSettings()
     chain: ChainSettings = ChainSettings()
     ledger: LedgerSettings = LedgerSettings()
+    feed: FeedSettings | None = None
+    telegram: TelegramSettings | None = None
+    worker: WorkerSettings = WorkerSettings()
+    trust: TrustSettings = TrustSettings()
+    agents: AgentSettings = AgentSettings()
 
 
 def find_config(named: Path | None) -> Path | None:

@@ -64,6 +64,9 @@ class Chain(Protocol):
     def scope(self) -> str:
         """Names this deployment among all others, so that one ledger can serve several."""
 
+    @property
+    def is_development(self) -> bool: ...
+
     def read(self, query_hash: str, round: int | None = None) -> Settlement | None:
         """The given round, or the latest; None if it was never settled."""
 

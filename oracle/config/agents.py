@@ -1,0 +1,7 @@
+"""`[agents]`."""
+
+from oracle.config.base import Section
+
+
+class AgentSettings(Section):
+    pass

@@ -1,0 +1,7 @@
+"""`[trust]`."""
+
+from oracle.config.base import Section
+
+
+class TrustSettings(Section):
+    pass
