@@ -31,9 +31,11 @@ abstract contract Fees is ICommittee, Operators {
 
     /// @inheritdoc ICommittee
     function feesOf(uint32 ofEpoch, address operator) public view returns (uint256) {
-        OperatorSet storage set = _sets[ofEpoch];
-        if (set.seatOf[operator] == 0) return 0;
-        return _earned[ofEpoch] / set.operators.length - _withdrawn[ofEpoch][operator];
+        address[] memory operators = _sets[ofEpoch].operators;
+        for (uint256 i; i < operators.length; ++i) {
+            if (operators[i] == operator) return _earned[ofEpoch] / operators.length - _withdrawn[ofEpoch][operator];
+        }
+        return 0;
     }
 
     function _pay(address payable to, uint256 amount) private {

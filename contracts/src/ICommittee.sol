@@ -28,8 +28,8 @@ uint8 constant CHOICE_DECLINE = 5; // the request's text is not UTF-8, not canon
 /// has come; for each `Open` one where `getPoll` shows no choice in its seat, judge and `submit`.
 interface ICommittee is IOperators, IRequests {
     /// @param round The round that the vote would settle: `consumer.latestRound(queryHash) + 1`.
-    /// @param poll The request's poll. Zero settles with no request, needs a whole quorum in one call,
-    /// ignores the cooldown and answers no request that is already pending.
+    /// @param poll The request's poll. Zero settles with no request: through `submit` in a committee of one,
+    /// and through `settle` in any. That ignores the cooldown and answers no request that is already pending.
     /// @param choice 1 TRUE, 2 FALSE, 3 UNVERIFIABLE, 4 rejected, 5 decline (in a poll only).
     /// @param confidence 0 to 100.
     struct Vote {
@@ -54,6 +54,25 @@ interface ICommittee is IOperators, IRequests {
         bytes signature;
     }
 
+    /// @notice The part of a vote that a quorum shares.
+    struct Motion {
+        bytes32 queryHash;
+        uint32 round;
+        uint32 poll;
+        uint8 choice;
+        uint32 epoch;
+    }
+
+    /// @notice The rest of one operator's vote. `r` and `vs` are its signature (EIP-2098) on `Votes` with that one vote.
+    struct Endorsement {
+        uint8 confidence;
+        uint8 modelCount;
+        bytes32 recordHash;
+        uint64 deadline;
+        bytes32 r;
+        bytes32 vs;
+    }
+
     /// @notice Why a vote did not count.
     enum Skip {
         None, // 0: never emitted
@@ -64,7 +83,7 @@ interface ICommittee is IOperators, IRequests {
         PollNotOpen, // 5
         BadValue, // 6: the choice or the confidence is out of range
         AlreadyVoted, // 7
-        NoQuorum // 8: no poll, and no quorum in this call
+        NoQuorum // 8: no poll, and the signers are not a quorum
     }
 
     /// @param claim The text as it was sent, which may not be UTF-8.
@@ -108,6 +127,8 @@ interface ICommittee is IOperators, IRequests {
 
     /// @notice The voting window cannot be zero.
     error BadVotingWindow();
+    /// @notice `settle` met a vote that cannot count, or too few votes.
+    error NotSettled(Skip reason);
 
     event PollOpened(bytes32 indexed queryHash, uint32 poll, uint64 deadline);
     /// @notice Votes ended the poll. Expiry takes no transaction, so it has no such event.
@@ -134,6 +155,10 @@ interface ICommittee is IOperators, IRequests {
     /// settling one, so add 200,000 gas to the estimate for each vote in a poll.
     /// @return counted How many votes counted.
     function submit(SignedVotes[] calldata batches) external returns (uint256 counted);
+
+    /// @notice Settles one claim with a whole quorum's votes, none of which is stored. It does so or reverts.
+    /// @dev For votes gathered off chain. A poll that holds votes already must be finished through `submit`.
+    function settle(Motion calldata motion, Endorsement[] calldata endorsements) external;
 
     /// @notice Sends the sender's share of one epoch's fees to `to`. Former operators keep this right.
     function withdrawFees(uint32 ofEpoch, address payable to) external;

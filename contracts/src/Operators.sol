@@ -12,7 +12,14 @@ abstract contract Operators is IOperators, Ownable2Step {
     struct OperatorSet {
         address[] operators;
         uint8 quorum;
-        mapping(address operator => uint256) seatOf; // counts from 1
+    }
+
+    /// @dev Repeats what it needs from the current set, so that checking a vote reads one slot.
+    struct Member {
+        uint32 epoch;
+        uint8 seat; // counts from 1
+        uint8 quorum;
+        uint8 size;
     }
 
     /// @inheritdoc IOperators
@@ -22,12 +29,11 @@ abstract contract Operators is IOperators, Ownable2Step {
 
     /// @dev The set after the current one is the proposal.
     mapping(uint256 epoch => OperatorSet) internal _sets;
+    /// @dev Holds the current operators and nobody else.
+    mapping(address operator => Member) internal _members;
 
     /// @inheritdoc IOperators
     uint32 public epoch;
-    // Copies from the current set, in the epoch's slot, so that counting a vote reads one slot for all three.
-    uint8 internal _quorum;
-    uint8 internal _size;
     uint64 private _proposalReadyAt;
 
     constructor(address owner_, address[] memory operators, uint8 quorum, uint32 governanceDelay_) Ownable(owner_) {
@@ -86,24 +92,25 @@ abstract contract Operators is IOperators, Ownable2Step {
         if (quorum == 0) quorum = uint8(size - (size - 1) / 3);
         if (quorum <= size / 2 || quorum > size) revert BadQuorum(quorum, size);
 
-        OperatorSet storage next = _sets[epoch + 1];
-        // An earlier proposal may have filled this set.
-        for (uint256 i; i < next.operators.length; ++i) {
-            delete next.seatOf[next.operators[i]];
-        }
         for (uint256 i; i < size; ++i) {
-            if (operators[i] == address(0) || next.seatOf[operators[i]] != 0) revert BadOperator(operators[i]);
-            next.seatOf[operators[i]] = i + 1;
+            if (operators[i] == address(0)) revert BadOperator(operators[i]);
+            for (uint256 earlier; earlier < i; ++earlier) {
+                if (operators[earlier] == operators[i]) revert BadOperator(operators[i]);
+            }
         }
-        next.operators = operators;
-        next.quorum = quorum;
+        _sets[epoch + 1] = OperatorSet(operators, quorum);
         return quorum;
     }
 
     function _startNextEpoch() private {
-        OperatorSet storage set = _sets[++epoch];
-        _quorum = set.quorum;
-        _size = uint8(set.operators.length);
+        address[] memory leaving = _sets[epoch].operators;
+        for (uint256 i; i < leaving.length; ++i) {
+            delete _members[leaving[i]];
+        }
+        OperatorSet memory set = _sets[++epoch];
+        for (uint8 i; i < set.operators.length; ++i) {
+            _members[set.operators[i]] = Member(epoch, i + 1, set.quorum, uint8(set.operators.length));
+        }
         emit EpochStarted(epoch, set.operators, set.quorum);
     }
 }

@@ -6,7 +6,7 @@ import {ICommittee} from "./ICommittee.sol";
 import {Status} from "./IRequests.sol";
 import {IVerifyMe} from "./IVerifyMe.sol";
 import {Operators} from "./Operators.sol";
-import {Mark, Tallies, Tally} from "./Tally.sol";
+import {Sample, Tally} from "./Tally.sol";
 import {VerifyMeConsumer} from "./VerifyMeConsumer.sol";
 
 /// @title Each claim's polls: when one may open, and the votes that it holds
@@ -19,8 +19,9 @@ abstract contract Polls is ICommittee, Operators {
         uint32 epoch;
         uint32 round;
         uint8 markCount;
-        uint96 choices;
-        Mark[31] marks;
+        Tally tally;
+        // A stored vote, four to a slot. From the top: block number (40 bits), seat, confidence, model count.
+        uint64[31] marks;
     }
 
     struct Claim {
@@ -80,11 +81,12 @@ abstract contract Polls is ICommittee, Operators {
         // The votes that settled a poll left no mark. They are in the verdict's block.
         uint64 settledIn = shown.status == Status.Settled ? _consumer.getRound(queryHash, poll.round).blockNumber : 0;
         for (uint256 i; i < operators.length; ++i) {
-            uint8 choice = tallyHolds ? Tallies.choiceAt(poll.choices, i + 1) : 0;
+            uint8 choice = tallyHolds ? poll.tally.choiceAt(i + 1) : 0;
             shown.seats[i] = Seat(operators[i], choice, choice == 0 ? 0 : settledIn);
         }
         for (uint256 i; tallyHolds && i < poll.markCount; ++i) {
-            shown.seats[poll.marks[i].seat() - 1].blockNumber = poll.marks[i].blockNumber();
+            uint64 mark = poll.marks[i];
+            shown.seats[uint8(mark >> 16) - 1].blockNumber = mark >> 24;
         }
     }
 
@@ -97,24 +99,35 @@ abstract contract Polls is ICommittee, Operators {
         emit PollOpened(queryHash, claim.latestPoll, _deadlineOf(poll));
     }
 
-    /// @dev Adds the poll's stored votes to an empty tally, unless they were cast in another epoch or for another round.
-    function _loadTally(Poll storage poll, uint32 round, Tally memory tally) internal view {
-        if (poll.epoch != epoch || poll.round != round) return;
-        for (uint256 i; i < poll.markCount; ++i) {
-            Mark vote = poll.marks[i];
-            tally.add(vote, Tallies.choiceAt(poll.choices, vote.seat()));
-        }
+    function _closePoll(bytes32 queryHash, uint32 number, Status status) internal {
+        Poll storage poll = _claims[queryHash].polls[number];
+        (poll.status, poll.closedAt) = (status, uint40(block.timestamp));
+        emit PollClosed(queryHash, number, status);
     }
 
-    /// @param loaded How many of the tally's votes came from storage.
-    function _saveTally(Poll storage poll, uint32 round, Tally memory tally, uint256 loaded, Status status) internal {
-        uint256 kept = status == Status.Settled ? loaded : tally.length;
-        for (uint256 i = loaded; i < kept; ++i) {
-            poll.marks[i] = tally.marks[i];
+    /// @dev Votes that were cast in another epoch, or for another round, must not count.
+    function _dropStaleVotes(Poll storage poll, uint32 currentEpoch, uint32 nextRound) internal {
+        if (poll.epoch == currentEpoch && poll.round == nextRound) return;
+        (poll.epoch, poll.round, poll.markCount, poll.tally) = (currentEpoch, nextRound, 0, Tally.wrap(0));
+    }
+
+    function _mark(Poll storage poll, uint256 seat, uint256 confidence, uint256 modelCount) internal {
+        poll.marks[poll.markCount++] = uint64(block.number << 24 | seat << 16 | confidence << 8 | modelCount);
+    }
+
+    /// @dev The figures of the stored votes for `choice`.
+    function _samplesOf(Poll storage poll, uint8 choice)
+        internal
+        view
+        returns (Sample confidences, Sample modelCounts)
+    {
+        (Tally tally, uint256 markCount) = (poll.tally, poll.markCount);
+        for (uint256 i; i < markCount; ++i) {
+            uint64 mark = poll.marks[i];
+            if (tally.choiceAt(uint8(mark >> 16)) != choice) continue;
+            confidences = confidences.add(uint8(mark >> 8));
+            modelCounts = modelCounts.add(uint8(mark));
         }
-        (poll.status, poll.epoch, poll.round) = (status, epoch, round);
-        (poll.markCount, poll.choices) = (uint8(kept), uint96(tally.choices));
-        if (status != Status.Open) poll.closedAt = uint40(block.timestamp);
     }
 
     /// @dev Expiry starts no cooldown: it gave no answer to dislike, and would let an outage delay the next asker.

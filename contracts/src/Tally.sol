@@ -1,86 +1,66 @@
 // SPDX-License-Identifier: MIT
 pragma solidity ^0.8.24;
 
-import {Arrays} from "@openzeppelin/contracts/utils/Arrays.sol";
 import {CHOICE_DECLINE} from "./ICommittee.sol";
 
-/// @notice A counted vote in 64 bits, so that four share a slot. From the top: block number (40 bits),
-/// seat (8), confidence (8), model count (8).
-type Mark is uint64;
+/// @notice Who chose what: three bits for each seat, seat 1 lowest, and zero where it has not voted.
+type Tally is uint96;
 
-/// @notice The votes on one round, in memory.
-/// @param choices Three bits for each seat, seat 1 lowest; zero where it has not voted.
-/// @param counts One byte for each choice.
-/// @param length How many of `marks` are filled, in order of arrival.
-struct Tally {
-    uint256 choices;
-    uint256 counts;
-    uint256 length;
-    Mark[] marks;
-}
+/// @notice Up to 31 bytes in falling order, largest lowest, for taking a median with no memory.
+type Sample is uint256;
 
 using Tallies for Tally global;
-using Tallies for Mark global;
+using Samples for Sample global;
 
 /// @dev Seats are 1 to 31 and choices 1 to 5, so none of the unchecked sums can wrap.
 library Tallies {
-    function mark(uint256 seatNumber, uint8 confidence, uint8 modelCount) internal view returns (Mark) {
-        return Mark.wrap(uint64(block.number << 24 | seatNumber << 16 | uint256(confidence) << 8 | modelCount));
-    }
+    uint256 private constant LOW_BIT_OF_EACH_SEAT = (uint256(1) << 93) / 7;
 
-    function seat(Mark self) internal pure returns (uint256) {
-        return uint8(Mark.unwrap(self) >> 16);
-    }
-
-    function blockNumber(Mark self) internal pure returns (uint64) {
-        return Mark.unwrap(self) >> 24;
-    }
-
-    function choiceAt(uint256 choices, uint256 seatNumber) internal pure returns (uint8) {
+    function choiceAt(Tally self, uint256 seat) internal pure returns (uint8) {
         unchecked {
-            return uint8(choices >> 3 * (seatNumber - 1) & 7);
+            return uint8(Tally.unwrap(self) >> 3 * (seat - 1) & 7);
         }
     }
 
-    function add(Tally memory self, Mark vote, uint256 choice) internal pure {
+    /// @dev The seat must be empty.
+    function add(Tally self, uint256 seat, uint256 choice) internal pure returns (Tally) {
         unchecked {
-            self.choices |= choice << 3 * (vote.seat() - 1);
-            self.counts += uint256(1) << 8 * choice;
-            self.marks[self.length++] = vote;
+            return Tally.wrap(Tally.unwrap(self) | uint96(choice << 3 * (seat - 1)));
         }
     }
 
-    function count(Tally memory self, uint256 choice) internal pure returns (uint256) {
+    function count(Tally self, uint256 choice) internal pure returns (uint256 votes) {
         unchecked {
-            return uint8(self.counts >> 8 * choice);
-        }
-    }
-
-    /// @notice Whether no choice could reach the quorum, even with every missing vote.
-    function isDeadlocked(Tally memory self, uint256 size, uint256 quorum) internal pure returns (bool) {
-        unchecked {
-            for (uint256 choice = 1; choice <= CHOICE_DECLINE; ++choice) {
-                if (self.count(choice) + size - self.length >= quorum) return false;
+            uint256 differing = Tally.unwrap(self) ^ choice * LOW_BIT_OF_EACH_SEAT;
+            uint256 matching = ~(differing | differing >> 1 | differing >> 2) & LOW_BIT_OF_EACH_SEAT;
+            for (; matching != 0; matching &= matching - 1) {
+                ++votes;
             }
-            return true;
         }
     }
 
-    /// @notice The lower medians among the votes for `choice`, of which there must be one at least.
-    function medians(Tally memory self, uint256 choice) internal pure returns (uint8 confidence, uint8 modelCount) {
-        unchecked {
-            uint256 agreeing = self.count(choice);
-            uint256[] memory confidences = new uint256[](agreeing);
-            uint256[] memory modelCounts = new uint256[](agreeing);
-            uint256 found = 0;
-            for (uint256 i; i < self.length; ++i) {
-                Mark vote = self.marks[i];
-                if (choiceAt(self.choices, vote.seat()) != choice) continue;
-                confidences[found] = uint8(Mark.unwrap(vote) >> 8);
-                modelCounts[found++] = uint8(Mark.unwrap(vote));
-            }
-            uint256 middle = (agreeing - 1) / 2;
-            return (uint8(Arrays.sort(confidences)[middle]), uint8(Arrays.sort(modelCounts)[middle]));
+    /// @notice Whether no choice could reach the quorum, even with all the `missing` votes.
+    function isDeadlocked(Tally self, uint256 missing, uint256 quorum) internal pure returns (bool) {
+        for (uint256 choice = 1; choice <= CHOICE_DECLINE; ++choice) {
+            if (self.count(choice) + missing >= quorum) return false;
         }
+        return true;
+    }
+}
+
+library Samples {
+    function add(Sample self, uint256 value) internal pure returns (Sample) {
+        unchecked {
+            uint256 values = Sample.unwrap(self);
+            uint256 shift = 0;
+            while (values >> shift & 0xff > value) shift += 8;
+            uint256 smaller = values >> shift << shift;
+            return Sample.wrap(smaller << 8 | value << shift | values ^ smaller);
+        }
+    }
+
+    /// @param size How many values were added.
+    function lowerMedian(Sample self, uint256 size) internal pure returns (uint8) {
+        return uint8(Sample.unwrap(self) >> (size >> 1 << 3));
     }
 }

@@ -2,6 +2,7 @@
 pragma solidity ^0.8.24;
 
 import {IERC165} from "@openzeppelin/contracts/utils/introspection/IERC165.sol";
+import {CHOICE_REJECTED} from "./ICommittee.sol";
 import {IReceiver} from "./IReceiver.sol";
 import {ANSWER_FALSE, ANSWER_TRUE, ANSWER_UNVERIFIABLE, IVerifyMe} from "./IVerifyMe.sol";
 
@@ -14,7 +15,6 @@ contract VerifyMeConsumer is IVerifyMe, IReceiver, IERC165 {
     error BadMetadata();
     error WrongWorkflowOwner(address owner);
     error ReplayedReport();
-    error WrongRound(uint32 round);
     /// @notice The answer is not TRUE, FALSE or UNVERIFIABLE, or a TRUE or FALSE is marked `rejected`.
     error BadAnswer();
     error BadConfidence(uint8 confidence);
@@ -36,26 +36,31 @@ contract VerifyMeConsumer is IVerifyMe, IReceiver, IERC165 {
     }
 
     /// @inheritdoc IReceiver
-    /// @dev A committee's metadata is `abi.encode(uint32 round, uint32 poll, uint32 epoch, uint48 openedAt)`.
     function onReport(bytes calldata metadata, bytes calldata report) external {
-        if (msg.sender != forwarder) revert NotTheForwarder(msg.sender);
+        if (msg.sender != forwarder || workflowOwner == address(0)) revert NotTheForwarder(msg.sender);
         (bytes32 queryHash, string memory word, uint8 confidence, uint8 modelCount, bool rejected) =
             abi.decode(report, (bytes32, string, uint8, uint8, bool));
-        uint8 answer = _parseAnswer(word, rejected);
-        if (confidence > 100) revert BadConfidence(confidence);
+        uint8 choice = _parseChoice(word, rejected);
+        _admitFromChainlink(metadata, abi.encode(queryHash, choice, confidence, modelCount));
+        _write(queryHash, latestRound(queryHash) + 1, 0, 0, 0, choice, confidence, modelCount);
+    }
 
-        uint32 round;
-        Round memory stored =
-            Round(answer, confidence, modelCount, rejected, uint48(block.timestamp), 0, uint64(block.number), 0, 0);
-        if (workflowOwner == address(0)) {
-            (round, stored.poll, stored.epoch, stored.openedAt) = abi.decode(metadata, (uint32, uint32, uint32, uint48));
-            if (!isNextRound(queryHash, round)) revert WrongRound(round);
-        } else {
-            _admitFromChainlink(metadata, abi.encode(queryHash, answer, confidence, modelCount, rejected));
-            round = latestRound(queryHash) + 1;
-        }
-        _rounds[queryHash][round] = stored;
-        emit ClaimVerified(queryHash, round, answer, confidence, modelCount, rejected);
+    /// @notice The committee's way in: the report's fields and their round, with no string to build and parse.
+    /// @param choice An answer, or 4 for UNVERIFIABLE and `rejected`.
+    /// @return written False, with nothing changed, unless `round` is the claim's next.
+    function record(
+        bytes32 queryHash,
+        uint32 round,
+        uint32 poll,
+        uint32 epoch,
+        uint256 openedAt,
+        uint8 choice,
+        uint8 confidence,
+        uint8 modelCount
+    ) external returns (bool written) {
+        if (msg.sender != forwarder || workflowOwner != address(0)) revert NotTheForwarder(msg.sender);
+        written = isNextRound(queryHash, round);
+        if (written) _write(queryHash, round, poll, epoch, openedAt, choice, confidence, modelCount);
     }
 
     /// @inheritdoc IVerifyMe
@@ -110,6 +115,33 @@ contract VerifyMeConsumer is IVerifyMe, IReceiver, IERC165 {
             || interfaceId == type(IERC165).interfaceId;
     }
 
+    function _write(
+        bytes32 queryHash,
+        uint32 round,
+        uint32 poll,
+        uint32 epoch,
+        uint256 openedAt,
+        uint8 choice,
+        uint8 confidence,
+        uint8 modelCount
+    ) private {
+        if (choice == 0 || choice > CHOICE_REJECTED) revert BadAnswer();
+        if (confidence > 100) revert BadConfidence(confidence);
+        bool rejected = choice == CHOICE_REJECTED;
+        uint8 answer = rejected ? ANSWER_UNVERIFIABLE : choice;
+        Round storage stored = _rounds[queryHash][round];
+        stored.answer = answer;
+        stored.confidence = confidence;
+        stored.modelCount = modelCount;
+        stored.rejected = rejected;
+        stored.settledAt = uint48(block.timestamp);
+        stored.openedAt = uint48(openedAt);
+        stored.blockNumber = uint64(block.number);
+        stored.epoch = epoch;
+        stored.poll = poll;
+        emit ClaimVerified(queryHash, round, answer, confidence, modelCount, rejected);
+    }
+
     /// @dev Chainlink's metadata is workflow id (32 bytes), name (10), owner (20) and report id (2). Neither it
     /// nor the report has a round or a time, so the same verdict under the same metadata is taken for a replay.
     function _admitFromChainlink(bytes calldata metadata, bytes memory verdict) private {
@@ -121,9 +153,9 @@ contract VerifyMeConsumer is IVerifyMe, IReceiver, IERC165 {
         _seenFromChainlink[reportHash] = true;
     }
 
-    function _parseAnswer(string memory word, bool rejected) private pure returns (uint8) {
+    function _parseChoice(string memory word, bool rejected) private pure returns (uint8) {
         bytes32 wordHash = keccak256(bytes(word));
-        if (wordHash == keccak256("UNVERIFIABLE")) return ANSWER_UNVERIFIABLE;
+        if (wordHash == keccak256("UNVERIFIABLE")) return rejected ? CHOICE_REJECTED : ANSWER_UNVERIFIABLE;
         if (wordHash == keccak256("TRUE") && !rejected) return ANSWER_TRUE;
         if (wordHash == keccak256("FALSE") && !rejected) return ANSWER_FALSE;
         revert BadAnswer();
