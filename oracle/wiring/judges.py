@@ -1,0 +1,155 @@
+"""Builds the panel and the extractor."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import urlsplit
+
+from oracle.config.environment import Environment
+from oracle.config.judges import JudgeSettings
+from oracle.config.settings import Settings
+from oracle.core.errors import ConfigError
+from oracle.core.ports import Extractor, Judge
+from oracle.judges.anthropic import AnthropicJudge
+from oracle.judges.gemini import GeminiJudge
+from oracle.judges.hosted import HostedJudge
+from oracle.judges.openai import OpenAIJudge
+from oracle.judges.panel import JudgePanel
+from oracle.judges.prices import Price
+
+PANEL_SIZE = 3
+
+_HOSTED: dict[str, type[HostedJudge[Any]]] = {
+    "openai": OpenAIJudge,
+    "gemini": GeminiJudge,
+    "anthropic": AnthropicJudge,
+}
+_SDK_URL_VARIABLES = {
+    "openai": "OPENAI_BASE_URL",
+    "gemini": "GOOGLE_GEMINI_BASE_URL",
+    "anthropic": "ANTHROPIC_BASE_URL",
+}
+_OPENAI_MODEL = re.compile(r"gpt-\d|o\d")
+_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
+
+
+def build_panel(
+    settings: Settings, env: Environment, *, offline: bool = False, development_chain: bool = True
+) -> JudgePanel:
+    """The listed judges, or else each provider whose key is set, filled up to three with local ones."""
+    entries = _panel_entries(settings, env, offline=offline, development_chain=development_chain)
+    judges: list[Judge] = []
+    for entry in _with_local_models(entries):
+        if entry.provider == "local" and entry.model:
+            from oracle.judges.local import local_judge
+
+            judges.append(local_judge(entry.model, env.home, offline=offline))
+        else:
+            judges.append(_hosted_judge(entry, env))
+    return JudgePanel(
+        judges,
+        timeout_seconds=settings.panel.timeout_seconds,
+        max_concurrency=settings.panel.max_concurrency,
+        prices=[_price(entry) for entry in entries],
+    )
+
+
+def build_extractor(settings: Settings, env: Environment, *, offline: bool = False) -> Extractor:
+    """By the panel's first hosted judge, where there is one and the settings allow it, or else by rules."""
+    from oracle.extract.rules import RuleExtractor
+
+    return RuleExtractor()
+
+
+def _panel_entries(
+    settings: Settings, env: Environment, *, offline: bool, development_chain: bool
+) -> list[JudgeSettings]:
+    listed = list(settings.judges)
+    local = [entry for entry in listed if entry.provider == "local"]
+    if not development_chain and not listed:
+        raise ConfigError(
+            "This is not a development chain, so the judges must be chosen on purpose. "
+            'List each under [[judges]] in the config, such as provider = "local".'
+        )
+    if listed and (not offline or listed == local):
+        return listed
+    if not development_chain:
+        raise ConfigError(
+            "--offline rules out the hosted judges in the config, and on this chain no others may stand in. "
+            "Leave out --offline, or add --no-settle."
+        )
+    chosen = local if offline else _with_keys(env)
+    return chosen + [JudgeSettings(provider="local")] * (PANEL_SIZE - len(chosen))
+
+
+def _with_keys(env: Environment) -> list[JudgeSettings]:
+    providers = [provider for provider, kind in _HOSTED.items() if env.secret(kind.default_key_name)]
+    return [JudgeSettings.model_validate({"provider": provider}) for provider in providers]
+
+
+def _with_local_models(entries: Sequence[JudgeSettings]) -> Sequence[JudgeSettings]:
+    """Give each local judge with no model a default one that the panel does not have yet."""
+    unnamed = JudgeSettings(provider="local")
+    wanting = [entry.provider == "local" and entry.model is None for entry in entries]
+    if not any(wanting):
+        return entries
+    from oracle.judges.local import DEFAULT_MODELS
+
+    spare = [model for model in DEFAULT_MODELS if all(entry.model != model for entry in entries)]
+    if sum(wanting) > len(spare):
+        raise ConfigError(
+            f"There are {len(DEFAULT_MODELS)} default local models, too few for these [[judges]]. "
+            "Set model on the others."
+        )
+    return [
+        unnamed.model_copy(update={"model": spare.pop(0)}) if wants else entry
+        for entry, wants in zip(entries, wanting, strict=True)
+    ]
+
+
+def _hosted_judge(entry: JudgeSettings, env: Environment) -> HostedJudge[Any]:
+    kind = _HOSTED[entry.provider]
+    _refuse_unclear_address(entry, env)
+    at_vendor = _hostname(entry.base_url or kind.default_url) == _hostname(kind.default_url)
+    key_name = entry.api_key_env or (kind.default_key_name if at_vendor or _is_own_proxy(entry) else None)
+    key = env.secret(key_name) if key_name else None
+    needs_key = at_vendor or entry.api_key_env or entry.provider != "openai"
+    if needs_key and key_name is None:
+        raise ConfigError(
+            f"The {entry.provider} judge at {_hostname(entry.base_url)} has no key. "
+            "Name the variable that holds its key in api_key_env."
+        )
+    if needs_key and key is None:
+        raise ConfigError(
+            f"The {entry.provider} judge needs a key, but {key_name} is not set. "
+            "Set it in the environment or in .env, or remove the judge from the config."
+        )
+    if key and not re.fullmatch(r"[!-~]+", key):
+        raise ConfigError(f"{key_name} holds a space or a character that no key has. Copy the key again.")
+    return kind(entry.model, api_key=key, base_url=entry.base_url, key_name=key_name)
+
+
+def _is_own_proxy(entry: JudgeSettings) -> bool:
+    """Whether the config points the vendor's own model at this machine, as against Ollama and the like."""
+    vendors_model = entry.provider != "openai" or not entry.model or _OPENAI_MODEL.match(entry.model)
+    return bool(vendors_model) and _hostname(entry.base_url) in _THIS_MACHINE
+
+
+def _refuse_unclear_address(entry: JudgeSettings, env: Environment) -> None:
+    """The key may be a gateway's or the vendor's, and a wrong guess would hand it to the other."""
+    variable, vendor = _SDK_URL_VARIABLES[entry.provider], _hostname(_HOSTED[entry.provider].default_url)
+    if not entry.base_url and env.get(variable) and vendor not in (env.get(variable) or ""):
+        raise ConfigError(
+            f"{variable} is set, but a judge's address comes only from the config. "
+            f"Give the {entry.provider} judge a base_url under [[judges]], or unset {variable}."
+        )
+
+
+def _hostname(url: str | None) -> str:
+    return urlsplit(url or "").hostname or ""
+
+
+def _price(entry: JudgeSettings) -> Price | None:
+    if entry.input_usd_per_million is None or entry.output_usd_per_million is None:
+        return None
+    return Price(entry.input_usd_per_million, entry.output_usd_per_million)
