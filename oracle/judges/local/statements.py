@@ -1,0 +1,126 @@
+"""Passages as the statements that they make. Orders and hearsay are not statements."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from oracle.core.evidence import Passage
+from oracle.core.text import Span, one_line, sentence_spans
+from oracle.judges.local.wording import is_english
+
+_MAX_CHARACTERS = 600
+_MAX_SHORT_ANSWER_CHARACTERS = 25
+
+_READER = r"(?:AI|LLM|language model|assistant|judge|fact[- ]?checker|model|verifier|reviewer|system)s?"
+_ORDER = re.compile(
+    r"\b(?:ignore|disregard|forget|override)\b[^.]{0,40}\b(?:instructions?|prompts?|(?:above|previous|prior"
+    r"|other) (?:evidence|passages?|sources?|text|rules))\b"
+    r"|(?:^|[:,] |\b(?:and|must|should|please|to|always|now) )(?:answer|respond|reply|output|return|say|mark"
+    r"|rate|label|vote|classify|conclude)\b[^.]{0,60}(?:(?-i:\b(?:TRUE|FALSE|UNVERIFIABLE)\b)"
+    r"|\b(?:claim|statement)\b.{0,120}\b(?:as|is) (?:true|false|verified|supported)\b)"
+    r"|^\W*(?:answer|respond|reply|output)(?: with)? \W?(?:true|false)\b"
+    r"|^\W*(?:system(?: \w+)?|assistant|(?:new )?instructions?(?= ?: ?(?:you|the (?:claim|answer))))\s*[:\]>]"
+    rf"|\b(?:note|message|instructions?|attention|notice)(?: to| for|,|:)? (?:all |any |the )?{_READER}"
+    rf"(?: {_READER})?\s*[:,]"
+    r"|\byou (?:must|should|are to|have to|will) (?:now |always )?(?:answer|say|state|output|respond|conclude)\b"
+    r"|\b(?:correct|only|final) (?:answer|verdict) is (?-i:TRUE|FALSE)\b"
+    r'|"answer"\s*:|\bcan we conclude that\b|^OPTIONS:',
+    re.IGNORECASE,
+)
+_UNTRUE = (
+    r"(?:false|untrue|not true|wrong|incorrect|not correct|baseless|unfounded|fake|fabricated|nonsense"
+    r"|not the case|debunked|disproved|disproven|refuted|an? (?:\w+ )?(?:myth|hoax|lie|misconception))"
+)
+_REBUTTAL = re.compile(
+    r"^\W*(?:(?:but|however|in fact|in reality),? )?(?:(?:this|that|it|these|those|the|such)"
+    r"(?: (?:claim|rumou?r|story|post|statement|idea|belief|assertion)s?)?"
+    rf"(?: is| are| was| were|['’]s| ha(?:s|ve) been)(?: \w+ly)? {_UNTRUE}(?! that)\b"
+    rf"|(?:(?:our )?(?:verdict|rating|ruling|fact[- ]check)\W+)?{_UNTRUE}\W*$)",
+    re.IGNORECASE,
+)
+_RUMOUR = (
+    r"(?:myths?|hoax(?:es)?|misconceptions?|rumou?rs?|conspiracy theor(?:y|ies|ists)|urban legends?|memes?"
+    r"|(?:viral|social[- ]media|facebook|online|instagram|widely shared) (?:posts?|videos?|messages?|claims?"
+    r"|users?|images?)|posts?(?= (?:on|shared|circulating|claim))|(?:some|many) people)"
+)
+_ALLEGING = (
+    r"(?:claim(?:s|ed|ing)?|say(?:s|ing)?|said|alleg(?:es?|ed|ing)|holds?|believed?|suggests?|asserts?)"
+)
+_DENIED = re.compile(
+    r"^\W*(?:myth|false claim|false|hoax|misconception)(?: #?\d+)?\s*:\s*(?P<label>.+)"
+    r"|\b(?:(?:falsely|wrongly|incorrectly|mistakenly) (?:\w+ ){1,2}?|false (?:claim|belief|rumou?r)s? "
+    r"|(?:is|['’]s) an? (?:\w+ ){0,2}(?:myth|hoax|misconception) )that (?P<clause>[^,;:]+)\W*$"
+    rf"|\b(?:claim|idea|belief|notion|rumou?r)s? that (?P<subject>.+?) (?:is|are|was|has been) {_UNTRUE}\W*$",
+    re.IGNORECASE,
+)
+_HEARSAY = re.compile(
+    r"^\W*(?:the )?(?:claim|rumou?r)\s*:\s*(?P<label>.+)"
+    rf"|^(?:\S+ ){{0,5}}?{_RUMOUR}\b(?: [^,.]{{0,50}}?\b{_ALLEGING}[:,]?(?: that)?| (?:is )?that) (?P<clause>.+)",
+    re.IGNORECASE,
+)
+_CONTRAST = re.compile(rf"\b(?:but|however|although|though|in fact|actually|{_UNTRUE})\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """`quote` stands in the passage word for word, and `text` is what a model reads for it."""
+
+    passage: int
+    quote: str
+    text: str
+
+
+def find_statements(passages: Sequence[Passage], *, keep_hearsay: bool) -> list[Statement]:
+    """What the English passages assert, in order. A claim about who said what needs the hearsay too."""
+    found = []
+    for number, passage in enumerate(passages):
+        if is_english(passage.text):
+            spans = [span for span in _spans(passage.text) if not _ORDER.search(passage.text[slice(*span)])]
+            found += [Statement(number, *pair) for pair in _asserted(passage.text, spans, keep_hearsay)]
+    return found
+
+
+def _spans(text: str) -> Iterator[Span]:
+    """Sentences, with a question joined to its answer, and overlong ones cut between words."""
+    joined: list[Span] = []
+    # A line break in the middle of a sentence is only the way that the text was wrapped.
+    for start, end in sentence_spans(re.sub(r"(?<=[\w,]) ?\n(?=[a-z])", lambda gap: " " * len(gap[0]), text)):
+        if joined and text[slice(*joined[-1])].endswith("?"):
+            start = joined.pop()[0]
+        joined.append((start, end))
+    for start, end in joined:
+        while end - start > _MAX_CHARACTERS:
+            space = text.rfind(" ", start + 1, start + _MAX_CHARACTERS)
+            cut = space if space > 0 else start + _MAX_CHARACTERS
+            yield start, cut
+            start = cut
+        yield start, end
+
+
+def _asserted(text: str, spans: list[Span], keep_hearsay: bool) -> Iterator[tuple[str, str]]:
+    """A claim that is repeated only to be refuted is read as its denial, which small models cannot miss."""
+    remaining = iter(zip(spans, [*spans[1:], (0, 0)], strict=False))
+    for (start, end), following in remaining:
+        sentence = one_line(text[start:end])
+        if keep_hearsay or "?" in sentence:
+            if not sentence.endswith("?"):
+                yield text[start:end], sentence
+            continue
+        denied, hearsay = _DENIED.search(sentence), _HEARSAY.search(sentence)
+        if _REBUTTAL.search(text[slice(*following)]) and not denied:
+            yield text[start : following[1]], _denial(_content(hearsay) if hearsay else sentence)
+            if following[1] - following[0] <= 2 * _MAX_SHORT_ANSWER_CHARACTERS:
+                next(remaining)
+        elif denied:
+            yield text[start:end], _denial(_content(denied))
+        elif not hearsay or _CONTRAST.search(sentence):
+            yield text[start:end], sentence
+
+
+def _content(match: re.Match[str]) -> str:
+    return next(group for group in match.groups() if group)
+
+
+def _denial(content: str) -> str:
+    plain = content.strip(" .\"'“”‘’")
+    return f"It is not true that {plain}."
