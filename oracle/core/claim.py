@@ -1,6 +1,7 @@
 """A claim, its canonical text and the hash that names it on chain."""
 
 import datetime
+import re
 import unicodedata
 from dataclasses import dataclass
 
@@ -47,3 +48,11 @@ class Claim:
     @property
     def query_hash(self) -> str:
         return keccak_hex(self.text.encode())
+
+
+def parse_claim_or_hash(text: str) -> tuple[str | None, str]:
+    """The canonical text, which is None if a hash was given, and the query hash."""
+    if re.fullmatch(r"(0x)?[0-9a-f]{64}", digits := text.strip().lower()):
+        return None, "0x" + digits.removeprefix("0x")
+    claim = Claim(text)
+    return claim.text, claim.query_hash

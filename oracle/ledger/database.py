@@ -14,6 +14,7 @@ from oracle.ledger import migrations
 from oracle.ledger.locks import Lock, advisory_lock, file_lock
 from oracle.redaction import protect, redact
 
+SQLITE_FILE = "ledger.db"
 DEFAULT_LEASE_SECONDS = 60.0
 _BUSY_SECONDS = 60
 
@@ -26,7 +27,7 @@ class Ledger:
 
     def __init__(self, home: Path, url: str | None = None, *, lease_seconds: float = DEFAULT_LEASE_SECONDS):
         self.home = home
-        self.url = _parse(url) if url else sa.URL.create("sqlite", database=str(home / "ledger.db"))
+        self.url = _parse(url) if url else sa.URL.create("sqlite", database=str(home / SQLITE_FILE))
         self.is_postgres = self.url.get_backend_name() == "postgresql"
         self._lease_seconds = lease_seconds
         with explained_write_errors(home):

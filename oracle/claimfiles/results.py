@@ -1,0 +1,113 @@
+"""The user's own columns, written back with the verdicts beside them. Text never becomes a formula."""
+
+import csv
+import datetime
+import io
+import json
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from oracle.claimfiles.rows import ClaimFile
+from oracle.claimfiles.tables import column_key
+from oracle.core.errors import InputError
+from oracle.core.job import Outcome
+from oracle.core.text import printable, storable
+from oracle.files import write_durably
+
+RESULT_COLUMNS = ("verdict", "confidence", "quote", "source", "tx_hash", "note")
+
+Result = dict[str, Any]
+
+_FORMULA_START = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_NUMBER = re.compile(r"[+-]?[\d.,]+%?")
+
+
+def check_destination(out: Path, source: Path) -> None:
+    """Refuse a bad `--out` before any work is done."""
+    if out.suffix.lower() not in (".csv", ".tsv", ".xlsx", ".jsonl"):
+        raise InputError(f"Cannot tell the format of {out}. End its name in .csv, .tsv, .xlsx or .jsonl.")
+    if out.is_dir():
+        raise InputError(f"{out} is a folder. Name a file for the results.")
+    if out.exists() and out.samefile(source):
+        raise InputError(f"{out} is the claim file itself. Name another file for the results.")
+
+
+def result_of(outcome: Outcome) -> Result:
+    if outcome.is_outage or outcome.pending:
+        return {"note": "waiting for a quorum" if outcome.pending else "outage: run the command again"}
+    result: Result = {
+        "verdict": outcome.verdict.answer.value,
+        "confidence": outcome.verdict.confidence,
+        "tx_hash": outcome.settlement.tx_hash if outcome.settlement else None,
+        "note": outcome.verdict.reason.value if outcome.verdict.reason else None,
+    }
+    if (record := outcome.supporting_record) and record.citations:
+        quote, passage = record.citations[0]
+        result |= {"quote": quote.text, "source": passage.url or passage.title}
+    return result
+
+
+def write_results(out: Path, claims: ClaimFile, results: Sequence[Result]) -> None:
+    theirs = list(dict.fromkeys(name for row in claims.rows for name in row.columns))
+    taken = set(map(column_key, theirs))
+    header = theirs + [_free_name(name, taken) for name in RESULT_COLUMNS]
+    rows = [
+        [*map(row.columns.get, theirs), *map(result.get, RESULT_COLUMNS)]
+        for row, result in zip(claims.rows, results, strict=True)
+    ]
+    match out.suffix.lower():
+        case ".xlsx":
+            data = _workbook([header, *rows])
+        case ".jsonl":
+            lines = (json.dumps(dict(zip(header, row, strict=True)), default=str) + "\n" for row in rows)
+            data = "".join(lines).encode()
+        case suffix:
+            usual = ";" if claims.delimiter == ";" else ","
+            data = _delimited([header, *rows], "\t" if suffix == ".tsv" else usual)
+    write_durably(out, data)
+
+
+def _free_name(name: str, taken: set[str]) -> str:
+    return _free_name(f"verifyme_{name}", taken) if name in taken else name
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, list | dict):
+        return storable(json.dumps(value, ensure_ascii=False))
+    return "" if value is None else storable(str(value))
+
+
+def _delimited(rows: Sequence[Sequence[Any]], delimiter: str) -> bytes:
+    def inert(text: str) -> str:
+        return f"'{text}" if _FORMULA_START.match(text) and not _NUMBER.fullmatch(text) else text
+
+    buffer = io.StringIO()
+    csv.writer(buffer, delimiter=delimiter).writerows([inert(_as_text(cell)) for cell in row] for row in rows)
+    # Without the byte-order mark, Excel reads UTF-8 as Windows-1252.
+    return buffer.getvalue().encode("utf-8-sig")
+
+
+def _workbook(rows: Sequence[Sequence[Any]]) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("Verdicts")
+    sheet.freeze_panes = "A2"
+
+    def cell(value: object) -> object:
+        # A spreadsheet keeps 15 digits, so a longer id goes in as text.
+        is_number = isinstance(value, int | float) and abs(value) < 1e15
+        if value is None or is_number or isinstance(value, datetime.date):
+            return value
+        text = WriteOnlyCell(sheet, re.sub("[\ufffe\uffff]", "\ufffd", printable(_as_text(value))))
+        text.data_type = "s"
+        return text
+
+    for row in rows:
+        sheet.append([cell(value) for value in row])
+    buffer = io.BytesIO()
+    book.save(buffer)
+    return buffer.getvalue()

@@ -1,0 +1,67 @@
+"""`verifyme check`: the main job, for one claim or a file of them."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from oracle.cli import options
+from oracle.core.errors import InputError
+
+
+def check(
+    claim: Annotated[str | None, typer.Argument(metavar="CLAIM", help="One statement, in quotes.")] = None,
+    file: Annotated[
+        Path | None,
+        typer.Option("--file", metavar="FILE", help="Many claims: text lines, CSV, XLSX or JSON Lines."),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            "--out", metavar="FILE", help="With --file: write the results as .csv, .xlsx or .jsonl."
+        ),
+    ] = None,
+    evidence: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--evidence",
+            metavar="PATH",
+            help="A text, Markdown, HTML or PDF file, or a folder. Replaces the search.",
+        ),
+    ] = None,
+    claim_date: Annotated[
+        str | None, typer.Option("--claim-date", metavar="DATE", help="The day the claim was made.")
+    ] = None,
+    again: Annotated[bool, typer.Option("--again", help="Judge anew, even if a verdict stands.")] = False,
+    no_settle: Annotated[
+        bool, typer.Option("--no-settle", help="Judge only; leave the chain alone.")
+    ] = False,
+    offline: options.Offline = False,
+    json: options.Json = False,
+    config: options.Config = None,
+) -> None:
+    """Check a claim and settle its verdict on chain."""
+    if (claim is None) == (file is None):
+        raise InputError(
+            'Give either one claim, as in verifyme check "The Danube is a river.", or --file FILE.'
+        )
+    if out and not file:
+        raise InputError("--out writes the results of a file. Add --file FILE, or use --json for one claim.")
+    if claim_date and file:
+        raise InputError("--claim-date is for one claim. In a file, add a claim_date column.")
+
+    from oracle.cli.checking import Checker, Choices, read_evidence
+
+    choices = Choices(config, again=again, settle=not no_settle, offline=offline, json=json)
+    if file:
+        from oracle.cli.batch import check_file
+
+        raise typer.Exit(check_file(file, out, read_evidence(evidence), choices))
+
+    from oracle.claimfiles.rows import parse_date
+    from oracle.core.claim import Claim
+    from oracle.core.job import Job
+
+    job = Job(Claim(claim or "", parse_date(claim_date)), read_evidence(evidence), again)
+    with Checker(choices, searches=job.given is None) as checker:
+        raise typer.Exit(checker.check_one(job))

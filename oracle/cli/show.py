@@ -1,0 +1,52 @@
+"""`verifyme show`: a verdict as the chain has it."""
+
+from typing import Annotated
+
+import typer
+
+from oracle.cli import options
+
+
+def show(
+    claim: Annotated[str, typer.Argument(metavar="CLAIM|HASH", help="The claim, or its query hash.")],
+    round: Annotated[
+        int | None, typer.Option("--round", min=1, max=2**32 - 1, help="An earlier round.")
+    ] = None,
+    json: options.Json = False,
+    config: options.Config = None,
+) -> None:
+    """Read a verdict from the chain. Needs no key. Exit 1 if there is none."""
+    from oracle.cli.output import emit, say
+    from oracle.cli.verdicts import outcome_json, print_outcome
+    from oracle.config.settings import load_config
+    from oracle.core.claim import Claim, parse_claim_or_hash
+    from oracle.core.job import Outcome, settled_verdict
+    from oracle.ledger.verdicts import Verdicts
+    from oracle.wiring.chain import read_chain
+    from oracle.wiring.ledger import ledger_if_any
+
+    text, query_hash = parse_claim_or_hash(claim)
+    settings, env = load_config(config)
+    chain = read_chain(settings, env)
+    settlement = chain.read(query_hash, round)
+    if settlement is None:
+        if json:
+            emit({"claim": text, "query_hash": query_hash, "answer": None, "settlement": None})
+        else:
+            what = f"no round {round}" if round else "no verdict"
+            say(f"There is {what} for this claim on {chain.name}. To settle one, run verifyme check.")
+        raise typer.Exit(1)
+
+    record = path = None
+    with ledger_if_any(settings, env) as ledger:
+        if ledger:
+            verdicts = Verdicts(ledger)
+            text = text or verdicts.claim_text(query_hash)
+            record = verdicts.record_behind(chain.scope, settlement)
+            path = verdicts.path_of(record) if record else None
+    verdict = settled_verdict(settlement, record)
+    outcome = Outcome(Claim(text or query_hash), verdict, record, path, settlement, reused=True)
+    if json:
+        emit(outcome_json(outcome) | {"claim": text})
+    else:
+        print_outcome(outcome, chain_name=chain.name, tx_url=chain.tx_url(settlement.tx_hash))
