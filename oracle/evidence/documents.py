@@ -1,0 +1,91 @@
+"""Reading the user's own files as evidence: text, Markdown, HTML and PDF."""
+
+import logging
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from oracle.core.errors import InputError
+from oracle.core.evidence import Passage
+from oracle.evidence.prose import unwrap
+from oracle.files import decode_text, read_bytes
+
+MAX_TEXT_BYTES = 10 * 2**20
+MAX_PDF_BYTES = 100 * 2**20
+
+_MARKDOWN = (".md", ".markdown", ".mdown", ".mdx")
+_HTML = (".html", ".htm", ".xhtml")
+# A folder may also hold keys and settings, which must never reach a judge.
+_FOLDER_SUFFIXES = (".txt", ".text", ".rst", ".csv", ".tsv", ".pdf", *_MARKDOWN, *_HTML)
+_LOOKS_LIKE_HTML = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*-->\s*)?<(?:!doctype html|html)", re.I)
+_OTHER_FORMATS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"From: <Saved by", b"bplist00")
+
+log = logging.getLogger(__name__)
+
+
+def read_documents(path: Path) -> list[Passage]:
+    """The text of a file, or of the documents under a folder, where unreadable ones are passed over."""
+    if not path.is_dir():
+        return _read_file(path)
+    passages = [passage for file in documents_under(path) for passage in read_or_pass_over(file)]
+    if not passages:
+        raise InputError(f"The folder {path} has no readable text, Markdown, HTML or PDF file. Add one.")
+    return passages
+
+
+def documents_under(folder: Path) -> list[Path]:
+    """The files under `folder` that are named like documents, hidden ones aside, in a steady order."""
+    found = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        found += [
+            Path(parent, name)
+            for name in names
+            if name.lower().endswith(_FOLDER_SUFFIXES) and not name.startswith((".", "~$"))
+        ]
+    return sorted(file for file in found if file.is_file())
+
+
+def read_or_pass_over(file: Path) -> list[Passage]:
+    try:
+        return _read_file(file)
+    except InputError as error:
+        log.warning("Passed over: %s", error)
+        return []
+
+
+def _read_file(path: Path) -> list[Passage]:
+    data = read_bytes(path, max_bytes=MAX_PDF_BYTES)
+    url = path.resolve().as_uri()
+    if re.match(rb"(?:\xef\xbb\xbf)?\s*%PDF-", data) or (
+        path.suffix.lower() == ".pdf" and b"%PDF-" in data[:1024]
+    ):
+        from oracle.evidence.pdf import read_pdf
+
+        passages = read_pdf(data, str(path), url)
+    else:
+        passages = [_read_text(data, path)]
+    if not any(character.isalnum() for passage in passages for character in passage.text):
+        raise InputError(f"{path} is empty: it has no text to read. Name a file that holds the evidence.")
+    return [
+        replace(passage, url=passage.url or url, title=passage.title or path.name) for passage in passages
+    ]
+
+
+def _read_text(data: bytes, path: Path) -> Passage:
+    from oracle.evidence import markup
+
+    if data.startswith(_OTHER_FORMATS):
+        raise InputError(f"{path} is a binary or word-processor file. Save it as PDF, HTML or plain text.")
+    if len(data) > MAX_TEXT_BYTES:
+        raise InputError(
+            f"{path} is over the limit of {MAX_TEXT_BYTES >> 20} MiB. Split it into smaller files."
+        )
+    suffix = path.suffix.lower()
+    if suffix in _HTML:
+        return markup.read_html(markup.decode_html(data, str(path)))
+    text = decode_text(data, str(path))
+    if _LOOKS_LIKE_HTML.match(text):
+        return markup.read_html(text)
+    return markup.read_markdown(text) if suffix in _MARKDOWN else Passage(unwrap(text))

@@ -1,0 +1,122 @@
+"""The readable text of HTML and Markdown."""
+
+import codecs
+import contextlib
+import re
+
+import lxml.html
+from lxml.etree import ParserError
+from lxml.html import HtmlElement
+
+from oracle.core.evidence import Passage
+from oracle.core.text import one_line
+from oracle.evidence.hidden import drop_hidden
+from oracle.evidence.prose import tidy, unwrap
+from oracle.files import decode_text
+
+_BLOCKS = re.compile(
+    r"address|article|aside|blockquote|br|caption|d[dlt]|details|div|fig\w+|footer|h[1-6r]|header|li|main"
+    r"|[ou]l|p|pre|section|summary|table|tr"
+)
+_DECLARED_CHARSET = re.compile(rb"""(?:charset|encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
+_FRONT_MATTER = re.compile(r"\A---\n(\w[\w-]*:.*?)\n(?:---|\.\.\.)\n", re.DOTALL)
+_FOOTNOTE_MARK = re.compile(r"\[(?:\d{1,3}|[a-z]|edit|citation needed)\]")
+_BREAK = "\u2029"
+_MAX_TITLE = 200
+
+
+def decode_html(data: bytes, name: str, content_type: str = "") -> str:
+    """Decode by the declared charset, unless the bytes are UTF-8: editors re-save and leave the label."""
+    declared = _DECLARED_CHARSET.search(content_type.encode() + b" " + data[:4096])
+    if declared and not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        label = declared[1].decode().lower()
+        # Browsers read Latin-1 as its Windows superset.
+        for encoding in ("utf-8", "cp1252" if label in ("iso-8859-1", "latin1", "us-ascii") else label):
+            with contextlib.suppress(LookupError, ValueError):
+                return decode_text(data.decode(encoding).encode(), name)
+    return decode_text(data, name)
+
+
+def read_html(html: str) -> Passage:
+    """All that a reader sees of a page, menus aside. For files, where no line may be guessed away."""
+    root = _visible_tree(html)
+    return Passage(_text(root), title=_title(root))
+
+
+def read_article(html: str) -> Passage:
+    """The main text of a web page, without its menus, adverts and readers' comments."""
+    import trafilatura
+
+    root = _visible_tree(html)
+    title = _title(root)
+    dates = root.xpath("//meta[@property='article:published_time' or @itemprop='datePublished']/@content")
+    article = trafilatura.extract(root, fast=True, include_comments=False, include_formatting=False)
+    text = tidy(_FOOTNOTE_MARK.sub("", article or ""))
+    return Passage(text, title=title, published=str(dates[0]) if dates else None)
+
+
+def read_markdown(text: str) -> Passage:
+    from markdown_it import MarkdownIt
+
+    front = _FRONT_MATTER.match(text)
+    named = front and re.search(r"^title:(.+)", front[1], re.MULTILINE)
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    page = read_html(parser.render(text[front.end() :] if front else text))
+    return Passage(page.text, title=named[1].strip(" \"'") if named else page.title)
+
+
+def _visible_tree(html: str) -> HtmlElement:
+    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    # lxml refuses to hold control codes, and drops whatever follows the closing tags.
+    source = re.sub(r"(?i)[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|</(?:body|html)\s*>", " ", html)
+    try:
+        root = lxml.html.document_fromstring(source.encode(errors="replace"), parser=parser)
+    except ParserError:
+        return lxml.html.Element("html")
+    for element in root.iter():
+        # Character references can spell the same control codes.
+        if element.text and not element.text.isprintable():
+            element.text = _without_controls(element.text)
+        if element.tail and not element.tail.isprintable():
+            element.tail = _without_controls(element.tail)
+    drop_hidden(root)
+    return root
+
+
+def _without_controls(text: str) -> str:
+    return re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", " ", text)
+
+
+def _title(root: HtmlElement) -> str | None:
+    titles = (tidy(element.text_content()) for tag in ("title", "h1") for element in root.iter(tag))
+    return next((one_line(title, _MAX_TITLE) for title in titles if title), None)
+
+
+def _text(root: HtmlElement) -> str:
+    for element in root.xpath("//title | //nav | //button | //select | //sup[contains(@class, 'reference')]"):
+        element.drop_tree()
+    for table in root.xpath("//table[not(.//table or .//p)]"):
+        _spell_out(table)
+    for element in root.iter():
+        if element.tag == "pre" and len(element) == 0:
+            element.text = unwrap(element.text or "").replace("\n", _BREAK)
+        elif element.tag == "code" and (parent := element.getparent()) is not None and parent.tag == "pre":
+            element.text = (element.text or "").replace("\n", _BREAK)
+        if _BLOCKS.fullmatch(str(element.tag)):
+            element.text, element.tail = _BREAK + (element.text or ""), _BREAK + (element.tail or "")
+        elif element.tag in ("td", "th"):
+            element.tail = " " + (element.tail or "")
+    return tidy("\n".join(map(one_line, root.text_content().split(_BREAK))))
+
+
+def _spell_out(table: HtmlElement) -> None:
+    """Put each row on a line with its column names, so that it still reads when quoted alone."""
+    names: list[str] = []
+    for row in list(table.iter("tr")):
+        cells = [one_line(" ".join(cell.itertext())) for cell in row if cell.tag in ("td", "th")]
+        if len(cells) > 1 and row.find("td") is None:
+            names = cells
+        elif len(cells) == len(names):
+            cells = [f"{name}: {cell}" if name else cell for name, cell in zip(names, cells, strict=True)]
+        row.clear()
+        row.text = (": " if len(cells) == 2 and not names else "; ").join(cells)

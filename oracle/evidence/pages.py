@@ -1,0 +1,177 @@
+"""Reading a page that a search named. Its address comes from a stranger, so it must be a public one."""
+
+import ipaddress
+import socket
+import ssl
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import httpcore
+import httpx
+
+from oracle.core.errors import InputError, OutageError
+from oracle.core.evidence import Passage
+from oracle.evidence.download import ACCEPTED_ENCODING, iso_date, now, read_body, tls_context
+from oracle.evidence.markup import decode_html, read_article
+from oracle.evidence.prose import unwrap
+from oracle.net import USER_AGENT
+
+_MAX_REDIRECTS = 5
+_MAX_CHARACTERS = 200_000
+_HTML = ("text/html", "application/xhtml+xml", "")
+_NAT64 = ipaddress.ip_network("64:ff9b::/96")
+_GLOBAL_UNICAST = ipaddress.ip_network("2000::/3")
+# Older Pythons count some of these as global. The last is Azure's host service.
+_NOT_PUBLIC = [
+    ipaddress.ip_network(network)
+    for network in ("192.0.0.0/24", "2001::/23", "2002::/16", "168.63.129.16/32")
+]
+_FAILURES = (
+    httpcore.NetworkError,
+    httpcore.ProtocolError,
+    httpcore.TimeoutException,
+    httpx.InvalidURL,
+    OSError,
+    ValueError,
+)
+
+
+def is_public_address(text: str) -> bool:
+    """False for private, loopback, link-local, shared, multicast and reserved addresses, however wrapped."""
+    address = ipaddress.ip_address(text)
+    if address in _NAT64:
+        address = ipaddress.IPv4Address(int(address) & 0xFFFFFFFF)
+    if address.version == 6 and address not in _GLOBAL_UNICAST:
+        return False
+    return address.is_global and not address.is_multicast and not any(address in net for net in _NOT_PUBLIC)
+
+
+def resolve_host(host: str) -> Sequence[str]:
+    return [str(found[4][0]) for found in socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)]
+
+
+@dataclass(frozen=True, slots=True)
+class PageReader:
+    timeout_seconds: float = 15
+    max_bytes: int = 3 * 2**20
+    user_agent: str = USER_AGENT
+    may_visit: Callable[[str], bool] = lambda url: True
+    resolve: Callable[[str], Sequence[str]] = resolve_host
+    may_connect: Callable[[str], bool] = is_public_address
+
+    def read(self, url: str) -> Passage:
+        """The page's main text, under the address where it was found in the end, or an `OutageError`."""
+        try:
+            address, content_type, data = self._download(httpx.URL(url))
+        except _FAILURES as error:
+            raise OutageError(f"The page could not be fetched ({type(error).__name__}).") from None
+        try:
+            text = decode_html(data, "The page", content_type)
+            page = Passage(unwrap(text)) if content_type.startswith("text/plain") else read_article(text)
+        except (InputError, ValueError, RecursionError):
+            raise OutageError("The page is not readable text.") from None
+        if not page.text:
+            raise OutageError("The page has no text.")
+        text = (
+            page.text if len(page.text) <= _MAX_CHARACTERS else page.text[:_MAX_CHARACTERS].rsplit(" ", 1)[0]
+        )
+        return replace(page, text=text, url=address, published=iso_date(page.published), retrieved=now())
+
+    def _download(self, url: httpx.URL) -> tuple[str, str, bytes]:
+        deadline = time.monotonic() + self.timeout_seconds
+        # httpcore, unlike httpx, lets us make the connection, and knows no proxy that would bypass the check.
+        with httpcore.ConnectionPool(tls_context(), network_backend=_Checked(self, deadline)) as pool:
+            for _ in range(_MAX_REDIRECTS + 1):
+                if url.scheme not in ("http", "https") or url.userinfo or not self.may_visit(str(url)):
+                    raise OutageError("The page's address is not one that we visit.")
+                target = httpcore.URL(
+                    scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path
+                )
+                with pool.stream("GET", target, headers=self._headers(url)) as response:
+                    headers = httpx.Headers(response.headers)
+                    if response.status in (301, 302, 303, 307, 308) and "Location" in headers:
+                        url = url.join(headers["Location"])
+                        continue
+                    if response.status != 200:
+                        raise OutageError(f"The page answered HTTP {response.status}.")
+                    content_type = headers.get("Content-Type", "").lower()
+                    if content_type.partition(";")[0].strip() not in (*_HTML, "text/plain"):
+                        raise OutageError("The page is neither HTML nor text.")
+                    encoding = headers.get("Content-Encoding", "")
+                    data = read_body(
+                        response.iter_stream(), encoding, max_bytes=self.max_bytes, deadline=deadline
+                    )
+                    return str(url), content_type, data
+        raise OutageError("The page redirects too often.")
+
+    def _headers(self, url: httpx.URL) -> list[tuple[bytes, bytes]]:
+        return [
+            (b"Host", url.netloc),
+            (b"User-Agent", self.user_agent.encode()),
+            (b"Accept", b"text/html, application/xhtml+xml, text/plain"),
+            (b"Accept-Encoding", ACCEPTED_ENCODING.encode()),
+        ]
+
+
+@dataclass(frozen=True)
+class _Checked(httpcore.NetworkBackend):
+    """Looks a name up once and connects to the very address checked, so a second answer cannot differ."""
+
+    reader: PageReader
+    deadline: float
+
+    def connect_tcp(
+        self,
+        host: str,
+        port: int,
+        timeout: float | None = None,
+        local_address: str | None = None,
+        socket_options: Iterable[Any] | None = None,
+    ) -> httpcore.NetworkStream:
+        try:
+            addresses: Sequence[str] = [str(ipaddress.ip_address(host))]
+        except ValueError:
+            addresses = self.reader.resolve(host)
+        if not all(map(self.reader.may_connect, addresses)):
+            raise OutageError("The page is at a private address.")
+        for tried, address in enumerate(addresses):
+            share = _seconds_left(self.deadline) / min(2, len(addresses) - tried)
+            try:
+                return _Timed(httpcore.SyncBackend().connect_tcp(address, port, share), self.deadline)
+            except (httpcore.ConnectError, httpcore.ConnectTimeout):
+                continue
+        raise httpcore.ConnectError
+
+
+@dataclass(frozen=True)
+class _Timed(httpcore.NetworkStream):
+    """Gives each read only the time that is left, so a server cannot hold us by dripping bytes."""
+
+    stream: httpcore.NetworkStream
+    deadline: float
+
+    def read(self, max_bytes: int, timeout: float | None = None) -> bytes:
+        return self.stream.read(max_bytes, _seconds_left(self.deadline))
+
+    def write(self, buffer: bytes, timeout: float | None = None) -> None:
+        self.stream.write(buffer, _seconds_left(self.deadline))
+
+    def close(self) -> None:
+        self.stream.close()
+
+    def start_tls(
+        self, ssl_context: ssl.SSLContext, server_hostname: str | None = None, timeout: float | None = None
+    ) -> httpcore.NetworkStream:
+        secured = self.stream.start_tls(ssl_context, server_hostname, _seconds_left(self.deadline))
+        return _Timed(secured, self.deadline)
+
+    def get_extra_info(self, info: str) -> Any:
+        return self.stream.get_extra_info(info)
+
+
+def _seconds_left(deadline: float) -> float:
+    if (seconds := deadline - time.monotonic()) <= 0:
+        raise httpcore.ReadTimeout
+    return seconds

@@ -1,0 +1,116 @@
+"""Cutting a long text into pieces that still mean, alone, what they meant in place."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from oracle.core.evidence import Passage
+from oracle.core.text import Span, sentence_spans
+
+WHOLE_CHARACTERS = 1200
+"""A text up to this size is never cut, and no piece is larger."""
+GAP = "\n[…]\n"
+
+_TARGET = 550
+_SHORTEST = 150
+_CONTEXT = 200
+
+_DENIAL = (
+    r"false(?:ly)?|untrue|not (?:true|so|correct|accurate|the case)|isn['’]t true|incorrect|wrong|myths?|hoax"
+    r"|fake|debunk\w*|misleading|misconceptions?|baseless|unfounded|no evidence|fabricated|satire"
+    r"|pants on fire|disprove\w*|refuted|rumou?rs?"
+)
+DENIAL = re.compile(rf"\b(?:{_DENIAL})\b", re.IGNORECASE)
+_TURN = re.compile(r"(?:but|however|in (?:fact|reality|truth)|actually|facts?|reality|truth|no)\b", re.I)
+_LEANS_BACK = re.compile(r"(?:It|Its|He|His|She|Her|They|Their|This|These|That)\b")
+_RULING = re.compile(
+    rf"(?:(?:our )?(?:rating|ruling|verdict|conclusion)\W{{1,3}}|we rate [^.\n]{{0,40}}?"
+    rf"|(?:this|that|the) (?:claim|story|post|statement) is )(?:\w+ )?(?:{_DENIAL})\b[^.\n]{{0,80}}\.?",
+    re.IGNORECASE,
+)
+
+
+def cut(passage: Passage) -> list[Passage]:
+    """Runs of whole sentences, each with the nearby lines that introduce or deny it."""
+    text = passage.text
+    if len(text) <= WHOLE_CHARACTERS:
+        return [passage] if text.strip() else []
+    spans = [part for span in sentence_spans(text) for part in _bounded(text, span)]
+    rulings = list(_RULING.finditer(text))
+    # With several rulings on a page, one that is far off may be about another claim.
+    ruling = " ".join(rulings[0][0].split()) if len(rulings) == 1 else ""
+    pieces = []
+    heading = ""
+    for first, last in _runs(text, spans):
+        own = [text[start:end] for start, end in spans[first : last + 1]]
+        if _is_heading(text, spans[first]):
+            heading = own[0] if DENIAL.search(own[0]) or not heading or _ends_section(own) else heading
+        body = text[spans[_lead_in(text, spans, first)][0] : spans[_follow_up(text, spans, last)][1]]
+        before = heading if DENIAL.search(heading) and heading not in body else ""
+        after = ruling if not DENIAL.search(body) else ""
+        whole = GAP.join(part for part in (before, body, after) if part)
+        pieces.append(replace(passage, text=whole if len(whole) <= WHOLE_CHARACTERS else body))
+    return pieces
+
+
+def _ends_section(sentences: list[str]) -> bool:
+    """Whether a run starts with a heading over prose, and is not just more of a list of short lines."""
+    return len(sentences) > 1 and sentences[1][-1] in ".!?"
+
+
+def _bounded(text: str, span: Span) -> Iterator[Span]:
+    """Split at spaces what has no sentence marks, such as a transcript."""
+    start, end = span
+    while end - start > _TARGET:
+        space = text.rfind(" ", start + _TARGET // 2, start + _TARGET)
+        stop = space if space > 0 else start + _TARGET
+        yield start, stop
+        start = stop + (space > 0)
+    yield start, end
+
+
+def _runs(text: str, spans: list[Span]) -> Iterator[tuple[int, int]]:
+    first = 0
+    for index in range(1, len(spans)):
+        size = spans[index - 1][1] - spans[first][0]
+        new_paragraph = "\n" in text[spans[index - 1][1] : spans[index][0]]
+        after_heading = _is_heading(text, spans[index - 1])
+        new_section = _is_heading(text, spans[index]) and not after_heading
+        is_full = spans[index][1] - spans[first][0] > _TARGET
+        if is_full or new_section or (new_paragraph and size >= _SHORTEST and not after_heading):
+            yield first, index - 1
+            first = index
+    if spans:
+        yield first, len(spans) - 1
+
+
+def _is_heading(text: str, span: Span) -> bool:
+    start, end = span
+    is_own_line = text[max(0, start - 1) : start] in ("", "\n") and text[end : end + 1] == "\n"
+    return is_own_line and end - start <= 80 and text[end - 1] not in '.!?"”。'
+
+
+def _lead_in(text: str, spans: list[Span], first: int) -> int:
+    if first == 0 or _is_heading(text, spans[first]):
+        return first
+    start, end = spans[first - 1]
+    is_needed = (
+        text[end - 1] in ":?" or DENIAL.search(text, start, end) or _LEANS_BACK.match(text, spans[first][0])
+    )
+    return first - 1 if is_needed and spans[first][0] - start <= _CONTEXT else first
+
+
+def _follow_up(text: str, spans: list[Span], last: int) -> int:
+    """Run on to a denial in the next two sentences, and past a bare "Fact:" to what it introduces."""
+    reach = last
+    for index in range(last + 1, min(last + 4, len(spans))):
+        start, end = spans[index]
+        if end - spans[last][1] > 2 * _CONTEXT:
+            break
+        sentence = text[start:end]
+        if re.match(r"(?i)(?:myth|claim)\b", sentence):
+            break
+        introduced = reach == index - 1 > last and spans[reach][1] - spans[reach][0] < 20
+        if introduced or (index <= last + 2 and (DENIAL.search(sentence) or _TURN.match(sentence))):
+            reach = index
+    return reach

@@ -1,0 +1,1 @@
+"""Search providers: a module for each service, and the local ones."""

@@ -1,0 +1,62 @@
+"""The few searches that are made for a claim."""
+
+import re
+
+from oracle.core.claim import Claim
+from oracle.evidence.terms import is_number, term_of
+
+# Within the tightest limits of any service: 50 words, 300 characters.
+_MAX_WORDS = 40
+_MAX_CHARACTERS = 280
+_REFUTATION = " fact check false"
+_SUBJECT_WORDS = 6
+_TOPIC_WORDS = 10
+# A stranger's claim must not reach an engine as commands: !bang, :language, site:, -word, "phrase", OR.
+_PLAIN_WORD = re.compile(r"\w(?:[\w\u0900-\u0e7f]|['’.-](?=\w)|(?<=\d),(?=\d))*%?")
+
+
+def queries_for(claim: Claim) -> list[str]:
+    """The claim; its subject without the details that may be wrong; and a search for a refutation."""
+    words = plain_words(claim.text)
+    if not words:
+        return [claim.text[:_MAX_WORDS]]
+    key = keywords(claim.text) or words
+    whole = words if len(words) <= _MAX_WORDS else key
+    topic = [word for word in key if not is_number(term_of(word))] or key
+    queries = [_fit(whole), _fit(_subject(topic)), _fit(topic[:_TOPIC_WORDS]) + _REFUTATION]
+    return list(dict.fromkeys(queries))
+
+
+def topic_of(query: str) -> str:
+    """A query without the words that ask for a refutation, for a service that would take them literally."""
+    return query.removesuffix(_REFUTATION)
+
+
+def plain_words(text: str) -> list[str]:
+    return [word.lower() if word in ("AND", "OR", "NOT") else word for word in _PLAIN_WORD.findall(text)]
+
+
+def keywords(text: str) -> list[str]:
+    """The words that carry the meaning, each once, as written."""
+    firsts: dict[str, str] = {}
+    for word in plain_words(text):
+        if term := term_of(word):
+            firsts.setdefault(term, re.sub("['’]s$", "", word))
+    return list(firsts.values())
+
+
+def _subject(topic: list[str]) -> list[str]:
+    """The first name and the common words: "Einstein born" finds the truth of "Einstein was born in Paris"."""
+    kept: list[str] = []
+    name_is_over = False
+    for word in topic:
+        if not word[0].isupper():
+            name_is_over = any(earlier[0].isupper() for earlier in kept)
+        if not (name_is_over and word[0].isupper()):
+            kept.append(word)
+    return kept[:_SUBJECT_WORDS]
+
+
+def _fit(words: list[str]) -> str:
+    query = " ".join(words[:_MAX_WORDS])
+    return query if len(query) <= _MAX_CHARACTERS else query[:_MAX_CHARACTERS].rsplit(" ", 1)[0]

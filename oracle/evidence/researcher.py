@@ -1,0 +1,122 @@
+"""From a claim to its evidence: search, read the best pages, rank."""
+
+import logging
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from oracle.core.claim import Claim
+from oracle.core.errors import OutageError
+from oracle.core.evidence import Evidence, Passage, Search
+from oracle.core.ports import SearchProvider
+from oracle.core.post import Post
+from oracle.core.text import one_line
+from oracle.evidence.admission import Domains, is_echo
+from oracle.evidence.parallel import in_parallel
+from oracle.evidence.pieces import cut
+from oracle.evidence.queries import queries_for
+from oracle.evidence.ranking import page_of
+from oracle.evidence.selection import Budget, best_found, best_given
+from oracle.redaction import redact
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A provider, and how to get the whole page behind one of its results, if that is wanted."""
+
+    provider: SearchProvider
+    read: Callable[[str], Passage] | None = None
+    matches_meaning: bool = False
+    """Whether it can find a page that says the same in other words, as web engines do."""
+
+
+@dataclass(slots=True)
+class _Hit:
+    """One result, with the votes of all the searches that returned it."""
+
+    passage: Passage
+    source: Source
+    votes: float = 0
+
+
+@dataclass(frozen=True, slots=True)
+class SearchResearcher:
+    """Holds no state of its own, so threads may share it."""
+
+    sources: Sequence[Source]
+    budget: Budget = Budget()  # noqa: RUF009
+    domains: Domains = Domains()  # noqa: RUF009
+    max_pages: int = 5
+    timeout_seconds: float = 15
+
+    @property
+    def providers(self) -> Sequence[SearchProvider]:
+        return [source.provider for source in self.sources]
+
+    def select(self, claim: Claim, given: Sequence[Passage]) -> Evidence:
+        return Evidence(tuple(best_given(claim, given, self.budget)))
+
+    def gather(self, claim: Claim, exclude: Collection[Post] = ()) -> Evidence:
+        def admits(passage: Passage) -> bool:
+            return self.domains.weight(passage.url) > 0 and not is_echo(passage, claim, exclude)
+
+        searches, hits = self._search(claim)
+        hits = self._read_pages([hit for hit in hits if admits(hit.passage)])
+        hits = [hit for hit in hits if hit.passage.text.strip() and admits(hit.passage)]
+        passages = best_found(claim, [hit.passage for hit in hits], self.budget, self.domains)
+        if not passages:
+            # Our ranking sees only words. An engine's first result may hold the answer in other ones.
+            passages = next((cut(hit.passage)[:1] for hit in hits if hit.source.matches_meaning), [])
+        return Evidence(tuple(passages), tuple(searches))
+
+    def _search(self, claim: Claim) -> tuple[list[Search], list[_Hit]]:
+        asked = [(source, query) for source in self.sources for query in queries_for(claim)]
+        searches = []
+        hits: dict[tuple[str, str], _Hit] = {}
+        for (source, query), outcome in zip(asked, self._ask(asked), strict=True):
+            if isinstance(outcome, OutageError):
+                searches.append(Search(source.provider.name, query, error=one_line(redact(str(outcome)))))
+                continue
+            searches.append(Search(source.provider.name, query, len(outcome)))
+            for rank, passage in enumerate(outcome):
+                hit = hits.setdefault((page_of(passage), passage.text), _Hit(passage, source))
+                hit.votes += self.domains.weight(passage.url) / (rank + 2)
+        return searches, sorted(hits.values(), key=lambda hit: -hit.votes)
+
+    def _ask(self, asked: Sequence[tuple[Source, str]]) -> list[Sequence[Passage] | OutageError]:
+        remote = [partial(source.provider.search, query) for source, query in asked if source.provider.host]
+        answers = iter(in_parallel(remote, self.timeout_seconds + 1))
+        # A folder gets no deadline: its first search reads every file.
+        return [
+            next(answers) if source.provider.host else _ask_here(source.provider, query)
+            for source, query in asked
+        ]
+
+    def _read_pages(self, hits: list[_Hit]) -> list[_Hit]:
+        """Put the best results' pages in place of their snippets. A page that fails keeps its snippets."""
+        reads: dict[str, Callable[[], Passage]] = {}
+        for hit in hits:
+            if hit.source.read and hit.passage.url and len(reads) < self.max_pages:
+                reads.setdefault(page_of(hit.passage), partial(hit.source.read, hit.passage.url))
+        pages = dict(zip(reads, in_parallel(list(reads.values()), self.timeout_seconds + 1), strict=True))
+        read: dict[tuple[str, str], _Hit] = {}
+        for hit in hits:
+            address, passage = page_of(hit.passage), hit.passage
+            page = pages.get(address) if hit.source.read else None
+            if isinstance(page, Passage):
+                passage = replace(
+                    page, title=page.title or passage.title, published=passage.published or page.published
+                )
+            elif page is not None:
+                log.debug("Kept the snippet of %s: %s", address, page)
+            read.setdefault((address, passage.text), replace(hit, passage=passage))
+        return list(read.values())
+
+
+def _ask_here(provider: SearchProvider, query: str) -> Sequence[Passage] | OutageError:
+    try:
+        return provider.search(query)
+    except OutageError as error:
+        return error

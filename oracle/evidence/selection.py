@@ -1,0 +1,101 @@
+"""Choosing the few passages that the judges see."""
+
+import functools
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from oracle.core.claim import Claim
+from oracle.core.evidence import Passage
+from oracle.evidence.admission import Domains
+from oracle.evidence.copies import Fingerprint
+from oracle.evidence.pieces import cut
+from oracle.evidence.ranking import Index, Match
+from oracle.evidence.terms import terms
+
+_MIN_COVERAGE = 0.15
+_MIN_SHARE_OF_BEST = 0.5
+_OFF_TOPIC_PRIOR = 200
+_MAX_CANDIDATES = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Budget:
+    characters: int = 8000
+    passages: int = 6
+    per_origin: int = 3
+
+
+def best_found(claim: Claim, results: Sequence[Passage], budget: Budget, domains: Domains) -> list[Passage]:
+    """The pieces of search results that bear on the claim, best first, with no origin or copy repeated."""
+    trusted_first = sorted(results, key=lambda result: -domains.weight(result.url))
+    pieces = [piece for page in _without_copied_pages(claim, trusted_first) for piece in cut(page)]
+    matches = _relevant(Index(pieces, prior=_OFF_TOPIC_PRIOR).search(claim.text))
+    matches.sort(key=lambda match: -match.score * domains.weight(match.passage.url))
+    distinct = _distinct(claim, (match.passage for match in matches), budget.per_origin)
+    return _within(distinct, budget)
+
+
+def best_given(claim: Claim, given: Sequence[Passage], budget: Budget) -> list[Passage]:
+    """All of the user's evidence, in order, if it fits. Otherwise its best pieces."""
+    firsts: dict[tuple[str, ...], Passage] = {}
+    for passage in given:
+        if passage.text.strip():
+            firsts.setdefault(tuple(passage.text.split()), passage)
+    unique = tuple(firsts.values())
+    if sum(len(passage.text) for passage in unique) <= budget.characters:
+        return list(unique)
+    pieces, index = _indexed(unique)
+    matches = index.search(claim.text)
+    # The user chose these files, so the judges see something of them even if few words match.
+    ranked = [match.passage for match in _relevant(matches) or matches[:1]] or pieces[:1]
+    return _within(_distinct(claim, ranked, budget.passages), budget)
+
+
+@functools.lru_cache(maxsize=2)
+def _indexed(passages: tuple[Passage, ...]) -> tuple[list[Passage], Index]:
+    """Kept, as a file of claims is often checked against one long document."""
+    pieces = [piece for passage in passages for piece in cut(passage)]
+    return pieces, Index(pieces)
+
+
+def _relevant(matches: list[Match]) -> list[Match]:
+    floor = _MIN_SHARE_OF_BEST * matches[0].score if matches else 0
+    passing = [match for match in matches if match.score >= floor and match.coverage >= _MIN_COVERAGE]
+    return passing[:_MAX_CANDIDATES]
+
+
+def _without_copied_pages(claim: Claim, pages: Sequence[Passage]) -> Iterator[Passage]:
+    """Done before cutting, or two pieces of one page could pass for two origins."""
+    claim_terms = frozenset(terms(claim.text))
+    kept: list[tuple[str, Fingerprint]] = []
+    for page in pages:
+        fingerprint, origin = Fingerprint.of(page.text, claim_terms), page.origin
+        if not any(origin != other and fingerprint.repeats(earlier) for other, earlier in kept):
+            kept.append((origin, fingerprint))
+            yield page
+
+
+def _distinct(claim: Claim, ranked: Iterable[Passage], per_origin: int) -> Iterator[Passage]:
+    claim_terms = frozenset(terms(claim.text))
+    kept: list[Fingerprint] = []
+    taken: Counter[str] = Counter()
+    for passage in ranked:
+        if taken[passage.origin] < per_origin:
+            fingerprint = Fingerprint.of(passage.text, claim_terms)
+            if not any(map(fingerprint.repeats, kept)):
+                kept.append(fingerprint)
+                taken[passage.origin] += 1
+                yield passage
+
+
+def _within(ranked: Iterable[Passage], budget: Budget) -> list[Passage]:
+    chosen: list[Passage] = []
+    room = budget.characters
+    for passage in ranked:
+        if len(passage.text) <= room:
+            chosen.append(passage)
+            room -= len(passage.text)
+            if len(chosen) == budget.passages:
+                break
+    return chosen

@@ -1,0 +1,90 @@
+"""The terms that a claim and a passage are compared by: stems, with numbers in one spelling."""
+
+import functools
+import re
+import threading
+import unicodedata
+
+import Stemmer
+
+
+def _word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+NEGATIONS = _word_set("no not never none nor neither nobody nothing cannot without")
+STOP_WORDS = NEGATIONS | _word_set(
+    """a about above after again against all also although am among an and another any are around as at be
+    because been before being below between both but by can could did do does doing done down due during each
+    either even ever every few for from further get gets got had has have having he her here hers herself him
+    himself his how however i if in including into is it its itself just many may me might more most much must
+    my now of off on once only onto or other our ours out over own per really s said same say says shall she
+    should since so some still such than that the their theirs them themselves then there these they this
+    those though through to too under until up upon us very via was we well were what when where whether which
+    while who whom whose why will with within would yet you your"""
+)
+
+_NUMBER_WORDS = {
+    word: str(value)
+    for value, word in enumerate(
+        re.findall(
+            r"\w+",
+            "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+            "sixteen seventeen eighteen nineteen twenty",
+        )
+    )
+}
+# Forms that a suffix stemmer cannot bring together.
+_SAME_WORD = dict(
+    re.findall(
+        r"(\w+)=(\w+)",
+        """won=win wrote=write written=write built=build began=begin begun=begin bought=buy sold=sell paid=pay
+        made=make gave=give given=give took=take taken=take grew=grow grown=grow rose=rise risen=rise fell=fall
+        fallen=fall spent=spend lost=lose led=lead held=hold ran=run went=go gone=go sent=send met=meet told=tell
+        flew=fly flown=fly sank=sink sunk=sink shot=shoot spoke=speak spoken=speak became=become birth=born
+        died=die dead=die death=die deaths=die children=child women=woman men=man feet=foot meter=metre
+        meters=metre km=kilometre kilometer=kilometre kilometers=kilometre kg=kilogram bn=billion""",
+    )
+)
+_SPACELESS = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+_SPACELESS_RUN = re.compile(f"[{_SPACELESS}]+")
+_WORD = re.compile(r"\d+(?:[.,]\d+)*(?:st|nd|rd|th|s)?\b|(?:[^\W\d_]\.){2,}|[\w\u0900-\u0dff]+(?:['’]\w+)*|%")
+_stemmer = Stemmer.Stemmer("english", 0)
+_stemmer_lock = threading.Lock()
+
+
+def spelt_words(text: str) -> list[str]:
+    """The words as written. Scripts without spaces give each pair of neighbouring characters."""
+    return _WORD.findall(_SPACELESS_RUN.sub(_pairs, text))
+
+
+def terms(text: str) -> list[str]:
+    """The terms of `text` in order, without stop words."""
+    return [term for term in map(term_of, spelt_words(text)) if term]
+
+
+@functools.lru_cache(maxsize=2**16)
+def term_of(word: str) -> str:
+    """The term that a word counts as; empty for a stop word."""
+    if word[0].isdigit():
+        return re.sub(r",(?=\d{3})|(?<=\d)(?:st|nd|rd|th)$", "", word.lower())
+    if word.replace(".", "") in ("US", "USA", "WHO"):
+        return "WHO" if word[0] == "W" else "usa"
+    plain = re.sub("[\u0300-\u036f.]", "", unicodedata.normalize("NFKD", word.casefold())).replace("’", "'")
+    plain = re.sub(r"'(?:s|re|ve|ll|d|m)$", "", "percent" if plain == "%" else plain)
+    if plain in STOP_WORDS or plain.endswith("n't"):
+        return ""
+    with _stemmer_lock:
+        return _NUMBER_WORDS.get(plain) or str(_stemmer.stemWord(_SAME_WORD.get(plain, plain)))
+
+
+def is_number(term: str) -> bool:
+    return term[:1].isdigit()
+
+
+def is_negation(word: str) -> bool:
+    return word.lower() in NEGATIONS or word.lower().endswith(("n't", "n’t"))
+
+
+def _pairs(run: re.Match[str]) -> str:
+    return " " + " ".join(run[0][at : at + 2] for at in range(max(1, len(run[0]) - 1))) + " "

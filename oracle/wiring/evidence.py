@@ -1,0 +1,117 @@
+"""The researcher and its search providers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from oracle.config.environment import Environment
+from oracle.config.evidence import EvidenceSettings, SearchSettings
+from oracle.config.settings import Settings
+from oracle.core.errors import ConfigError
+from oracle.core.evidence import Passage
+from oracle.core.ports import Researcher, SearchProvider
+from oracle.evidence.admission import Domains
+from oracle.evidence.caching import Cache
+from oracle.evidence.providers.factcheck import FactCheck
+from oracle.evidence.providers.local import FolderProvider
+from oracle.evidence.providers.service import SearchService
+from oracle.evidence.providers.web import Brave, Searxng, Tavily
+from oracle.evidence.providers.wikipedia import Wikipedia
+from oracle.evidence.researcher import SearchResearcher, Source
+from oracle.evidence.selection import Budget
+from oracle.net import USER_AGENT
+
+if TYPE_CHECKING:
+    from oracle.ledger import Ledger
+
+_SERVICES: dict[str, type[SearchService]] = {
+    service.name: service for service in (Wikipedia, Brave, Tavily, FactCheck, Searxng)
+}
+
+
+def build_researcher(
+    settings: Settings,
+    env: Environment,
+    *,
+    offline: bool = False,
+    ledger: "Ledger | None" = None,
+    providers: Sequence[SearchProvider] | None = None,
+    fresh: bool = False,
+) -> Researcher:
+    """`providers` replace the configured ones. The cache, which `fresh` passes over, and the cap need `ledger`."""
+    options = settings.evidence
+    domains = Domains(options.allow_domains, options.block_domains, options.domain_weights)
+    if providers is None:
+        builder = _Builder(options, env, domains, ledger, fresh)
+        listed = settings.search or _default_searches(env)
+        sources = [builder.source(search) for search in listed if not offline or search.provider == "folder"]
+    else:
+        sources = [Source(provider) for provider in providers if not offline or provider.host is None]
+    budget = Budget(options.max_characters, options.max_passages, options.max_per_origin)
+    return SearchResearcher(sources, budget, domains, options.max_pages, options.timeout_seconds)
+
+
+def _default_searches(env: Environment) -> list[SearchSettings]:
+    keyed = [name for name, kind in _SERVICES.items() if kind.key_variable and env.secret(kind.key_variable)]
+    return [SearchSettings.model_validate({"provider": name}) for name in ("wikipedia", *keyed)]
+
+
+@dataclass(frozen=True)
+class _Builder:
+    options: EvidenceSettings
+    env: Environment
+    domains: Domains
+    ledger: "Ledger | None"
+    fresh: bool
+
+    def source(self, search: SearchSettings) -> Source:
+        if search.path is not None:
+            if not search.path.is_dir():
+                raise ConfigError(f"There is no folder {search.path}. Correct its path under [[search]].")
+            return Source(FolderProvider(search.path))
+        service = self._service(search)
+        if isinstance(service, Wikipedia):
+            source = Source(service, service.read if self.options.fetch_pages else None)
+        elif isinstance(service, FactCheck):
+            # The article repeats the claim at length; the result ties it to its rating.
+            source = Source(service)
+        else:
+            source = Source(
+                service, self._read_page if self.options.fetch_pages else None, matches_meaning=True
+            )
+        if self.ledger is None or not self.options.cache_lifetime:
+            return source
+        from oracle.ledger.search_cache import SearchCache
+
+        cache = Cache(SearchCache(self.ledger, self.options.cache_lifetime), self.fresh)
+        return cache.around(source, service.base_url)
+
+    def _service(self, search: SearchSettings) -> SearchService:
+        kind = _SERVICES[search.provider]
+        variable = kind.key_variable and (search.api_key_env or kind.key_variable)
+        key = self.env.secret(variable) if variable else ""
+        if key is None:
+            raise ConfigError(f"The search provider {kind.name} has no key. Set {variable}, or remove it.")
+        return kind(
+            search.base_url or kind.default_url or "",
+            key=key,
+            key_variable=variable,
+            timeout_seconds=self.options.timeout_seconds,
+            # Wikimedia asks for a contact. Strangers' pages do not get it.
+            user_agent=f"{USER_AGENT} ({self.options.contact})"
+            if self.options.contact and kind is Wikipedia
+            else USER_AGENT,
+            spend=self._count_search,
+        )
+
+    def _count_search(self) -> None:
+        if self.ledger is not None:
+            from oracle.ledger.search_cache import count_search
+
+            count_search(self.ledger, self.options.daily_searches)
+
+    def _read_page(self, url: str) -> Passage:
+        from oracle.evidence.pages import PageReader
+
+        reader = PageReader(self.options.timeout_seconds, may_visit=lambda to: self.domains.weight(to) > 0)
+        return reader.read(url)
