@@ -1,0 +1,72 @@
+"""Each judge's track record, derived from the records."""
+
+import logging
+from collections import Counter, defaultdict
+from dataclasses import asdict, dataclass, fields
+
+import sqlalchemy as sa
+
+from oracle.core.errors import InputError
+from oracle.core.record import parse_record
+from oracle.ledger import Ledger
+from oracle.ledger.backlog import Reader, drain
+from oracle.ledger.reputation import judge_tallies
+from oracle.ledger.schema import upsert
+from oracle.ledger.verdicts import records
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class TrackRecord:
+    """`outages` are among the `failures`. `compared` counts its answers where the panel had a majority."""
+
+    judge: str
+    ballots: int
+    failures: int
+    outages: int
+    compared: int
+    agreed: int
+    quotes: int
+    invented_quotes: int
+
+    @property
+    def agreement(self) -> float | None:
+        return self.agreed / self.compared if self.compared else None
+
+    def to_json(self) -> dict[str, object]:
+        return asdict(self) | {"agreement": self.agreement}
+
+
+def track_records(ledger: Ledger) -> list[TrackRecord]:
+    """One for each judge that any record names, up to date."""
+    drain(ledger, Reader.JUDGES, _tally)
+    with ledger.read() as connection:
+        rows = connection.execute(sa.select(judge_tallies).order_by(judge_tallies.c.judge))
+        return [TrackRecord(**row._asdict()) for row in rows]
+
+
+def _tally(connection: sa.Connection, record_hashes: list[str]) -> None:
+    tallies: dict[str, Counter[str]] = defaultdict(Counter)
+    query = sa.select(records.c.record_hash, records.c.data).where(records.c.record_hash.in_(record_hashes))
+    for record_hash, data in connection.execute(query).all():
+        try:
+            record = parse_record(data)
+        except InputError as error:
+            log.warning("The record %s is left out of the track records. %s", record_hash, error)
+            continue
+        for ballot in record.ballots:
+            compared = ballot.answer is not None and not record.verdict.rejected
+            tallies[ballot.judge].update(
+                ballots=1,
+                failures=int(ballot.answer is None),
+                outages=int(ballot.down),
+                compared=int(compared),
+                agreed=int(compared and ballot.answer is record.verdict.answer),
+                quotes=len(ballot.quotes) + len(ballot.invented_quotes),
+                invented_quotes=len(ballot.invented_quotes),
+            )
+    for judge, tally in tallies.items():
+        counts = {field.name: tally[field.name] for field in fields(TrackRecord)[1:]}
+        sums = {name: judge_tallies.c[name] + count for name, count in counts.items()}
+        upsert(connection, judge_tallies, {"judge": judge, **counts}, sums)

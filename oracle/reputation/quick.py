@@ -1,0 +1,66 @@
+"""Scores for a process that lives for one tool call, and has no time to open the whole ledger."""
+
+import json
+import os
+import sqlite3
+import zlib
+from pathlib import Path
+
+from oracle.core.errors import OutageError
+from oracle.reputation.score import Score, Totals, score_of
+
+_CACHE_FORMAT = 1
+_BUSY_SECONDS = 1.0
+
+
+def read_score(database: Path, subject: str, now: float) -> Score:
+    """An agent's score from an SQLite ledger, in one read by key. With no ledger yet, it is a newcomer's."""
+    query = f"SELECT {', '.join(Totals._fields)} FROM subjects WHERE subject = ?"
+    row = None
+    try:
+        if database.exists():
+            address = f"{database.absolute().as_uri()}?mode=rw"
+            connection = sqlite3.connect(address, timeout=_BUSY_SECONDS, uri=True)
+            try:
+                row = connection.execute(query, (subject,)).fetchone()
+            finally:
+                connection.close()
+    except (sqlite3.Error, OSError) as error:
+        # Another process is still creating the ledger, or it is older than the table.
+        if "no such table" not in str(error):
+            raise OutageError(
+                f"Cannot read the ledger {database} ({error}). Run `verifyme doctor`."
+            ) from None
+    return score_of(Totals(*row) if row else Totals(), now)
+
+
+class ScoreCache:
+    """Scores that cost a trip over the network, kept as small files in the state folder."""
+
+    def __init__(self, home: Path) -> None:
+        self._folder = home / "scores"
+
+    def get(self, key: str, now: float, lifetime_seconds: float) -> Score | None:
+        try:
+            kept = json.loads(self._path(key).read_bytes())
+            if (kept["format"], kept["key"]) == (_CACHE_FORMAT, key):
+                return Score(*kept["score"]) if 0 <= now - kept["at"] < lifetime_seconds else None
+        except (OSError, ValueError, KeyError, TypeError):
+            pass  # A damaged entry is a miss.
+        return None
+
+    def put(self, key: str, score: Score, now: float) -> None:
+        path = self._path(key)
+        draft = path.with_suffix(f".{os.getpid()}")
+        try:
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            draft.write_text(json.dumps({"format": _CACHE_FORMAT, "key": key, "at": now, "score": score}))
+            draft.replace(path)
+        except OSError:
+            pass  # The next call looks the score up again.
+
+    def forget(self, key: str) -> None:
+        self._path(key).unlink(missing_ok=True)
+
+    def _path(self, key: str) -> Path:
+        return self._folder / f"{zlib.crc32(key.encode(errors='replace')):08x}.json"

@@ -1,0 +1,94 @@
+"""The gate and its source of scores, from the settings."""
+
+import logging
+import secrets
+from contextlib import closing
+from typing import TYPE_CHECKING
+
+from oracle.config.environment import Environment
+from oracle.config.settings import Settings
+from oracle.core.errors import ConfigError, VerifyMeError
+from oracle.files import explained_write_errors, read_text, write_durably
+from oracle.reputation.gate import Policy
+from oracle.reputation.keeper import Gatekeeper
+from oracle.reputation.quick import ScoreCache
+from oracle.reputation.score import Score
+from oracle.reputation.tools import ACTING_CLASSES, tool_class
+
+if TYPE_CHECKING:
+    from oracle.reputation.vouch import Vouch
+
+log = logging.getLogger(__name__)
+
+
+def build_policy(settings: Settings) -> Policy:
+    trust = settings.trust
+    return Policy(
+        trust.min_score,
+        dict(trust.tools),
+        trust.allowlist,
+        trust.warning_threshold,
+        trust.block_threshold,
+        trust.fail_closed,
+        trust.cache_lifetime.total_seconds(),
+    )
+
+
+def build_gatekeeper(settings: Settings, env: Environment) -> Gatekeeper:
+    """Nothing is opened before the first look-up, so that the policy decides what any failure means."""
+
+    def look_up(subject: str) -> Score:
+        if settings.trust.vouch:
+            return build_vouch(settings, env).score()
+        from oracle.reputation.store import Reputation
+        from oracle.wiring.ledger import open_ledger
+
+        with closing(open_ledger(settings, env)) as ledger:
+            return Reputation(ledger).score(subject)
+
+    is_remote = settings.trust.vouch or (settings.ledger.url or "").startswith("postgres")
+    return Gatekeeper(build_policy(settings), look_up, ScoreCache(env.home) if is_remote else None)
+
+
+def build_vouch(settings: Settings, env: Environment) -> "Vouch":
+    from oracle.reputation.nostr import NostrKey
+    from oracle.reputation.vouch import Vouch
+
+    vouch = settings.trust.vouch
+    url = vouch and (vouch.base_url or env.get("VOUCH_API_URL"))
+    if not vouch or not url:
+        raise ConfigError("No Vouch server is set. Give its address as base_url under [trust.vouch].")
+    secret = env.secret("VOUCH_NSEC")
+    return Vouch(
+        url,
+        NostrKey(secret) if secret else NostrKey(*_generated_key(env)),
+        vouch.agent_name,
+        auto_register=vouch.auto_register,
+        timeout_seconds=vouch.timeout_seconds,
+    )
+
+
+def report_outcome(settings: Settings, env: Environment, tool: str, call_id: str, *, success: bool) -> bool:
+    """Tell Vouch how a tool call went, if the config asks for it. A failure is logged, never raised."""
+    vouch, task_type = settings.trust.vouch, tool_class(tool) or ""
+    if not (vouch and vouch.log_outcomes and vouch.counterparty and task_type in ACTING_CLASSES):
+        return False
+    try:
+        return build_vouch(settings, env).report(vouch.counterparty, task_type, call_id, success=success)
+    except VerifyMeError as error:
+        log.warning("The outcome of %s was not reported. %s", tool, error)
+        return False
+
+
+def _generated_key(env: Environment) -> tuple[str, str]:
+    """The key and its file. It is kept, as a new key would start a new reputation."""
+    from filelock import FileLock
+
+    path = env.home / "vouch.key"
+    if not path.exists():
+        with explained_write_errors(path):
+            env.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with FileLock(path.with_suffix(".lock")):
+                if not path.exists():
+                    write_durably(path, secrets.token_hex(32).encode(), mode=0o600)
+    return read_text(path), str(path)
