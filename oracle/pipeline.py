@@ -41,15 +41,13 @@ class Pipeline:
             if unfinished := self.store.open_vote(self.chain.scope, job.claim):
                 outcome = self._settle(self.chain, unfinished, reused=True)
                 if outcome.pending or (not earlier and covers(unfinished.record, job, given)):
-                    if job.key:
-                        self.store.adopt(unfinished, job.key)
-                    return outcome
+                    return self._adopted(job, outcome, unfinished.round)
 
             standing = self.chain.read(job.claim.query_hash)
             if standing and standing.verdict.answer.is_firm and not job.again:
                 outcome = self._settled(self.chain, job.claim, standing, reused=True)
                 if covers(outcome.record, job, given):
-                    return outcome
+                    return outcome if earlier else self._adopted(job, outcome, standing.round)
 
             judgement = earlier or self._judge(job, given, round=standing.round + 1 if standing else 1)
             if judgement.round is None:
@@ -65,6 +63,12 @@ class Pipeline:
         scope = self.chain.scope if self.chain else None
         self.store.save(judgement, scope=scope, job_key=job.key if is_answer else None)
         return judgement
+
+    def _adopted(self, job: Job, outcome: Outcome, round: int | None) -> Outcome:
+        """Tie the job to the round that answered it, whatever later rounds say."""
+        if job.key and outcome.record:
+            self.store.adopt(Judgement(outcome.record, round), job.key)
+        return outcome
 
     def _settle(self, chain: Chain, judgement: Judgement, *, reused: bool) -> Outcome:
         [settlement] = chain.settle([judgement.vote])

@@ -65,7 +65,10 @@ def parse_date(value: object) -> datetime.date | None:
     defaults = [datetime.datetime(year, n, n, tzinfo=datetime.UTC) for year, n in ((2000, 1), (2004, 3))]
     try:
         readings = [
-            {parser.parse(text, default, dayfirst=order, ignoretz=True).date() for default in defaults}
+            {
+                parser.parse(text, default=default, dayfirst=order, ignoretz=True).date()
+                for default in defaults
+            }
             for order in orders
         ]
     except (ValueError, ArithmeticError):

@@ -181,8 +181,8 @@ def _advice(record: Record) -> str:
     if record.verdict.reason is Reason.TOO_FEW_ORIGINS:
         return "A source from another publisher: add it with --evidence FILE, or add a [[search]] provider."
     if not record.evidence.passages:
-        return "Nothing on the subject was found. Give a document with --evidence FILE, or add a [[search]] provider."
-    return "A source that states or denies it outright (--evidence FILE), or a narrower claim with names and dates."
+        return "Nothing on it was found. Give a document with --evidence FILE, or add a [[search]] provider."
+    return "A source that states or denies it (--evidence FILE), or a narrower claim with names and dates."
 
 
 def _print_settlement(outcome: Outcome, chain_name: str | None, tx_url: str | None) -> None:

@@ -1,0 +1,48 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
+LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+
+.PHONY: demo install test lint format lock artifacts tools
+
+demo: install
+	@rm -rf .demo
+	VERIFYME_HOME=.demo $(BIN)/verifyme run --once --config examples/verifyme.toml
+
+install: .venv/.runtime
+
+test: lint tools
+	scripts/test_contracts.sh
+	$(BIN)/pytest -n 2 --dist loadgroup
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+format: .venv/.dev
+	$(BIN)/ruff check --fix .
+	$(BIN)/ruff format .
+
+# After a change to the Solidity: rebuild what the wheel ships.
+artifacts: .venv/.dev tools
+	$(BIN)/python scripts/build_artifacts.py
+
+# After a change to the dependencies in pyproject.toml.
+lock: $(BIN)/uv
+	$(LOCK) --extra dev -o requirements/dev.txt
+	$(LOCK) --constraints requirements/dev.txt -o requirements/runtime.txt
+
+tools:
+	scripts/install_foundry.sh
+
+$(BIN)/uv:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "VerifyMe needs Python 3.11 or later. Run: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet uv==0.13.15
+
+.venv/.runtime .venv/.dev: .venv/.%: requirements/%.txt pyproject.toml | $(BIN)/uv
+	$(INSTALL) -r $<
+	$(INSTALL) --no-deps --editable .
+	@touch $@
