@@ -1,0 +1,65 @@
+"""What a transaction offers for its gas, always under the operator's cap."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from oracle.chain.networks import gwei
+from oracle.core.errors import OutageError
+
+
+@dataclass(frozen=True, slots=True)
+class Market:
+    """On a chain without EIP-1559, `base_fee_wei` is the gas price and there is no tip."""
+
+    base_fee_wei: int
+    tip_wei: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Fees:
+    max_fee_wei: int
+    tip_wei: int | None
+
+    @classmethod
+    def of(cls, fields: Mapping[str, Any]) -> "Fees":
+        return cls(fields.get("maxFeePerGas", fields.get("gasPrice")), fields.get("maxPriorityFeePerGas"))
+
+    def as_fields(self) -> dict[str, int]:
+        if self.tip_wei is None:
+            return {"gasPrice": self.max_fee_wei}
+        return {"maxFeePerGas": self.max_fee_wei, "maxPriorityFeePerGas": self.tip_wei}
+
+
+def first_offer(market: Market, cap_wei: int) -> Fees:
+    """Room for the base fee to double, which takes six full blocks."""
+    if market.base_fee_wei > cap_wei:
+        raise OutageError(
+            f"Gas costs {gwei(market.base_fee_wei)}, over the cap of {gwei(cap_wei)}. "
+            "Try again later, or raise chain.max_fee_gwei."
+        )
+    if market.tip_wei is None:
+        return Fees(market.base_fee_wei, None)
+    max_fee = min(2 * market.base_fee_wei + market.tip_wei, cap_wei)
+    return Fees(max_fee, min(market.tip_wei, max_fee))
+
+
+def raised_offer(old: Fees, market: Market, cap_wei: int) -> Fees:
+    """Nodes take a replacement only if both of its fees are at least a tenth higher."""
+    fresh = first_offer(market, cap_wei)
+    max_fee = max(_raised(old.max_fee_wei), fresh.max_fee_wei)
+    if max_fee > cap_wei:
+        raise OutageError(
+            f"Its offer of {gwei(old.max_fee_wei)} cannot be raised under the cap of {gwei(cap_wei)}. "
+            "Try again later, or raise chain.max_fee_gwei."
+        )
+    return Fees(max_fee, None if old.tip_wei is None else max(_raised(old.tip_wei), fresh.tip_wei or 0))
+
+
+def most_wei(fields: Mapping[str, Any]) -> int:
+    """The most that a transaction's gas can cost."""
+    return int(fields["gas"]) * Fees.of(fields).max_fee_wei
+
+
+def _raised(wei: int) -> int:
+    return wei * 9 // 8 + 1

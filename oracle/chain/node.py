@@ -1,0 +1,196 @@
+"""The questions that we put to a node, the same for every provider, with failures as our own errors."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, cast
+
+from eth_utils.address import to_checksum_address
+from hexbytes import HexBytes
+from web3 import Web3
+from web3.exceptions import BlockNotFound, ContractLogicError, TransactionNotFound, Web3RPCError
+from web3.middleware import ExtraDataToPOAMiddleware
+from web3.providers import BaseProvider
+from web3.types import FilterParams, LogReceipt, TxParams
+
+from oracle.chain.contract import Call, Log
+from oracle.chain.networks import is_development
+from oracle.core.errors import OutageError
+
+
+class RefusedError(OutageError):
+    """The node answered with an error. `reason` is its message in lower case."""
+
+    def __init__(self, place: str, reason: str) -> None:
+        super().__init__(
+            f"{place} refused a request: {reason}. Try again later, or use another chain.rpc_url."
+        )
+        self.reason = reason.lower()
+
+    def says(self, *phrases: str) -> bool:
+        return any(phrase in self.reason for phrase in phrases)
+
+
+@dataclass(frozen=True, slots=True)
+class Header:
+    number: int
+    hash: str
+    timestamp: int
+    base_fee_wei: int | None  # None on a chain without EIP-1559.
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    tx_hash: str
+    succeeded: bool
+    block_number: int
+    gas_used: int
+    fee_wei: int
+    contract_address: str | None
+    logs: tuple[Log, ...]
+
+
+class Node:
+    def __init__(self, provider: BaseProvider, chain_id: int | None = None, host: str | None = None) -> None:
+        # A contract must not be able to send us to a URL of its choice.
+        provider.global_ccip_read_enabled = False
+        self.host = host
+        self._provider = provider
+        self._known_chain_id = chain_id
+        self._eth = Web3(provider, middleware=[ExtraDataToPOAMiddleware]).eth
+
+    def close(self) -> None:
+        cast(Any, self._provider).close()
+
+    @cached_property
+    def chain_id(self) -> int:
+        with self._answers():
+            return self._known_chain_id or self._eth.chain_id
+
+    @cached_property
+    def network(self) -> str:
+        """Tells this chain from all others. Development chains share ids, and start afresh."""
+        return (
+            f"{self.chain_id}:{self.header(0).hash}" if is_development(self.chain_id) else str(self.chain_id)
+        )
+
+    def header(self, number: int | None = None) -> Header:
+        with self._answers():
+            block = self._eth.get_block("latest" if number is None else number)
+        return Header(
+            block["number"], block["hash"].to_0x_hex(), block["timestamp"], block.get("baseFeePerGas")
+        )
+
+    def block_number(self) -> int:
+        with self._answers():
+            return self._eth.block_number
+
+    def now(self) -> int:
+        """Chain time. It may run ahead of the clock, while an idle chain's last block lags behind it."""
+        return max(self.header().timestamp, int(time.time()))
+
+    def balance_wei(self, address: str) -> int:
+        with self._answers():
+            return self._eth.get_balance(to_checksum_address(address))
+
+    def has_code(self, address: str) -> bool:
+        with self._answers():
+            return bool(self._eth.get_code(to_checksum_address(address)))
+
+    def nonce(self, address: str, *, pending: bool = False) -> int:
+        """The next nonce, after the mined transactions or after those in the pool too."""
+        with self._answers():
+            return self._eth.get_transaction_count(
+                to_checksum_address(address), "pending" if pending else "latest"
+            )
+
+    def gas_price_wei(self) -> int:
+        with self._answers():
+            return self._eth.gas_price
+
+    def tip_wei(self) -> int:
+        with self._answers():
+            return self._eth.max_priority_fee
+
+    def call(self, call: Call, sender: str | None = None) -> bytes:
+        with self._answers(call):
+            return bytes(self._eth.call(_parameters(call, sender)))
+
+    def estimate_gas(self, call: Call, sender: str) -> int:
+        """The node runs the call to find out, so one that would revert raises `RevertedError` here."""
+        with self._answers(call):
+            return self._eth.estimate_gas(_parameters(call, sender))
+
+    def broadcast(self, raw: bytes) -> None:
+        with self._answers():
+            self._eth.send_raw_transaction(raw)
+
+    def knows(self, tx_hash: str) -> bool:
+        """Whether the transaction is in the pool or in a block."""
+        with self._answers():
+            try:
+                self._eth.get_transaction(HexBytes(tx_hash))
+            except TransactionNotFound:
+                return False
+        return True
+
+    def receipt(self, tx_hash: str) -> Receipt | None:
+        with self._answers():
+            try:
+                found = self._eth.get_transaction_receipt(HexBytes(tx_hash))
+            except TransactionNotFound:
+                return None
+        if found.get("blockNumber") is None:
+            return None
+        return Receipt(
+            tx_hash=tx_hash,
+            succeeded=found["status"] == 1,
+            block_number=found["blockNumber"],
+            gas_used=found["gasUsed"],
+            fee_wei=found["gasUsed"] * found.get("effectiveGasPrice", 0),
+            contract_address=found.get("contractAddress"),
+            logs=tuple(map(_log, found["logs"])),
+        )
+
+    def logs(self, block_number: int, addresses: Sequence[str], subject: str) -> list[Log]:
+        """One block's events from these contracts whose first indexed value is `subject`."""
+        wanted = {
+            "fromBlock": block_number,
+            "toBlock": block_number,
+            "address": list(addresses),
+            "topics": [None, subject],
+        }
+        with self._answers():
+            return [_log(entry) for entry in self._eth.get_logs(cast(FilterParams, wanted))]
+
+    @contextmanager
+    def _answers(self, call: Call | None = None) -> Iterator[None]:
+        place = f"The RPC server at {self.host}" if self.host else "The embedded chain"
+        try:
+            yield
+        except ContractLogicError as error:
+            reason = str(error.message)
+            if call is None:
+                raise RefusedError(place, reason) from None
+            raise call.reverted(error.data if isinstance(error.data, str) else "", reason) from None
+        except BlockNotFound:
+            raise RefusedError(place, "it has no such block") from None
+        except Web3RPCError as error:
+            body = cast(Any, error.rpc_response or {}).get("error") or {}
+            raise RefusedError(place, str(body.get("message", error.message))) from None
+
+
+def _parameters(call: Call, sender: str | None) -> TxParams:
+    fields = {"from": sender, "to": call.to, "value": call.value_wei, "data": "0x" + call.data.hex()}
+    return cast(TxParams, {name: value for name, value in fields.items() if value})
+
+
+def _log(entry: LogReceipt) -> Log:
+    return Log(
+        entry["address"],
+        tuple(map(bytes, entry["topics"])),
+        bytes(entry["data"]),
+        entry["transactionHash"].to_0x_hex(),
+    )

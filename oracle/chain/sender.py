@@ -1,0 +1,97 @@
+"""Gets work onto the chain once, whoever else shares the key and wherever a process dies."""
+
+from collections.abc import Callable, Sequence
+
+from oracle.chain.contract import Call
+from oracle.chain.journal import Held
+from oracle.chain.node import Receipt, RefusedError
+from oracle.chain.wallet import Wallet
+from oracle.chain.watcher import Patience, Watcher
+from oracle.core.errors import OutageError
+from oracle.net import TransientError
+
+TRIES = 4
+
+# After these, the bytes are in the pool, or a new price, nonce or moment will get them there.
+_CURABLE = (
+    "already",
+    "known transaction",
+    "nonce",
+    "underpriced",
+    "below minimum",
+    "base fee",
+    "too low",
+    "txpool is full",
+    "limit exceeded",
+    "limit reached",
+)
+
+Build = Callable[[Sequence[str]], tuple[Call, Sequence[str]] | None]
+"""Given the intents that no transaction carries: a call and those that it serves, or None if none is due."""
+
+
+class Sender:
+    def __init__(self, wallet: Wallet, patience: Patience) -> None:
+        self.wallet = wallet
+        self.watcher = Watcher(wallet, patience)
+
+    def send(self, intents: Sequence[str], build: Build) -> list[Receipt]:
+        """For work that the chain itself shows as done, such as votes. Read it back afterwards.
+
+        Intents that are on their way are only awaited. `build` gets the others under the nonce lock,
+        and must leave out those that the chain already has.
+        """
+        journal = self.wallet.journal
+        self.watcher.sweep()
+        with journal.lock() as held:
+            awaited, missing = [], dict.fromkeys(intents)
+            for first, *_ in journal.pending():
+                if not missing.keys().isdisjoint(first.intents):
+                    awaited.append(first.series)
+                    missing = {intent: None for intent in missing if intent not in first.intents}
+            if missing and (built := build(list(missing))):
+                awaited.append(self._start(held, *built))
+        return [receipt for series in awaited if (receipt := self.watcher.wait(series))]
+
+    def transact(self, call: Call, key: str | None = None) -> Receipt:
+        """Send one call, and give its confirmed, successful receipt.
+
+        A repeat with the same `key` within 30 days gives the first one's receipt, until `forget(key)`.
+        """
+        journal = self.wallet.journal
+        self.watcher.sweep()
+        for _ in range(TRIES):
+            with journal.lock() as held:
+                series = (key and journal.series_for(key)) or self._start(held, call, [key or "call"], key)
+            receipt = self.watcher.wait(series)
+            if receipt and receipt.succeeded:
+                return receipt
+            journal.forget(series)
+            if receipt:
+                raise OutageError(f"Transaction {receipt.tx_hash} failed, and changed nothing. Try again.")
+        raise OutageError(
+            f"Other transactions keep taking the nonce of {self.wallet.address}. Give VerifyMe a key of its own."
+        )
+
+    def forget(self, key: str) -> None:
+        journal = self.wallet.journal
+        if series := journal.series_for(key):
+            journal.forget(series)
+
+    def _start(self, held: Held, call: Call, intents: Sequence[str], key: str | None = None) -> str:
+        wallet = self.wallet
+        nonce = wallet.node.nonce(wallet.address, pending=True)
+        # The node may have dropped, or never seen, some of what we signed.
+        taken = {attempts[0].nonce for attempts in wallet.journal.pending()}
+        while nonce in taken:
+            nonce += 1
+        attempt = wallet.sign(held, call, nonce, intents, key=key)
+        try:
+            wallet.broadcast(held, attempt)
+        except TransientError:
+            pass  # It may have arrived. The watcher finds out, and sends it again if not.
+        except RefusedError as refusal:
+            if not refusal.says(*_CURABLE):
+                wallet.journal.mark_lost(attempt.series)
+                raise (wallet.short_of_funds() if refusal.says("insufficient funds") else refusal) from None
+        return attempt.series

@@ -1,0 +1,138 @@
+"""Prices, signs, stores and broadcasts one transaction, within the operator's limits."""
+
+import datetime
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, cast
+
+from eth_account.signers.local import LocalAccount
+
+from oracle.chain.contract import Call
+from oracle.chain.fees import Fees, Market, first_offer, most_wei, raised_offer
+from oracle.chain.journal import Attempt, Held, Journal
+from oracle.chain.networks import chain_name, ether
+from oracle.chain.node import Node, RefusedError
+from oracle.core.errors import OutageError
+
+# About one verdict. A wallet that cannot pay for this is as good as empty.
+_VERDICT_GAS = 75_000
+_MAX_TRANSACTION_GAS = 2**24  # EIP-7825
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    max_fee_wei: int
+    daily_fees_wei: int | None = None
+
+
+class Wallet:
+    """`guard` is called right before anything is signed or sent, and stops it by raising."""
+
+    def __init__(
+        self, node: Node, account: LocalAccount, open_journal: Callable[[], Journal], limits: Limits
+    ) -> None:
+        self.node = node
+        self.account = account
+        self.address: str = account.address
+        self.guard: Callable[[], None] = lambda: None
+        self._open_journal = open_journal
+        self._limits = limits
+
+    @cached_property
+    def journal(self) -> Journal:
+        """Opened late, as naming a development chain takes a call to it."""
+        return self._open_journal()
+
+    def market(self) -> Market:
+        base_fee = self.node.header().base_fee_wei
+        if base_fee is None:
+            return Market(self.node.gas_price_wei(), None)
+        try:
+            return Market(base_fee, self.node.tip_wei())
+        except RefusedError:
+            return Market(base_fee, max(0, self.node.gas_price_wei() - base_fee))
+
+    def ensure_funds(self) -> None:
+        """Raise `OutageError` if the balance or the day's cap leaves no room for a verdict."""
+        price = min(self.node.header().base_fee_wei or 1, self._limits.max_fee_wei)
+        self._afford(_VERDICT_GAS * price)
+
+    def sign(
+        self,
+        held: Held,
+        call: Call,
+        nonce: int,
+        intents: Sequence[str] = (),
+        *,
+        key: str | None = None,
+        replacing: Attempt | None = None,
+    ) -> Attempt:
+        """The call is simulated first, and its signed bytes are on disk when this returns."""
+        market, cap = self.market(), self._limits.max_fee_wei
+        fees = raised_offer(Fees.of(replacing.fields), market, cap) if replacing else first_offer(market, cap)
+        gas = self._gas_for(call)
+        if replacing and intents:
+            gas = max(gas, replacing.fields["gas"])
+        fields = {
+            "chainId": self.node.chain_id,
+            "nonce": nonce,
+            "gas": gas,
+            "value": call.value_wei,
+            "data": "0x" + call.data.hex(),
+            **({"to": call.to} if call.to else {}),
+            **fees.as_fields(),
+        }
+        self._afford(most_wei(fields), call.value_wei, nonce)
+        self._check(held)
+        signed = self.account.sign_transaction(cast(Any, fields))
+        tx_hash = signed.hash.to_0x_hex()
+        series = replacing.series if replacing else tx_hash
+        attempt = Attempt(tx_hash, series, tuple(intents), fields, bytes(signed.raw_transaction), utc_now())
+        self.journal.add(attempt, key)
+        return attempt
+
+    def broadcast(self, held: Held, attempt: Attempt) -> None:
+        self._check(held)
+        self.node.broadcast(attempt.raw)
+
+    def short_of_funds(self) -> OutageError:
+        return OutageError(
+            f"The wallet {self.address} holds {ether(self.node.balance_wei(self.address))} on "
+            f"{chain_name(self.node.chain_id)}, too little for this transaction. Send it some ETH and try again."
+        )
+
+    def _check(self, held: Held) -> None:
+        held.check()
+        self.guard()
+
+    def _gas_for(self, call: Call) -> int:
+        try:
+            estimate = self.node.estimate_gas(call, self.address)
+        except RefusedError as refusal:
+            if refusal.says("insufficient funds", "exceeds allowance", "outoffunds"):
+                raise self.short_of_funds() from None
+            raise
+        # The state may change before the transaction is mined, and unused gas is not charged.
+        return max(estimate, min(estimate * 6 // 5 + call.extra_gas, _MAX_TRANSACTION_GAS))
+
+    def _afford(self, fee_wei: int, value_wei: int = 0, nonce: int | None = None) -> None:
+        if self.node.balance_wei(self.address) < fee_wei + value_wei:
+            raise self.short_of_funds()
+        cap = self._limits.daily_fees_wei
+        if cap is None:
+            return
+        # What is on its way counts in full, or many senders at once could overshoot together.
+        latest = (attempts[-1] for attempts in self.journal.pending())
+        today = utc_now().date()
+        spent = sum(most_wei(a.fields) for a in latest if a.nonce != nonce and a.signed_at.date() == today)
+        spent += self.journal.fees_today_wei()
+        if spent + fee_wei > cap:
+            raise OutageError(
+                f"The daily cap on gas fees is reached: {ether(spent)} of {ether(cap)} is used, and this may "
+                f"cost {ether(fee_wei)}. Wait for midnight UTC, or raise chain.max_daily_fees_eth."
+            )
+
+
+def utc_now() -> datetime.datetime:
+    return datetime.datetime.now(datetime.UTC)

@@ -1,0 +1,147 @@
+"""`verifyme deploy`."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from oracle.cli.options import Config, Json
+from oracle.cli.output import emit, note, say
+from oracle.core.errors import InputError
+
+if TYPE_CHECKING:
+    from oracle.chain.plans import Plan
+    from oracle.chain.reader import ChainReader
+    from oracle.config.settings import Settings
+
+
+def _option(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text, show_default=False)
+
+
+def deploy(
+    operator: Annotated[
+        list[str] | None, _option("ADDRESS", "An operator; repeat it for each. Default: this key alone.")
+    ] = None,
+    quorum: Annotated[
+        int | None, _option("N", "How many operators must agree. Default: n - floor((n - 1) / 3).")
+    ] = None,
+    owner: Annotated[str | None, _option("ADDRESS", "Who may propose operators. Default: this key.")] = None,
+    voting_window: Annotated[str | None, _option("TIME", "How long a vote is open. Default: 1h.")] = None,
+    cooldown: Annotated[
+        str | None, _option("TIME", "How long until a claim can be requested again. Default: 1h.")
+    ] = None,
+    governance_delay: Annotated[
+        str | None, _option("TIME", "How long a change of operators waits in public. Default: 2d.")
+    ] = None,
+    forwarder: Annotated[
+        str | None, _option("ADDRESS", "Deploy behind this Chainlink forwarder, with no committee.")
+    ] = None,
+    workflow_owner: Annotated[
+        str | None, _option("ADDRESS", "With --forwarder: whose workflows may report.")
+    ] = None,
+    rpc_url: Annotated[str | None, _option("URL", "The chain. Default: chain.rpc_url.")] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace the deployment file, keeping the old one beside it.")
+    ] = False,
+    as_json: Json = False,
+    config: Config = None,
+) -> None:
+    """Deploy the contracts, and write the deployment file."""
+    from oracle.chain.plans import CommitteePlan
+    from oracle.config.settings import load_config
+    from oracle.wiring.chain import deploy_contracts, open_chain
+    from oracle.wiring.ledger import open_ledger
+
+    times = {"voting_window": voting_window, "cooldown": cooldown, "governance_delay": governance_delay}
+    plan = _plan(operator or [], quorum, owner, times, forwarder, workflow_owner)
+    configured, env = load_config(config)
+    settings = _with_rpc_url(configured, rpc_url) if rpc_url is not None else configured
+    if settings.chain.rpc_url is None and (force or plan != CommitteePlan()):
+        raise InputError(
+            "The embedded chain deploys itself, with its own key as the one operator. "
+            "Name another chain with --rpc-url or chain.rpc_url."
+        )
+    chain: ChainReader
+    with closing(open_ledger(settings, env)) as ledger:
+        if settings.chain.rpc_url is None:
+            chain, path = open_chain(settings, env, ledger), None
+        else:
+            chain, path = deploy_contracts(settings, env, ledger, plan, force=force)
+    with closing(chain):
+        _report(chain, path, as_json)
+    if path and configured.chain.rpc_url is None:
+        note("To use it, set rpc_url to the same URL under [chain] in verifyme.toml.")
+
+
+def _plan(
+    operators: list[str],
+    quorum: int | None,
+    owner: str | None,
+    times: dict[str, str | None],
+    forwarder: str | None,
+    workflow_owner: str | None,
+) -> "Plan":
+    from oracle.chain.deployment import parse_address
+    from oracle.chain.plans import ChainlinkPlan, CommitteePlan
+    from oracle.config.base import parse_duration
+
+    durations = {}
+    for name, text in times.items():
+        if text is not None:
+            try:
+                durations[name] = parse_duration(text)
+            except (ValueError, OverflowError):
+                option = "--" + name.replace("_", "-")
+                raise InputError(f'{option} is not a duration. Write one such as "30m" or "2d".') from None
+    if forwarder is None and workflow_owner is None:
+        return CommitteePlan(
+            tuple(parse_address(text, "--operator") for text in operators),
+            quorum,
+            None if owner is None else parse_address(owner, "--owner"),
+            **durations,
+        )
+    if forwarder is None or workflow_owner is None:
+        raise InputError(
+            "--forwarder and --workflow-owner go together, as any Chainlink workflow could write to an "
+            "unpinned consumer. Give both."
+        )
+    if operators or quorum is not None or owner is not None or durations:
+        raise InputError("Behind --forwarder there is no committee. Leave out the committee's options.")
+    return ChainlinkPlan(
+        parse_address(forwarder, "--forwarder"), parse_address(workflow_owner, "--workflow-owner")
+    )
+
+
+def _with_rpc_url(settings: "Settings", url: str) -> "Settings":
+    from oracle.config.chain import ChainSettings
+
+    try:
+        urls = ChainSettings.model_validate({"rpc_url": url}).rpc_url
+    except ValueError:
+        raise InputError("--rpc-url is not a URL. Write one that starts with http:// or https://.") from None
+    return settings.model_copy(update={"chain": settings.chain.model_copy(update={"rpc_url": urls})})
+
+
+def _report(chain: "ChainReader", path: Path | None, as_json: bool) -> None:
+    deployment = chain.deployment
+    members = chain.committee.membership() if chain.committee else None
+    if as_json:
+        seats = {"operators": members.operators, "quorum": members.quorum} if members else {}
+        emit({**deployment.as_json(), **seats, "path": str(path) if path else None})
+        return
+    say((f"Deployed on {chain.name}.", "bold"))
+    rows = {
+        "Consumer": deployment.consumer,
+        "Committee": deployment.committee,
+        "Operators": members and ", ".join(members.operators),
+        "Quorum": members and f"{members.quorum} of {len(members.operators)}",
+        "Forwarder": deployment.forwarder,
+        "Workflow owner": deployment.workflow_owner,
+        "Transaction": deployment.tx_hash and (chain.tx_url(deployment.tx_hash) or deployment.tx_hash),
+        "File": path,
+    }
+    for label, value in rows.items():
+        if value:
+            say((f"{label:<16}", "dim"), str(value))
