@@ -93,7 +93,7 @@ def test_a_bad_json_line_stops_no_other(rows_of, bad):
 
 
 def test_evidence_is_a_list_or_plain_text_and_a_blank_cell_means_search(rows_of):
-    text = 'claim,evidence\nA.,"[{""text"": ""T"", ""url"": ""u"", ""title"": null}]"\nB.,[1] Plain.\nC.,\nD.,[]\n'
+    text = 'claim,evidence\nA.,"[{""text"": ""T"", ""url"": ""u""}]"\nB.,[1] Plain.\nC.,\nD.,[]\n'
     assert [row.given for row in rows_of("c.csv", text)] == [
         (Passage("T", "u"),),
         (Passage("[1] Plain."),),
