@@ -3,6 +3,7 @@ pragma solidity ^0.8.24;
 
 import {ECDSA} from "@openzeppelin/contracts/utils/cryptography/ECDSA.sol";
 import {EIP712} from "@openzeppelin/contracts/utils/cryptography/EIP712.sol";
+import {Entries} from "./Entries.sol";
 import {CHOICE_DECLINE, CHOICE_REJECTED, ICommittee} from "./ICommittee.sol";
 import {Status} from "./IRequests.sol";
 import {Operators} from "./Operators.sol";
@@ -31,36 +32,40 @@ contract Committee is Requests, EIP712 {
 
     /// @inheritdoc ICommittee
     function settle(Motion calldata motion, Endorsement[] calldata endorsements) external {
-        Tally tally = Tally.wrap(0);
+        bool fits = (motion.round | motion.poll | motion.epoch) >> 32 == 0;
+        if (!fits || motion.choice == 0 || motion.choice > CHOICE_REJECTED) revert NotSettled(Skip.BadValue);
+        bytes32 rosterHash = bytes32(motion.epoch);
+        uint256 signers = 0;
+        uint256 earliestDeadline = type(uint256).max;
         Sample confidences = Sample.wrap(0);
         Sample modelCounts = Sample.wrap(0);
-        uint256 quorum = 1;
-        uint256 earliestDeadline = type(uint64).max;
         for (uint256 i; i < endorsements.length; ++i) {
             Endorsement calldata endorsement = endorsements[i];
-            uint256 seat;
-            (seat, quorum) = _countEndorsement(motion, endorsement);
-            if (tally.choiceAt(seat) != 0) revert NotSettled(Skip.AlreadyVoted);
-            tally = tally.add(seat, motion.choice);
-            confidences = confidences.add(endorsement.confidence);
-            modelCounts = modelCounts.add(endorsement.modelCount);
-            if (endorsement.deadline < earliestDeadline) earliestDeadline = endorsement.deadline;
+            address operator = address(uint160(uint256(endorsement.r)));
+            if (endorsement.vs != 0) {
+                operator = _countEndorsement(motion, endorsement);
+                confidences = confidences.add(endorsement.confidence);
+                modelCounts = modelCounts.add(endorsement.modelCount);
+                if (endorsement.deadline < earliestDeadline) earliestDeadline = endorsement.deadline;
+                ++signers;
+            }
+            rosterHash = _hashIn(rosterHash, operator);
         }
-        if (endorsements.length < quorum) revert NotSettled(Skip.NoQuorum);
+        // A match shows that every signer is a current operator, and that none signed twice.
+        (bytes31 expected, uint256 quorum) = (_roster.hash, _roster.quorum);
+        if (bytes31(rosterHash) != expected) revert NotSettled(_whyNoSeat(motion.epoch));
+        if (signers < quorum) revert NotSettled(Skip.NoQuorum);
+        if (block.timestamp > earliestDeadline) revert NotSettled(Skip.PastDeadline);
 
-        uint8 confidence = confidences.lowerMedian(endorsements.length);
-        uint8 modelCount = modelCounts.lowerMedian(endorsements.length);
-        uint256 openedAt = motion.poll == 0 ? _openedAtWithNoPoll(earliestDeadline) : _carryPoll(motion, tally);
-        if (!_consumer.record(
-                motion.queryHash,
-                motion.round,
-                motion.poll,
-                motion.epoch,
-                openedAt,
-                motion.choice,
-                confidence,
-                modelCount
-            )) revert NotSettled(Skip.WrongRound);
+        uint256 entry = Entries.pack(
+            motion.choice,
+            confidences.lowerMedian(signers),
+            modelCounts.lowerMedian(signers),
+            motion.poll == 0 ? _openedAtWithNoPoll(earliestDeadline) : _carryPoll(motion, endorsements),
+            motion.epoch,
+            motion.poll
+        );
+        if (!_consumer.record(motion.queryHash, motion.round, entry)) revert NotSettled(Skip.WrongRound);
         if (motion.poll != 0) _closeOpener(motion.queryHash);
     }
 
@@ -70,7 +75,9 @@ contract Committee is Requests, EIP712 {
         // A bad or malleable signature gives the zero address, which has no seat.
         (address operator,,) = ECDSA.tryRecoverCalldata(digest, batch.signature);
         Member storage member = _members[operator];
-        Skip batchSkip = _checkSigner(member, batch.epoch, batch.deadline);
+        Skip batchSkip = Skip.None;
+        if (member.seat == 0 || member.epoch != batch.epoch) batchSkip = _whyNoSeat(batch.epoch);
+        else if (block.timestamp > batch.deadline) batchSkip = Skip.PastDeadline;
         uint256 openedAt = _openedAtWithNoPoll(batch.deadline);
 
         for (uint256 i; i < votes.length; ++i) {
@@ -102,10 +109,8 @@ contract Committee is Requests, EIP712 {
         (uint32 ofEpoch, uint8 quorum) = (member.epoch, member.quorum);
         if (!_inRange(vote.choice, CHOICE_REJECTED, vote.confidence)) return Skip.BadValue;
         if (quorum != 1) return Skip.NoQuorum;
-        bool written = _consumer.record(
-            vote.queryHash, vote.round, 0, ofEpoch, openedAt, vote.choice, vote.confidence, vote.modelCount
-        );
-        return written ? Skip.None : Skip.WrongRound;
+        uint256 entry = Entries.pack(vote.choice, vote.confidence, vote.modelCount, openedAt, ofEpoch, 0);
+        return _consumer.record(vote.queryHash, vote.round, entry) ? Skip.None : Skip.WrongRound;
     }
 
     function _voteInPoll(Vote calldata vote, Member memory member) private returns (Skip) {
@@ -136,52 +141,50 @@ contract Committee is Requests, EIP712 {
         (Sample confidences, Sample modelCounts) = _samplesOf(poll, last.choice);
         uint8 confidence = confidences.add(last.confidence).lowerMedian(quorum);
         uint8 modelCount = modelCounts.add(last.modelCount).lowerMedian(quorum);
-        assert(
-            _consumer.record(
-                last.queryHash, last.round, last.poll, poll.epoch, poll.openedAt, last.choice, confidence, modelCount
-            )
-        );
+        uint256 entry = Entries.pack(last.choice, confidence, modelCount, poll.openedAt, poll.epoch, last.poll);
+        // The round was checked to be the next before the vote counted.
+        // slither-disable-next-line unused-return
+        _consumer.record(last.queryHash, last.round, entry);
     }
 
+    /// @return operator The signer, whom the caller must check.
     function _countEndorsement(Motion calldata motion, Endorsement calldata endorsement)
         private
-        returns (uint256 seat, uint256 quorum)
+        returns (address operator)
     {
+        if (endorsement.confidence > 100 || endorsement.modelCount > 255) revert NotSettled(Skip.BadValue);
         bytes32 digest = _hashTypedDataV4(VoteHash.ofEndorsement(motion, endorsement));
-        (address operator,,) = ECDSA.tryRecover(digest, endorsement.r, endorsement.vs);
-        Member storage member = _members[operator];
-        (seat, quorum) = (member.seat, member.quorum);
-        Skip skip = _checkSigner(member, motion.epoch, endorsement.deadline);
-        if (skip != Skip.None) revert NotSettled(skip);
-        if (!_inRange(motion.choice, CHOICE_REJECTED, endorsement.confidence)) revert NotSettled(Skip.BadValue);
+        (operator,,) = ECDSA.tryRecover(digest, endorsement.r, endorsement.vs);
         emit VoteCounted(
             motion.queryHash,
             operator,
-            motion.round,
-            motion.poll,
-            motion.epoch,
-            motion.choice,
-            endorsement.confidence,
-            endorsement.modelCount,
+            uint32(motion.round),
+            uint32(motion.poll),
+            uint32(motion.epoch),
+            uint8(motion.choice),
+            uint8(endorsement.confidence),
+            uint8(endorsement.modelCount),
             endorsement.recordHash
         );
     }
 
     /// @dev Closes a poll that holds no votes with a whole quorum's tally.
-    function _carryPoll(Motion calldata motion, Tally tally) private returns (uint256 openedAt) {
+    function _carryPoll(Motion calldata motion, Endorsement[] calldata endorsements)
+        private
+        returns (uint256 openedAt)
+    {
         Poll storage poll = _claims[motion.queryHash].polls[motion.poll];
         if (_statusOf(poll) != Status.Open) revert NotSettled(Skip.PollNotOpen);
-        _dropStaleVotes(poll, motion.epoch, motion.round);
+        _dropStaleVotes(poll, uint32(motion.epoch), uint32(motion.round));
         if (poll.markCount != 0) revert NotSettled(Skip.AlreadyVoted);
-        poll.tally = tally;
-        _closePoll(motion.queryHash, motion.poll, Status.Settled);
+        for (uint256 i; i < endorsements.length; ++i) {
+            if (endorsements[i].vs != 0) poll.tally = poll.tally.add(i + 1, motion.choice);
+        }
+        _closePoll(motion.queryHash, uint32(motion.poll), Status.Settled);
         return poll.openedAt;
     }
 
-    function _checkSigner(Member storage member, uint256 signedEpoch, uint256 deadline) private view returns (Skip) {
-        if (member.epoch == signedEpoch && signedEpoch != 0) {
-            return block.timestamp > deadline ? Skip.PastDeadline : Skip.None;
-        }
+    function _whyNoSeat(uint256 signedEpoch) private view returns (Skip) {
         return signedEpoch == epoch ? Skip.NotAnOperator : Skip.WrongEpoch;
     }
 

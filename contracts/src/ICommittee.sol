@@ -55,20 +55,22 @@ interface ICommittee is IOperators, IRequests {
     }
 
     /// @notice The part of a vote that a quorum shares.
+    /// @dev Here and in `Endorsement` the numbers are whole words, which are cheaper to read. They must fit a `Vote`.
     struct Motion {
         bytes32 queryHash;
-        uint32 round;
-        uint32 poll;
-        uint8 choice;
-        uint32 epoch;
+        uint256 round;
+        uint256 poll;
+        uint256 choice;
+        uint256 epoch;
     }
 
     /// @notice The rest of one operator's vote. `r` and `vs` are its signature (EIP-2098) on `Votes` with that one vote.
+    /// For an operator that did not sign, `vs` is zero, `r` is its address as a number, and the rest is ignored.
     struct Endorsement {
-        uint8 confidence;
-        uint8 modelCount;
+        uint256 confidence;
+        uint256 modelCount;
         bytes32 recordHash;
-        uint64 deadline;
+        uint256 deadline;
         bytes32 r;
         bytes32 vs;
     }
@@ -158,6 +160,7 @@ interface ICommittee is IOperators, IRequests {
 
     /// @notice Settles one claim with a whole quorum's votes, none of which is stored. It does so or reverts.
     /// @dev For votes gathered off chain. A poll that holds votes already must be finished through `submit`.
+    /// @param endorsements One for every operator, in the order of `getOperators`.
     function settle(Motion calldata motion, Endorsement[] calldata endorsements) external;
 
     /// @notice Sends the sender's share of one epoch's fees to `to`. Former operators keep this right.

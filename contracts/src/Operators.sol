@@ -2,6 +2,7 @@
 pragma solidity ^0.8.24;
 
 import {Ownable, Ownable2Step} from "@openzeppelin/contracts/access/Ownable2Step.sol";
+import {Hashes} from "@openzeppelin/contracts/utils/cryptography/Hashes.sol";
 import {IOperators} from "./IOperators.sol";
 
 /// @title The committee's operator sets, and how they change
@@ -22,6 +23,12 @@ abstract contract Operators is IOperators, Ownable2Step {
         uint8 size;
     }
 
+    /// @param hash The epoch, hashed with each operator in turn.
+    struct Roster {
+        bytes31 hash;
+        uint8 quorum;
+    }
+
     /// @inheritdoc IOperators
     uint32 public immutable governanceDelay;
     /// @inheritdoc IOperators
@@ -31,6 +38,8 @@ abstract contract Operators is IOperators, Ownable2Step {
     mapping(uint256 epoch => OperatorSet) internal _sets;
     /// @dev Holds the current operators and nobody else.
     mapping(address operator => Member) internal _members;
+    /// @dev The current set in one slot, against which a whole list of signers can be checked.
+    Roster internal _roster;
 
     /// @inheritdoc IOperators
     uint32 public epoch;
@@ -86,6 +95,10 @@ abstract contract Operators is IOperators, Ownable2Step {
         if (readyAt != 0) (operators, quorum) = (_sets[epoch + 1].operators, _sets[epoch + 1].quorum);
     }
 
+    function _hashIn(bytes32 rosterHash, address operator) internal pure returns (bytes32) {
+        return Hashes.efficientKeccak256(rosterHash, bytes32(uint256(uint160(operator))));
+    }
+
     function _writeNextSet(address[] memory operators, uint8 quorum) private returns (uint8) {
         uint256 size = operators.length;
         if (size == 0 || size > MAX_OPERATORS) revert BadOperatorCount(size);
@@ -108,9 +121,12 @@ abstract contract Operators is IOperators, Ownable2Step {
             delete _members[leaving[i]];
         }
         OperatorSet memory set = _sets[++epoch];
+        bytes32 hash = bytes32(uint256(epoch));
         for (uint8 i; i < set.operators.length; ++i) {
             _members[set.operators[i]] = Member(epoch, i + 1, set.quorum, uint8(set.operators.length));
+            hash = _hashIn(hash, set.operators[i]);
         }
+        _roster = Roster(bytes31(hash), set.quorum);
         emit EpochStarted(epoch, set.operators, set.quorum);
     }
 }

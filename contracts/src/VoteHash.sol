@@ -43,8 +43,6 @@ library VoteHash {
     {
         bytes32 typehash = VOTE_TYPEHASH;
         bytes32 votesHash;
-        uint256 epoch;
-        uint256 deadline;
         // A `Motion` starts with a vote's first four words, and an `Endorsement` with its last three.
         assembly ("memory-safe") {
             let vote := mload(0x40)
@@ -53,10 +51,8 @@ library VoteHash {
             calldatacopy(add(vote, 0xa0), endorsement, 0x60)
             mstore(0, keccak256(vote, 0x100))
             votesHash := keccak256(0, 0x20)
-            epoch := calldataload(add(motion, 0x80))
-            deadline := calldataload(add(endorsement, 0x60))
         }
-        return _envelope(epoch, deadline, votesHash);
+        return _envelope(motion.epoch, endorsement.deadline, votesHash);
     }
 
     function _envelope(uint256 epoch, uint256 deadline, bytes32 votesHash) private pure returns (bytes32 hash) {
