@@ -1,25 +1,167 @@
-"""Finds a post's claim with no model."""
+"""Finds a post's claim by rules: no model, no network, the same answer on every machine."""
 
-import re
+import datetime
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 
-from oracle.core.claim import MAX_CLAIM_CHARACTERS, Claim, canonical_text
 from oracle.core.post import Extraction, Post, PostKind
-from oracle.core.text import sentences, storable
+from oracle.extract import cues
+from oracle.extract.grammar import parse, reads_as_english
+from oracle.extract.prose import Sentence, read_sentences
+from oracle.extract.reading import Reading, has_figure, is_private, is_question, is_self_report, read
+from oracle.extract.reasons import Why, excerpt, no_claim
+from oracle.extract.requests import requested, without_address
+from oracle.extract.standalone import (
+    as_claim,
+    dangling_word,
+    is_flagged_as_fact,
+    with_antecedent,
+    without_opener,
+)
 
-_REQUEST = re.compile(r"^(?:@\w+\W*)?(?:verify|fact.?check)(?: this)?\s*:\s*", re.IGNORECASE)
-_OPINION = re.compile(r"\b(?:I|we|my|best|worst|should|beautiful|overrated|better)\b", re.IGNORECASE)
+# In a post this short, a plain statement is the point of the post. In a longer one it is mostly rhetoric.
+_SHORT_POST_SENTENCES = 4
+_WEIGHT_IN_A_LONG_POST = 3
+_STATED = "The post states this as a fact, and public sources could confirm or refute it."
 
 
 class RuleExtractor:
     host = None
 
     def extract(self, post: Post) -> Extraction:
-        found = [canonical_text(_REQUEST.sub("", text)) for text in sentences(storable(post.text))]
-        for text in sorted(found, key=lambda text: not text.endswith(".")):
-            fits = len(text.split()) >= 4 and len(text) <= MAX_CLAIM_CHARACTERS
-            if fits and not text.endswith("?") and not _OPINION.search(text):
-                date = post.created_at.date() if post.created_at else None
-                return Extraction(Claim(text, date), "The post states a checkable fact.", PostKind.CLAIM)
-        if any(text.endswith("?") for text in found):
-            return Extraction(None, "The post asks a question and asserts nothing.", PostKind.QUESTION)
-        return Extraction(None, "The post gives an opinion, which evidence cannot settle.", PostKind.OPINION)
+        sentences = read_sentences(post.text)
+        return answer_request(post, sentences) or _find_claim(post, sentences)
+
+
+def day_of(post: Post) -> datetime.date | None:
+    return post.created_at.date() if post.created_at else None
+
+
+def found(text: str, post: Post, reason: str = _STATED) -> Extraction:
+    claim = as_claim(text, day_of(post))
+    return Extraction(claim, reason, PostKind.CLAIM) if claim else no_claim(Why.TOO_LONG, text)
+
+
+def answer_request(post: Post, sentences: Sequence[Sentence]) -> Extraction | None:
+    """The statement that the post asks to have checked, in any language. None if it asks for no check."""
+    wanted = requested(sentences) or []
+    if len(wanted) > 1:
+        wanted = [text for text in wanted if read(text).why is None]
+    if not wanted or not any(map(str.isalnum, wanted[0])):
+        return None
+    text = wanted[0]
+    if is_private(text):
+        return no_claim(Why.PRIVATE, text)
+    if is_question(text):
+        return no_claim(Why.QUESTION, text)
+    if is_self_report(text):
+        return no_claim(Why.SELF_REPORT, text)
+    if text.isascii() and (len(text.split()) < 2 or dangling_word(text)):
+        return None
+    return found(text, post, "The post asks for this statement to be checked.")
+
+
+def is_fiction(sentences: Sequence[Sentence]) -> bool:
+    """A joke or a story says so as it opens or closes."""
+    return any(cues.FICTION.search(sentence.text) for sentence in (*sentences[:3], *sentences[-2:]))
+
+
+def _find_claim(post: Post, sentences: Sequence[Sentence]) -> Extraction:
+    if not sentences:
+        return no_claim(Why.NO_STATEMENT)
+    prose = "\n".join(sentence.text for sentence in sentences)
+    if not reads_as_english(prose):
+        return no_claim(Why.LANGUAGE, sentences[0].text)
+    if is_fiction(sentences):
+        return no_claim(Why.FICTION, sentences[0].text)
+    readings = _read_in_context(sentences)
+    # A post's point comes early, so a later sentence must be clearly richer to win.
+    claims = [
+        (reading.weight + 2 * is_flagged_as_fact(sentence.text) - min(at, 6) / 2, -at)
+        for at, (sentence, reading) in enumerate(zip(sentences, readings, strict=True))
+        if reading.why is None
+    ]
+    if not claims:
+        return _explain(readings)
+    best = readings[-max(claims)[1]]
+    reason = _STATED
+    if best.dangling:
+        reason = f"The post states this as a fact, but does not say who or what “{best.dangling}” is."
+    return found(best.text, post, reason)
+
+
+def _read_in_context(sentences: Sequence[Sentence]) -> list[Reading]:
+    texts = [without_opener(without_address(sentence.text)) or sentence.text for sentence in sentences]
+    for at in range(1, len(texts)):
+        texts[at] = with_antecedent(texts[at], texts[at - 1])
+    readings = [read(text) for text in texts]
+    if len(readings) == 1:
+        return readings
+    personal = sum(reading.why in (Why.SELF_REPORT, Why.PRIVATE) for reading in readings) / len(readings)
+    for at, (sentence, reading) in enumerate(zip(sentences, readings, strict=True)):
+        if reading.why is None:
+            why = _not_asserted(at, sentences, readings) or _too_weak(
+                sentence, reading, len(readings), personal
+            )
+            readings[at] = replace(reading, why=why)
+    return readings
+
+
+def is_denied(at: int, sentences: Sequence[Sentence]) -> bool:
+    """Quoted, or stated only to be denied, as where "That is a myth." follows."""
+    following = sentences[at + 1].text if at + 1 < len(sentences) else ""
+    leading = sentences[at - 1].text if at else ""
+    denied = len(following.split()) <= 6 and cues.DENIAL.search(following) and not is_question(following)
+    introduced = leading.endswith(":") and cues.DENIAL.search(leading)
+    return bool(sentences[at].quoted and len(sentences) > 1) or bool(denied or introduced)
+
+
+def _not_asserted(at: int, sentences: Sequence[Sentence], readings: Sequence[Reading]) -> Why | None:
+    # "My neighbour is at it again. Bob stole 3 bikes." is still about the neighbour.
+    before = readings[at - 1].why if at else None
+    if before is Why.FICTION or (before is Why.PRIVATE and len(parse(readings[at].text).subject) == 1):
+        return before
+    return Why.NOT_ASSERTED if is_denied(at, sentences) else None
+
+
+def _too_weak(sentence: Sentence, reading: Reading, length: int, personal: float) -> Why | None:
+    text = reading.text
+    is_placed = reading.is_anchored and (length <= _SHORT_POST_SENTENCES or cues.YEAR.search(text))
+    if cues.ACCOUNT.search(text) or (cues.SHOP_TALK.search(text) and not is_placed):
+        return Why.VAGUE
+    if reading.dangling or text.endswith(":") or cues.FIRST_PERSON.match(text):
+        return Why.VAGUE
+    is_whole = text.rstrip('"”’)')[-1:] in (".", "!") and not text.endswith("..")
+    if is_flagged_as_fact(sentence.text) and (reading.weight >= 2 or length <= _SHORT_POST_SENTENCES):
+        return None
+    if length <= _SHORT_POST_SENTENCES:
+        is_plain = not personal and not sentence.fragment and (is_whole or reading.weight >= 2)
+        return None if is_plain or (reading.is_anchored and reading.weight >= 1) else Why.VAGUE
+    is_firm = reading.is_anchored and reading.weight >= _WEIGHT_IN_A_LONG_POST + sentence.fragment
+    return None if is_firm and _is_on_record(text) else Why.VAGUE
+
+
+def _is_on_record(text: str) -> bool:
+    """A bare first name and a verb are as likely a story about somebody the author knows."""
+    return has_figure(text) or bool(cues.PUBLIC_AFFAIRS.search(text))
+
+
+def _explain(readings: Sequence[Reading]) -> Extraction:
+    """Go by the opening sentence if that has a clear kind, or else by the commonest kind."""
+    unclear = (Why.NO_STATEMENT, Why.VAGUE, Why.NOT_ASSERTED)
+    clear = [reading for reading in readings if reading.why not in unclear]
+    if clear and clear[0] is not readings[0]:
+        # A question deep in a long post is mostly rhetoric.
+        if len(readings) > _SHORT_POST_SENTENCES:
+            clear = [reading for reading in clear if reading.why is not Why.QUESTION] or clear
+        commonest = Counter(reading.why for reading in clear).most_common(1)[0][0]
+        clear = [reading for reading in clear if reading.why is commonest]
+    choices = clear or [reading for reading in readings if reading.why is not Why.NO_STATEMENT] or readings
+    shown = next((reading for reading in choices if _quotes_well(reading.text)), choices[0])
+    return no_claim(shown.why or Why.VAGUE, shown.text)
+
+
+def _quotes_well(text: str) -> bool:
+    words = excerpt(text)
+    return len(words.split()) >= 4 and "…" not in words[:-1]

@@ -56,9 +56,19 @@ def build_panel(
 
 def build_extractor(settings: Settings, env: Environment, *, offline: bool = False) -> Extractor:
     """By the panel's first hosted judge, where there is one and the settings allow it, or else by rules."""
+    from oracle.extract.hosted import HostedExtractor
     from oracle.extract.rules import RuleExtractor
 
-    return RuleExtractor()
+    if offline or settings.extract.method == "local":
+        return RuleExtractor()
+    hosted = [entry for entry in settings.judges or _with_keys(env) if entry.provider != "local"]
+    if not hosted:
+        return RuleExtractor()
+    return HostedExtractor(
+        _hosted_judge(hosted[0], env),
+        timeout_seconds=settings.panel.timeout_seconds,
+        max_concurrency=settings.panel.max_concurrency,
+    )
 
 
 def _panel_entries(

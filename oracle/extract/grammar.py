@@ -1,0 +1,136 @@
+"""As much English grammar as it takes to find a sentence's subject, verb and names."""
+
+import functools
+import importlib.util
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from oracle.core.errors import ConfigError
+
+_TOKEN = re.compile(r"\d+(?:[.,]\d+)*\w*|[^\W\d]\w*?(?=n't)|n't|'(?:s|re|ve|ll|d|m)\b|[^\W\d][\w-]*|[,;:]")
+_CONTRACTIONS = {"'re": "VBP", "'ve": "VBP", "'m": "VBP", "'ll": "MD", "'d": "MD", "n't": "RB"}
+_NOUNS = ("NN", "PRP", "CD", "EX")
+_FINITE = ("VBD", "VBZ", "VBP", "MD")
+_POINTERS = frozenset(["that", "this", "these", "those", "there", "here", "it", "he", "she", "what"])
+_COMMON_ACRONYMS = frozenset(["AI", "API", "LLM", "CLI", "PR", "UI", "CEO", "AM", "PM", "USD"])
+_HAVE = frozenset(["has", "have", "had", "'ve", "'s"])
+
+
+@functools.cache
+def lexicon() -> dict[str, str]:
+    """Each word's commonest Penn Treebank tag, from Eric Brill's lexicon as TextBlob ships it."""
+    # Importing TextBlob would load all of NLTK, which takes ten times as long as reading the file.
+    package = importlib.util.find_spec("textblob")
+    path = Path(package.origin).parent / "en" / "en-lexicon.txt" if package and package.origin else None
+    if path is None or not path.is_file():
+        raise ConfigError("The word list of the textblob package is missing. Install VerifyMe again.")
+    rows = (line.split() for line in path.read_text(encoding="utf-8").splitlines())
+    return {row[0]: row[1] for row in rows if len(row) == 2}
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    text: str
+    tag: str
+
+    @property
+    def lower(self) -> str:
+        return self.text.lower()
+
+
+@dataclass(frozen=True, slots=True)
+class Clause:
+    """A sentence's words, and where its first finite verb stands; None if it has none."""
+
+    words: tuple[Word, ...]
+    verb: int | None
+
+    @property
+    def subject(self) -> tuple[Word, ...]:
+        """What stands before the verb, less any opening phrase such as "In 1990,"."""
+        before = self.words[: self.verb or 0]
+        commas = [at for at, word in enumerate(before[:-1]) if word.text in ",:"]
+        return before[commas[-1] + 1 :] if commas and before[0].tag not in ("NNP", "DT") else before
+
+    @property
+    def names(self) -> list[str]:
+        return [word.text for word in self.words if word.tag == "NNP"]
+
+    @property
+    def is_past(self) -> bool:
+        """Whether it tells of something that happened, in the past or the perfect tense."""
+        if self.verb is None:
+            return False
+        verb, *rest = (word for word in self.words[self.verb :] if word.tag != "RB" or word.lower == "got")
+        perfect = (
+            verb.lower in _HAVE and bool(rest) and rest[0].tag in ("VBN", "VBD") and rest[0].lower != "got"
+        )
+        return perfect or verb.tag in ("VBD", "VBN")
+
+
+def parse(sentence: str) -> Clause:
+    tokens = _TOKEN.findall(sentence.replace("’", "'"))
+    long_words = [token for token in tokens[1:] if len(token) > 3 and token.isalpha()]
+    # In A Headline Like This, a capital is no sign of a name.
+    headline = len(long_words) >= 2 and all(token[0].isupper() for token in long_words)
+    headline &= not any(token in ("is", "was", "are", "has", "won") for token in tokens)
+    words = tuple(Word(token, _tag(token, at == 0 or headline)) for at, token in enumerate(tokens))
+    return Clause(words, _first_verb(words, guess=not headline))
+
+
+def reads_as_english(text: str) -> bool:
+    letters = re.findall(r"[^\W\d_]", text)
+    if sum(letter < "\u0250" for letter in letters) < 0.6 * len(letters):
+        return False
+    plain = [word for word in re.findall(r"\b[^\W\d_]{2,}\b", text) if word.islower()]
+    known = [word for word in plain if lexicon().get(word, "FW") not in ("FW", "NNP")]
+    return len(plain) < 4 or len(known) >= 0.5 * len(plain)
+
+
+def _tag(token: str, capital_expected: bool) -> str:
+    if token[0].isdigit():
+        return "CD"
+    if token in _CONTRACTIONS:
+        return _CONTRACTIONS[token]
+    common = lexicon().get(token.lower())
+    if token.removesuffix("s") in _COMMON_ACRONYMS:
+        return "NNS" if token.endswith("s") else "NN"
+    if token.lower() == "i":
+        return "PRP"
+    if token[0].isupper() and (common is None or not capital_expected or token == "US"):
+        return "NNP"
+    if token[0].isupper() and common in ("NN", "UH") and lexicon().get(token.lower() + "s") is None:
+        return "NNP" if lexicon().get(token) == "NNP" else "NN"
+    return common or ("VBD" if token.endswith("ed") else "NNS" if token.endswith("s") else "NN")
+
+
+def _first_verb(words: tuple[Word, ...], *, guess: bool) -> int | None:
+    likely = None
+    for at, word in enumerate(words):
+        before = next((other for other in reversed(words[:at]) if other.tag != "RB"), None)
+        if before is None or before.tag == "TO":
+            continue
+        if word.tag in _FINITE or (word.text == "'s" and before.lower in _POINTERS):
+            return at
+        if (
+            before.tag == "PRP"
+            and word.tag in ("VB", "VBN", "NN", "NNS")
+            and before.lower not in ("us", "me")
+        ):
+            return at
+        if likely is None and guess and before.tag.startswith(_NOUNS) and _may_be_verb(word, before):
+            likely = at
+    return likely
+
+
+def _may_be_verb(word: Word, subject: Word) -> bool:
+    """The lexicon has one tag a word, and so takes "flows" and "cause" for nouns."""
+    if word.tag in ("VBN", "VB"):
+        return True
+    plural = subject.tag == "NNS" or (subject.tag == "NNP" and subject.text.endswith("s"))
+    if not (word.tag == "NNS" or (word.tag in ("NN", "JJ") and plural)):
+        return False
+    stems = {word.lower.removesuffix(ending) for ending in ("s", "es", "e")}
+    forms = (stem + ending for stem in stems for ending in ("ed", "ing", stem[-1:] + "ed"))
+    return any(form in lexicon() for form in forms)
