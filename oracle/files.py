@@ -43,13 +43,15 @@ def read_text(path: Path, *, max_bytes: int | None = None) -> str:
 
 def decode_text(data: bytes, name: str) -> str:
     """Decode UTF-8, UTF-16, UTF-32 or Windows-1252, with line ends as `\\n`. Binary data is refused."""
+    refusal = InputError(f"{name} is binary, or text in an unknown encoding. Save it as UTF-8 text.")
     try:
-        text = data.decode(_encoding(data))
+        text = data.decode(_encoding(data)).removesuffix("\x1a")
     except UnicodeDecodeError:
-        text = "\x00"
-    if "\x00" in text or len(_CONTROL_CODES.findall(text, 0, 4096)) > 2 + min(len(text), 4096) // 100:
-        raise InputError(f"{name} is binary, or text in an unknown encoding. Save it as UTF-8 text.")
-    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+        raise refusal from None
+    # Exports leave the odd NUL or control code in text; binary data is full of them.
+    if len(_CONTROL_CODES.findall(text, 0, 4096)) * 50 > min(len(text), 4096):
+        raise refusal
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\x00", "")
 
 
 def _encoding(data: bytes) -> str:

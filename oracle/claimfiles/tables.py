@@ -18,6 +18,8 @@ MAX_FILE_BYTES = 256 * 2**20
 _HEADER_WITHIN_ROWS = 50
 _DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\x00"
+# What is left round a table that was copied from a chat or a Markdown page.
+_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
 _KNOWN_COLUMNS = {"claim", "id", "claim_date", "evidence", "label"}
 
 
@@ -49,7 +51,7 @@ def read_table(path: Path) -> Table:
     suffix = path.suffix.lower()
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return _workbook(data, path)
-    text = decode_text(data, str(path))
+    text = _FENCE.sub("", decode_text(data, str(path)))
     if suffix in (".jsonl", ".ndjson", ".json") or re.match(r'\s*(\[\s*)?\{\s*"', text):
         return Table(list(_json_rows(text)))
     if table := _delimited(text):

@@ -1,5 +1,6 @@
 """Results go to standard output, progress to standard error, and outside text stays text in both."""
 
+import io
 import json
 import sys
 from collections.abc import Iterator, Mapping
@@ -21,6 +22,9 @@ Styled = str | tuple[str, str]
 def _console(*, stderr: bool = False) -> "Console":
     from rich.console import Console
 
+    # A terminal or pipe that lacks a character must not lose the whole result.
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors != "backslashreplace":
+        sys.stdout.reconfigure(errors="backslashreplace")
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 

@@ -33,6 +33,8 @@ def rows_of(tmp_path):
         ("utf16-no-bom.csv", CLEAN.encode("utf-16-le")),
         ("windows.csv", SEMICOLONS.encode("cp1252")),
         ("old-mac.csv", CLEAN.replace("\n", "\r")),
+        ("fenced.csv", f"```csv\n{CLEAN}```\n"),
+        ("padded.csv", CLEAN.replace("lake.", "lake.\0")),
         ("hint.csv", "sep=;\n" + SEMICOLONS),
         ("title.csv", "Claims, to check;\n;\n" + SEMICOLONS + ";\n\n"),
         ("title-is-the-heading.csv", "Claim\n" + CLEAN),
