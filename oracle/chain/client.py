@@ -26,7 +26,7 @@ class ChainClient(ChainReader):
 
     @property
     def guard(self) -> Callable[[], None]:
-        """Called right before anything is signed or sent. A worker sets it to raise once its lease is lost."""
+        """Called right before anything is signed or sent. A worker's raises once its lease is lost."""
         return self.sender.wallet.guard
 
     @guard.setter
@@ -51,7 +51,8 @@ class ChainClient(ChainReader):
         distinct: dict[str, Vote] = {}
         for vote in sorted(votes, key=lambda vote: vote.round):
             distinct.setdefault(self._intent(vote), vote)
-        intents, settled = list(distinct), {}
+        intents = list(distinct)
+        settled: dict[str, Settlement] = {}
         for start in range(0, len(intents), MAX_VOTES_PER_TRANSACTION):
             batch = intents[start : start + MAX_VOTES_PER_TRANSACTION]
             settled |= self._settle_batch({intent: distinct[intent] for intent in batch})

@@ -86,8 +86,8 @@ class Contract:
             values = _decode(_entries(self.name, "function")[function]["outputs"], output)
         except DecodingError:
             raise ConfigError(
-                f"There is no {self.name} contract at {self.address} on this chain. Correct chain.deployment, "
-                "or run `verifyme deploy --force` if the chain was reset."
+                f"There is no {self.name} contract at {self.address} on this chain. "
+                "Correct chain.deployment, or run `verifyme deploy --force` if the chain was reset."
             ) from None
         return values[0] if len(values) == 1 else values
 

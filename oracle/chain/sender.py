@@ -70,7 +70,7 @@ class Sender:
             if receipt:
                 raise OutageError(f"Transaction {receipt.tx_hash} failed, and changed nothing. Try again.")
         raise OutageError(
-            f"Other transactions keep taking the nonce of {self.wallet.address}. Give VerifyMe a key of its own."
+            f"Other transactions keep taking the nonce of {self.wallet.address}. Stop them, or change keys."
         )
 
     def forget(self, key: str) -> None:

@@ -99,7 +99,8 @@ class Wallet:
     def short_of_funds(self) -> OutageError:
         return OutageError(
             f"The wallet {self.address} holds {ether(self.node.balance_wei(self.address))} on "
-            f"{chain_name(self.node.chain_id)}, too little for this transaction. Send it some ETH and try again."
+            f"{chain_name(self.node.chain_id)}, too little for this transaction. "
+            "Send it some ETH and try again."
         )
 
     def _check(self, held: Held) -> None:

@@ -42,11 +42,11 @@ class Watcher:
         tended_at = time.monotonic()
         for _ in self._polls():
             attempts = journal.series(series)
-            if all(attempt.state is State.LOST for attempt in attempts):
-                return None
             if found := self._mined(attempts):
                 if self._finish(*found):
                     return found[1] if found[0].intents else None
+            elif all(attempt.state is State.LOST for attempt in attempts):
+                return None
             elif any(attempt.state is State.MINED for attempt in attempts):
                 journal.reopen(series)
             elif time.monotonic() - tended_at >= self._patience.poll_seconds:

@@ -98,7 +98,7 @@ def load_account(chain: ChainSettings, env: Environment) -> LocalAccount:
         return keys.account_from_keystore(chain.keystore, env.secret(keys.PASSWORD_VARIABLE))
     if key is None:
         raise ConfigError(
-            f"There is no key to sign with. Set {keys.KEY_VARIABLE}, or chain.keystore to an encrypted keystore."
+            f"There is no key to sign with. Set {keys.KEY_VARIABLE}, or chain.keystore to a keystore file."
         )
     return keys.account_from_key(key)
 
@@ -152,7 +152,8 @@ def _embedded_path(chain: ChainSettings, env: Environment) -> Path:
     if chain.deployment or chain.keystore:
         key = "deployment" if chain.deployment else "keystore"
         raise ConfigError(
-            f"chain.{key} is set, but chain.rpc_url is not. Add it, or remove chain.{key} to use the embedded chain."
+            f"chain.{key} is set, but chain.rpc_url is not. "
+            f"Add it, or remove chain.{key} to use the embedded chain."
         )
     return env.home / "chain" / "chain.db"
 
