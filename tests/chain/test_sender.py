@@ -187,10 +187,14 @@ def test_kill_9_around_the_send_gives_no_second_transaction(connect, proxy, anvi
     with start_settler(0, env=variables) as process:
         assert process.wait() == -9
 
-    # The chain does not show the first vote yet, and now it comes in a different batch.
+    # The chain does not show the vote yet. It comes again alone, and then in a different batch.
+    with pytest.raises(OutageError, match="not confirmed"):
+        connect(confirm_timeout="0s").settle([vote(0)])
+    assert len(proxy.calls(SEND)) == 1
     proxy.on("eth_getTransactionReceipt", rpc.before(anvil.mine), times=None)
     first, second = connect(replace_after="1h").settle([vote(0), vote(1)])
-    assert sent_hashes(proxy) == [first.tx_hash, second.tx_hash]
+    assert set(sent_hashes(proxy)) == {first.tx_hash, second.tx_hash}
+    assert first.query_hash[2:] not in anvil.rpc("eth_getTransactionByHash", second.tx_hash)["input"]
     assert anvil.nonce() == 3
 
 
