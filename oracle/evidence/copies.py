@@ -1,5 +1,6 @@
 """Telling a copy of a text from a second witness."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from oracle.core.text import sentences
@@ -8,25 +9,34 @@ from oracle.evidence.terms import is_negation, is_number, spelt_words, term_of
 
 _SHINGLE_WORDS = 3
 _COPIED_SHARE = 0.6
+_VERBATIM_SHARE = 0.9
+# Two writers may hit on the same short sentence by chance.
+_SHORTEST_VERBATIM = 10
 _NEAR_WORDS = 3
 
 
 @dataclass(frozen=True, slots=True)
 class Fingerprint:
-    """A text's wording, and what each of its sentences about the claim says."""
+    """A text's wording; the wording of its sentences about the claim; and what those say."""
 
-    shingles: frozenset[int]
+    wording: frozenset[int]
+    core: frozenset[int]
     statements: frozenset[frozenset[str]]
 
     @classmethod
     def of(cls, text: str, claim_terms: frozenset[str]) -> "Fingerprint":
-        statements = (_statement(sentence, claim_terms) for sentence in sentences(text))
-        return cls(shingles(text), frozenset(filter(None, statements)))
+        about = {unit: said for unit in _units(text) if (said := _statement(unit, claim_terms))}
+        denials = {frozenset({"not", denial.lower()}) for denial in DENIAL.findall(text)}
+        core = frozenset[int]().union(*map(shingles, about))
+        return cls(shingles(text), core, frozenset({*about.values(), *denials}))
 
     def repeats(self, other: "Fingerprint") -> bool:
-        """Whether this adds nothing to `other`. A copy with a figure or a "not" changed is news."""
-        share = max(share_in(self.shingles, other.shingles), share_in(other.shingles, self.shingles))
-        return share >= _COPIED_SHARE and self.statements <= other.statements
+        """Whether this adds nothing to `other`. A copy with a figure changed or a denial added is news."""
+        if not self.statements <= other.statements:
+            return False
+        return share_in(self.wording, other.wording) >= _COPIED_SHARE or (
+            len(self.core) >= _SHORTEST_VERBATIM and share_in(self.core, other.wording) >= _VERBATIM_SHARE
+        )
 
 
 def shingles(text: str) -> frozenset[int]:
@@ -39,19 +49,25 @@ def share_in(part: frozenset[int], whole: frozenset[int]) -> float:
     return len(part & whole) / len(part)
 
 
-def _statement(sentence: str, claim_terms: frozenset[str]) -> frozenset[str]:
-    """The claim's terms in a sentence that has half of them, with its denials and the figures beside them."""
-    words = spelt_words(sentence)
+def _units(text: str) -> Iterator[str]:
+    """The sentences, a question being joined to its answer."""
+    remaining = iter(sentences(text))
+    for sentence in remaining:
+        yield f"{sentence} {next(remaining, '')}" if sentence.endswith("?") else sentence
+
+
+def _statement(unit: str, claim_terms: frozenset[str]) -> frozenset[str]:
+    """The claim's terms in a sentence that has several, with its negation and the figures that matter."""
+    words = spelt_words(unit)
     terms = list(map(term_of, words))
     shared = claim_terms.intersection(terms)
-    if len(shared) < max(1, len(claim_terms) / 2):
+    if not shared or len(shared) < min(3, len(claim_terms) / 2):
         return frozenset()
-    marks = {"not"} if any(map(is_negation, words)) else set()
-    marks |= {denial.lower() for denial in DENIAL.findall(sentence)}
-    if any(map(is_number, claim_terms)):
-        marks |= {
-            term
-            for at, term in enumerate(terms)
-            if is_number(term) and not shared.isdisjoint(terms[max(0, at - _NEAR_WORDS) : at + _NEAR_WORDS])
-        }
-    return shared | marks
+    about_figures = any(map(is_number, claim_terms))
+    figures = {
+        term
+        for at, term in enumerate(terms)
+        if is_number(term)
+        and (about_figures or shared & {*terms[max(0, at - _NEAR_WORDS) : at + _NEAR_WORDS]})
+    }
+    return shared | figures | ({"not"} if any(map(is_negation, words)) else set())

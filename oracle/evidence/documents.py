@@ -8,7 +8,7 @@ from pathlib import Path
 
 from oracle.core.errors import InputError
 from oracle.core.evidence import Passage
-from oracle.evidence.prose import unwrap
+from oracle.evidence.prose import unwrap, without_colour_codes
 from oracle.files import decode_text, read_bytes
 
 MAX_TEXT_BYTES = 10 * 2**20
@@ -85,7 +85,7 @@ def _read_text(data: bytes, path: Path) -> Passage:
     suffix = path.suffix.lower()
     if suffix in _HTML:
         return markup.read_html(markup.decode_html(data, str(path)))
-    text = decode_text(data, str(path))
+    text = without_colour_codes(decode_text(data, str(path)))
     if _LOOKS_LIKE_HTML.match(text):
         return markup.read_html(text)
     return markup.read_markdown(text) if suffix in _MARKDOWN else Passage(unwrap(text))

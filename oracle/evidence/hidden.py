@@ -34,7 +34,7 @@ def drop_hidden(root: HtmlElement) -> None:
     """Remove scripts, comments, struck-out text, and what attributes or the page's own CSS hide."""
     styles = _styles(root)
     # A sheet that we do not have may put white text on a dark ground.
-    ground = None if root.xpath("//link[@rel='stylesheet']") else _WHITE
+    ground: Colour | None = None if root.xpath("//link[@rel='stylesheet']") else _WHITE
     pending: list[tuple[HtmlElement, Colour | None]] = [(root, ground)]
     while pending:
         element, ground = pending.pop()

@@ -40,7 +40,8 @@ def decode_html(data: bytes, name: str, content_type: str = "") -> str:
 def read_html(html: str) -> Passage:
     """All that a reader sees of a page, menus aside. For files, where no line may be guessed away."""
     root = _visible_tree(html)
-    return Passage(_text(root), title=_title(root))
+    title = _title(root)
+    return Passage(_text(root), title=title)
 
 
 def read_article(html: str) -> Passage:

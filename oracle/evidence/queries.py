@@ -46,7 +46,7 @@ def keywords(text: str) -> list[str]:
 
 
 def _subject(topic: list[str]) -> list[str]:
-    """The first name and the common words: "Einstein born" finds the truth of "Einstein was born in Paris"."""
+    """The first name and the common words: "Einstein born" tests "Einstein was born in Paris"."""
     kept: list[str] = []
     name_is_over = False
     for word in topic:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from oracle.core.evidence import Passage, unarchived
-from oracle.evidence.terms import is_number, spelt_words, term_of, terms
+from oracle.evidence.terms import spelt_words, term_of, terms
 
 _SATURATION = 0.6
 _LENGTH_PENALTY = 0.4
@@ -31,7 +31,7 @@ class Index:
     """Read-only once built, so threads may share it."""
 
     def __init__(self, passages: Sequence[Passage], *, prior: int = 0) -> None:
-        """`prior` counts unseen off-topic passages: among search results the topic's words only seem common."""
+        """`prior` counts unseen off-topic passages, as search results make the topic seem common."""
         self._passages = passages
         self._size = len(passages) + prior
         self._pages = [page_of(passage) or str(position) for position, passage in enumerate(passages)]
@@ -84,7 +84,7 @@ class Index:
             if term := term_of(word):
                 holders = len(self._counts.get(term, ()))
                 rarity = math.log(1 + (self._size - holders + 0.5) / (max(holders, 1) + 0.5))
-                weights[term] = rarity * (_NAME_WEIGHT if word[0].isupper() and not is_number(term) else 1)
+                weights[term] = rarity * (_NAME_WEIGHT if word[0].isupper() else 1)
         return weights
 
 

@@ -10,11 +10,12 @@ from oracle.core.evidence import Passage
 from oracle.evidence.admission import Domains
 from oracle.evidence.copies import Fingerprint
 from oracle.evidence.pieces import cut
-from oracle.evidence.ranking import Index, Match
+from oracle.evidence.ranking import Index, Match, page_of
 from oracle.evidence.terms import terms
 
 _MIN_COVERAGE = 0.15
-_MIN_SHARE_OF_BEST = 0.5
+_MIN_SHARE_OF_BEST = 0.6
+_SAME_PAGE_SHARE = 0.4
 _OFF_TOPIC_PRIOR = 200
 _MAX_CANDIDATES = 200
 
@@ -30,7 +31,7 @@ def best_found(claim: Claim, results: Sequence[Passage], budget: Budget, domains
     """The pieces of search results that bear on the claim, best first, with no origin or copy repeated."""
     trusted_first = sorted(results, key=lambda result: -domains.weight(result.url))
     pieces = [piece for page in _without_copied_pages(claim, trusted_first) for piece in cut(page)]
-    matches = _relevant(Index(pieces, prior=_OFF_TOPIC_PRIOR).search(claim.text))
+    matches = relevant(Index(pieces, prior=_OFF_TOPIC_PRIOR).search(claim.text))
     matches.sort(key=lambda match: -match.score * domains.weight(match.passage.url))
     distinct = _distinct(claim, (match.passage for match in matches), budget.per_origin)
     return _within(distinct, budget)
@@ -48,7 +49,7 @@ def best_given(claim: Claim, given: Sequence[Passage], budget: Budget) -> list[P
     pieces, index = _indexed(unique)
     matches = index.search(claim.text)
     # The user chose these files, so the judges see something of them even if few words match.
-    ranked = [match.passage for match in _relevant(matches) or matches[:1]] or pieces[:1]
+    ranked = [match.passage for match in relevant(matches) or matches[:1]] or pieces[:1]
     return _within(_distinct(claim, ranked, budget.passages), budget)
 
 
@@ -59,10 +60,19 @@ def _indexed(passages: tuple[Passage, ...]) -> tuple[list[Passage], Index]:
     return pieces, Index(pieces)
 
 
-def _relevant(matches: list[Match]) -> list[Match]:
-    floor = _MIN_SHARE_OF_BEST * matches[0].score if matches else 0
-    passing = [match for match in matches if match.score >= floor and match.coverage >= _MIN_COVERAGE]
-    return passing[:_MAX_CANDIDATES]
+def relevant(matches: list[Match]) -> list[Match]:
+    """Those near the best, and none if even the best holds little of the claim."""
+    if not any(match.coverage >= _MIN_COVERAGE for match in matches[:3]):
+        return []
+    best = matches[0]
+    # The rest of the best web page is on the topic, even where it does not repeat the words.
+    best_page = page_of(best.passage) if best.passage.is_public else None
+    return [
+        match
+        for match in matches[:_MAX_CANDIDATES]
+        if match.score / best.score
+        >= (_SAME_PAGE_SHARE if page_of(match.passage) == best_page else _MIN_SHARE_OF_BEST)
+    ]
 
 
 def _without_copied_pages(claim: Claim, pages: Sequence[Passage]) -> Iterator[Passage]:

@@ -5,7 +5,7 @@ import re
 import threading
 import unicodedata
 
-import Stemmer
+import Stemmer  # type: ignore[import-not-found]
 
 
 def _word_set(text: str) -> frozenset[str]:
@@ -38,12 +38,13 @@ _NUMBER_WORDS = {
 _SAME_WORD = dict(
     re.findall(
         r"(\w+)=(\w+)",
-        """won=win wrote=write written=write built=build began=begin begun=begin bought=buy sold=sell paid=pay
-        made=make gave=give given=give took=take taken=take grew=grow grown=grow rose=rise risen=rise fell=fall
-        fallen=fall spent=spend lost=lose led=lead held=hold ran=run went=go gone=go sent=send met=meet told=tell
-        flew=fly flown=fly sank=sink sunk=sink shot=shoot spoke=speak spoken=speak became=become birth=born
-        died=die dead=die death=die deaths=die children=child women=woman men=man feet=foot meter=metre
-        meters=metre km=kilometre kilometer=kilometre kilometers=kilometre kg=kilogram bn=billion""",
+        """won=win wrote=write written=write built=build began=begin begun=begin bought=buy sold=sell
+        paid=pay made=make gave=give given=give took=take taken=take grew=grow grown=grow rose=rise
+        risen=rise fell=fall fallen=fall spent=spend lost=lose led=lead held=hold ran=run went=go gone=go
+        sent=send met=meet told=tell flew=fly flown=fly sank=sink sunk=sink shot=shoot spoke=speak
+        spoken=speak became=become birth=born died=die dead=die death=die deaths=die children=child
+        women=woman men=man feet=foot meter=metre meters=metre km=kilometre kilometer=kilometre
+        kilometers=kilometre kg=kilogram bn=billion""",
     )
 )
 _SPACELESS = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"

@@ -67,7 +67,7 @@ def count_search(ledger: Ledger, daily_cap: int | None) -> None:
         spent = connection.scalar(today.where(spend.c.kind == Spend.SEARCHES)) or 0
         if daily_cap is not None and spent > daily_cap:
             raise OutageError(
-                f"Today's {daily_cap:,} searches are spent. Raise evidence.daily_searches, or wait for 00:00 UTC."
+                f"Today's {daily_cap:,} searches are spent. Raise evidence.daily_searches, or wait a day."
             )
 
 

@@ -38,7 +38,7 @@ def build_researcher(
     providers: Sequence[SearchProvider] | None = None,
     fresh: bool = False,
 ) -> Researcher:
-    """`providers` replace the configured ones. The cache, which `fresh` passes over, and the cap need `ledger`."""
+    """`providers` replace the configured ones. `ledger` holds the cap, and the cache that `fresh` skips."""
     options = settings.evidence
     domains = Domains(options.allow_domains, options.block_domains, options.domain_weights)
     if providers is None:

@@ -157,7 +157,8 @@ def test_a_base_url_may_hold_part_of_the_path(fake, path):
 
 
 def test_wikipedia_is_read_beyond_the_introduction():
-    article = f"The Danube is a river.\n== History ==\n{filler(20)}\n== Course ==\n{FACT}\n== References ==\nDanube countries, ten."
+    article = f"The Danube is a river.\n== History ==\n{filler(20)}\n== Course ==\n{FACT}"
+    article += "\n== References ==\nDanube countries, ten."
     with FakeWikipedia([Hit(article, title="Danube")]) as wikipedia:
         evidence = researcher(wikipedia, fetch_pages=True, contact="ops@example.org").gather(DANUBE)
     assert FACT in evidence.passages[0].text

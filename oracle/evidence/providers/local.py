@@ -10,9 +10,9 @@ from oracle.evidence.documents import documents_under, read_or_pass_over
 from oracle.evidence.pieces import cut
 from oracle.evidence.queries import topic_of
 from oracle.evidence.ranking import Index
+from oracle.evidence.selection import relevant
 
 _RESULTS = 20
-_MIN_SHARE_OF_BEST = 0.6
 
 Stamp = tuple[Path, int, int]
 
@@ -27,8 +27,7 @@ class PoolProvider:
         self._index = Index([piece for passage in dict.fromkeys(passages) for piece in cut(passage)])
 
     def search(self, query: str) -> Sequence[Passage]:
-        matches = self._index.search(topic_of(query))[:_RESULTS]
-        return [match.passage for match in matches if match.score >= _MIN_SHARE_OF_BEST * matches[0].score]
+        return [match.passage for match in relevant(self._index.search(topic_of(query)))[:_RESULTS]]
 
 
 class FolderProvider:
