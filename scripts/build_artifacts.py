@@ -32,7 +32,9 @@ def compile_artifacts() -> dict[str, str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--check", action="store_true", help="write nothing, and fail if an artifact is stale")
+    parser.add_argument(
+        "--check", action="store_true", help="write nothing, and fail if an artifact is stale"
+    )
     parser.add_argument("--folder", type=Path, default=ARTIFACTS, help="where the artifacts are kept")
     options = parser.parse_args()
 
@@ -42,7 +44,9 @@ def main() -> None:
         if not (options.folder / name).exists() or (options.folder / name).read_text("utf-8") != text
     }
     if options.check and stale:
-        sys.exit(f"Stale artifacts: {', '.join(path.name for path in stale)}. Run scripts/build_artifacts.py.")
+        sys.exit(
+            f"Stale artifacts: {', '.join(path.name for path in stale)}. Run scripts/build_artifacts.py."
+        )
     for path, text in stale.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, "utf-8")
