@@ -11,6 +11,7 @@ def any_of(phrases: str, before: str = r"(?<![\w-])") -> re.Pattern[str]:
     )
 
 
+QUOTATION = re.compile(r'["“][^"“”]*["”]')
 BELIEF = any_of(
     r"(?:I|we) (?:\w+ |don't |do not )?(?:think|believe|feel|guess|suppose|doubt|suspect|reckon|hope|wish"
     r"|agree|disagree|love|hate|like|prefer|want|support|oppose|propose|wonder|know|understand|mean), "
@@ -35,7 +36,7 @@ TASTE = any_of(
     r"disgrace\w*, outrageous, unacceptable, wrong, (?:is|are|was|'s|'re) (?:\w+ )?right, proud, wise, "
     r"(?:un)?important, essential, crucial, vital, fundamental, worth(?:less|while| it), useless, "
     r"pointless, superior, inferior, elegant, favou?rite, finest, nicest, "
-    r"too (?:much|many|few|\w+(?= to\b)), mistake, disaster, joke, scam, waste of, matters, "
+    r"too \w+, mistake, disaster, joke, scam, waste of, matters, "
     r"the (?:future|key|answer|problem|point|question|real \w+), "
     r"(?:is|are|it's) (?:just|only|merely|basically|all) (?:an?|about), tremendous, sad, scary, weird, "
     r"belongs? on"
@@ -51,8 +52,9 @@ SUPPOSING = any_of(
     r"if, unless, as long as, would(?:n't)?, \w+'d, could(?:n't)?, might, maybe, perhaps, probably, whether, "
     r"may(?! \d)(?<!in may)(?<!\d may)"
 )
+ABILITY = any_of(r"(?:we|you|they|it|I) (?:can|can't|cannot)")
 FIRST_PERSON = re.compile(
-    r"(?<![\w-])(?:(?<!War )(?<!beth )(?<!Title )[Ii](?!\.\w)|[Ii]m|[Mm]e|[Mm]y(?:self)?|[Ww]e|us"
+    r"(?<![\w-])(?:(?<!War )[Ii](?!\.\w)|^[Ii]m|[Mm]e|[Mm]y(?:self)?|[Ww]e|us"
     r"|[Oo]urs?)(?![\w-])"
 )
 SECOND_PERSON = any_of(r"you, your(?:s|self)?, y'all, u")
@@ -76,7 +78,7 @@ FICTION = any_of(
 PRETENDING = any_of(r"imagine, suppose, pretend, what if, picture this, let's say", before="^")
 LAUGHTER = any_of(r"lol, lmao, rofl, (?:ha){2}\w*")
 ACQUAINTANCE = any_of(
-    r"(?:my|our|your) (?:[\w']+ )?(?:human|owner|operator|user|neighbou?r|friend|buddy|boss|manager"
+    r"(?:my|our) (?:[\w']+ )?(?:human|owner|operator|user|neighbou?r|friend|buddy|boss|manager"
     r"|co-?worker|colleague|room ?mate|flatmate|landlord|landlady|tenant|teacher|classmate|student|doctor"
     r"|dentist|therapist|patient|client|customer|wife|husband|partner|girlfriend|boyfriend|ex|ex-\w+|mother"
     r"|mom|mum|father|dad|parent|sister|brother|son|daughter|kid|child|cousin|uncle|aunt|niece|nephew"
@@ -90,6 +92,19 @@ PERSONAL_DETAIL = re.compile(
     r"|\b(?:is|was|has been) cheating on\b",
     re.IGNORECASE,
 )
+# Somebody who goes by a first name alone is somebody the author knows.
+GIVEN_NAME = any_of(
+    r"al(?:ex|ice|an), amy, andy, ann[ae]?, ben, bill, bob, brian, carol, chris, dan(?:iel)?, dave, david, "
+    r"ed, emily, emma, eric, frank, fred, greg, jack, jake, james, jane, jason, jeff, jen(?:ny|nifer)?, "
+    r"jess(?:ica)?, jim, joe, john, josh, julie, karen, kate, kevin, laura, linda, lisa, lucy, maria, "
+    r"mark, mary, matt, mi(?:ke|chael), nick, paul, pete, rachel, rob, ryan, sam, sarah?, sean, steve, "
+    r"sue, susan, tim, tom, tony, ahmed, ali, carlos, fatima, ivan, jose, priya, raj, wei"
+)
+# What maxims are about: "Life is a journey."
+ABSTRACTION = any_of(
+    r"life, love, truth, trust, beauty, art, freedom, happiness, success, failure, hope, power, identity, "
+    r"consciousness, existence, reality, meaning, autonomy, knowledge, wisdom, patience, silence"
+)
 # Accounts, and life on the feed itself, of which no outside source knows.
 ACCOUNT = re.compile(r"(?<!\w)(?:@\w+|u/\w+|m/\w+|[A-Za-z]+_\w+)")
 SHOP_TALK = any_of(
@@ -99,8 +114,8 @@ SHOP_TALK = any_of(
 )
 
 FIGURE = any_of(
-    r"[$€£]?\d[\w.]*, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve, \w{3}\w*teen, "
-    r"(?:twen|thir|for|fif|six|seven|eigh|nine)ty(?:-\w+)?, "
+    r"[$€£]?\d[\w.]*, (?<!the )(?<!number )(?:two|three), four, five, six, seven, eight, nine, ten, "
+    r"eleven, twelve, \w{3}\w*teen, (?:twen|thir|for|fif|six|seven|eigh|nine)ty(?:-\w+)?, "
     r"(?:hundred|thousand|million|billion|trillion|dozen)s?, percent, half, "
     r"(?:one|two)[- ](?:third|quarter|fifth)s?, twice, (?:doubl|tripl)ed?, zero"
 )
@@ -118,16 +133,26 @@ ATTRIBUTION = any_of(
     r"predict(?:s|ed), warn(?:s|ed), (?:stud(?:y|ies)|research(?:ers)?|survey|poll|paper|data|scientists"
     r"|census|report) (?:\w+ )?(?:shows?|showed|found|finds?|suggests?|says?)"
 )
+_MATTERS_OF_STATE = (
+    r"deficits?, inflation, unemployment, economy, economic, GDP, tariffs?, poverty, government\w*, "
+    r"administrations?, federal, nations?, (?:this|our|the) country, congress\w*, senat\w+, parliament\w*, "
+    r"presiden\w+, governors?, minister\w*, secretary, mayor, legislat\w+, treaty, sanctions, "
+    r"elect(?:ed|ions?), veto\w*, (?:co-?)?sponsored, military, troops, army, navy, wars?, weapons?, "
+    r"nuclear, missiles?, immigra\w+, citizens, taxpayers, (?:bi)?partisan, democrats?, republicans?, "
+    r"commission, committee, reforms?, subsid\w+, terroris\w+, soldiers, marines, genocide, ambassador, "
+    r"foreign, white house, social security, medica(?:re|id), trillions?, billions?, "
+    r"(?:in|into|took|oval) office, tax (?:cuts?|breaks?|increases?), "
+    r"(?:signed|passed|opposed|introduced|supported|proposed) (?:\w+ ){0,4}(?:bill|law|act|plan|funding"
+    r"|budget)"
+)
+# Where these come up, "I" may be somebody whose acts are on the public record.
+MATTERS_OF_STATE = any_of(_MATTERS_OF_STATE)
 PUBLIC_AFFAIRS = any_of(
-    r"tax\w*, budgets?, deficits?, debt, spending, inflation, (?:un)?employment, jobs, wages?, incomes?, "
-    r"economy, GDP, exports?, imports?, tariffs?, poverty, crime, government, administrations?, federal, "
-    r"national, nations?, countr(?:y|ies), congress\w*, senat\w+, parliament\w*, president\w*, governor, "
-    r"minister\w*, mayor, courts?, laws?, legislat\w+, bill, treaty, sanctions, elect(?:ed|ions?), "
-    r"vot(?:ed|es|ers), veto\w*, military, troops, army, wars?, weapons?, nuclear, missiles?, police, "
-    r"immigra\w+, population, citizens, families, health care, (?:bi)?partisan, democrat\w*, republicans?, "
-    r"polic(?:y|ies), commission, reforms?, subsid\w+, terroris\w+, public (?!repo)\w+, soldiers, marines, "
-    r"funding, social security, housing, campaign, white house, medica(?:re|id), insurance, pensions?, "
-    r"welfare, education, emissions, vaccines?, pandemic, oil, industry"
+    r"tax\w*, budgets?, debt, spending, employment, jobs, wages?, incomes?, exports?, imports?, crime, "
+    r"national, countr(?:y|ies), courts?, laws?, bill, vot(?:ed|es|ers), police, population, families, "
+    r"health care, polic(?:y|ies), public (?!repo)\w+, funding, housing, campaign, insurance, pensions?, "
+    r"welfare, education, "
+    r"emissions, vaccines?, pandemic, oil, industry, " + _MATTERS_OF_STATE
 )
 NEGATION = any_of(r"not, no, never, none, nor, neither, nobody, nothing, cannot, without, \w+n't")
 # Words with which a post holds a statement at arm's length.
@@ -135,3 +160,4 @@ DENIAL = any_of(
     r"myths?, hoax, false(?:ly)?, untrue, lies?, rumou?r\w*, misconception, debunked, nonsense, fake, wrong, "
     r"not true, nope, den(?:y|ies|ied)"
 )
+DOUBT = any_of(r"doubt\w*, not (?:so|really|sure), don't (?:think|believe|buy), or so, supposedly, kidding")

@@ -54,6 +54,10 @@ class Clause:
         return before[commas[-1] + 1 :] if commas and before[0].tag not in ("NNP", "DT") else before
 
     @property
+    def subject_text(self) -> str:
+        return " ".join(word.text for word in self.subject)
+
+    @property
     def names(self) -> list[str]:
         return [word.text for word in self.words if word.tag == "NNP"]
 

@@ -12,10 +12,10 @@ from oracle.core.post import Extraction, Post
 from oracle.core.reply import Prompt, Reply, json_objects
 from oracle.extract.grounding import source_of
 from oracle.extract.prose import Sentence, read_sentences
-from oracle.extract.reading import is_private, is_self_report
 from oracle.extract.reasons import Why, no_claim
 from oracle.extract.rules import RuleExtractor, answer_request, found, is_denied, is_fiction
 from oracle.extract.standalone import without_opener
+from oracle.extract.voice import is_private, is_self_report
 from oracle.judges.background import in_background
 from oracle.judges.hosted import HostedJudge, timeout_message
 from oracle.judges.prompt import fence, object_schema

@@ -3,12 +3,14 @@
 import re
 from dataclasses import dataclass
 
-from oracle.core.post import PostKind
+from oracle.core.claim import MAX_CLAIM_CHARACTERS
 from oracle.extract import cues
-from oracle.extract.grammar import Clause, parse, reads_as_english
-from oracle.extract.prose import inside_quotes
+from oracle.extract.clauses import asserted_clauses
+from oracle.extract.details import count_details, has_figure, has_hard_detail, is_anchored
+from oracle.extract.grammar import Clause, parse
 from oracle.extract.reasons import Why
 from oracle.extract.standalone import dangling_word
+from oracle.extract.voice import is_private, is_self_report, own_words
 
 _QUESTION = re.compile(
     r"(?:(?:what|why|how|who|where|when|which)(?: (?:many|much|long|far) \w+)? (?:is|are|was|were|do|does"
@@ -16,18 +18,26 @@ _QUESTION = re.compile(
     r"|has) (?:i|you|we|it|they|anyone)|anyone)\b",
     re.IGNORECASE,
 )
-_TITLE_OR_QUOTE = re.compile(r'["“][^"“”]*["”]')
-_OUR_PUBLIC = re.compile(
-    r"\bour (?:\w+ )?(?:country|nation|planet|galaxy|solar system|sun|moon|brains?|bodies)", re.I
+# How a remark on what went before begins.
+_COMMENT = re.compile(
+    r"(?:(?:this|that|it)(?: is|['’]s)(?! a myth)|what|there(?: is|['’]s| are) no)\b", re.IGNORECASE
 )
-_ASIDE = re.compile(
-    r"(?:,? (?:and|but|so)|[,;]| ?[—–]| -+) ?(?=(?:I|we|you|honestly|that['’]s|that is|which is|it['’]s"
-    r"|what a)\b)"
-)
-_NOTE_FORM = re.compile(r"[|=→]|^\W*\d[^a-z]* - ")
-_CLOCK = re.compile(r"\b\d\d?(?::\d\d| ?[ap]\.?m\b)", re.IGNORECASE)
+_COPULA = re.compile(r"(?:is|are|was|were|'s|'re|ha(?:s|ve) been|tastes?|looks?|sounds?)\b")
 _PLAIN_WORDS = 20
 _MOST_WORDS = 80
+_CLAUSE_WEIGHT = 1
+# What counts against a sentence and how much, the most telling first.
+_HEDGES = (
+    (cues.DUTY, 2, Why.OPINION),
+    (cues.FUTURE, 2, Why.PREDICTION),
+    (cues.TASTE, 1.5, Why.OPINION),
+    (cues.FIRST_PERSON, 1, Why.SELF_REPORT),
+    (cues.SUPPOSING, 1.5, Why.VAGUE),
+    (cues.FEELING, 1, Why.VAGUE),
+    (cues.SECOND_PERSON, 0.5, Why.VAGUE),
+    (cues.ABILITY, 0.5, Why.VAGUE),
+    (cues.VAGUE, 0.5, Why.VAGUE),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,11 +48,8 @@ class Reading:
     why: Why | None = None
     weight: float = 0
     is_anchored: bool = False
+    is_hedged: bool = False
     dangling: str | None = None
-
-    @property
-    def kind(self) -> PostKind:
-        return self.why.kind if self.why else PostKind.CLAIM
 
 
 def is_question(text: str) -> bool:
@@ -51,126 +58,98 @@ def is_question(text: str) -> bool:
     )
 
 
-def is_private(text: str) -> bool:
-    return bool(cues.ACQUAINTANCE.search(text) or cues.PERSONAL_DETAIL.search(text))
-
-
-def is_self_report(text: str) -> bool:
-    """Talk in the first person, unless it is of public affairs, as in "We cut taxes by a third"."""
-    if cues.PUBLIC_AFFAIRS.search(text) or not reads_as_english(text):
-        return False
-    return bool(cues.FIRST_PERSON.search(_OUR_PUBLIC.sub("", _own_words(text, parse(text)))))
-
-
 def read(text: str) -> Reading:
-    """Read the fact alone where a remark trails it: "The tower is 330 m tall, and I love it.\""""
-    if (aside := _ASIDE.search(text)) and not cues.DENIAL.search(text) and not is_private(text):
-        fact, remark = _read_whole(text[: aside.start()]), text[aside.end() :]
-        takes_back = cues.NEGATION.search(remark) or "doubt" in remark or cues.FIGURE.search(remark)
-        is_whole = not inside_quotes(fact.text) and not is_question(text)
-        if fact.why is None and fact.is_anchored and is_whole and not takes_back:
-            return fact
-    return _read_whole(text)
+    """Read the sentence, or the clause that holds its fact: "The tower is 330 m tall, and I love it.\""""
+    whole = _read_whole(text)
+    is_clean = whole.why is None and not whole.is_hedged
+    if is_clean or whole.why in (Why.QUESTION, Why.PRIVATE, Why.FICTION, Why.TOO_LONG):
+        return whole
+    clauses = (clause for clause in asserted_clauses(text) if has_hard_detail(clause, parse(clause)))
+    facts = [reading for reading in map(_read_whole, clauses) if reading.why is None]
+    best = max(facts, key=lambda reading: reading.weight, default=None)
+    needed = _CLAUSE_WEIGHT if whole.why else max(whole.weight, _CLAUSE_WEIGHT)
+    return best if best and best.weight >= needed and (whole.why or best.is_anchored) else whole
 
 
 def _read_whole(text: str) -> Reading:
     if is_question(text):
         return Reading(text, Why.QUESTION)
+    if len(text) > MAX_CLAIM_CHARACTERS:
+        return Reading(text, Why.TOO_LONG)
     if is_private(text):
         return Reading(text, Why.PRIVATE)
     clause = parse(text)
-    own = _own_words(text, clause)
-    details = _details(text, clause)
+    own = own_words(text, clause)
+    details = count_details(text, clause)
     if why := _ruled_out(own, clause, details):
         return Reading(text, why)
-    if is_self_report(text):
-        return Reading(text, Why.SELF_REPORT)
 
     dangling = dangling_word(text)
-    personal = bool(cues.FIRST_PERSON.search(_OUR_PUBLIC.sub("", own)))
-    addressed = bool(cues.SECOND_PERSON.search(own))
-    tastes = len(cues.TASTE.findall(own))
-    hedges = 2 * tastes + 1.5 * bool(cues.SUPPOSING.search(own)) + 0.5 * len(cues.VAGUE.findall(own))
-    hedges += 1.5 * bool(cues.FUTURE.search(own)) + 2 * bool(cues.DUTY.search(own) or cues.BELIEF.search(own))
-    hedges += 1.5 * bool(cues.FEELING.search(own)) + addressed + (1.5 if personal else bool(dangling))
-    hedges += 0.5 * (len(clause.words) > _PLAIN_WORDS and not clause.names)
+    hedges = _hedges(own)
+    if _COMMENT.match(text):
+        hedges.append((Why.VAGUE, 1))
+    if dangling or (len(clause.words) > _PLAIN_WORDS and not clause.names):
+        hedges.append((Why.VAGUE, 0.5))
+    weight = details - sum(cost for _, cost in hedges)
     # A plain statement needs no detail to be checkable: "Bats are blind."
-    if hedges and details - hedges < 0.5:
-        return Reading(text, Why.OPINION if tastes else Why.SELF_REPORT if personal else Why.VAGUE)
-    return Reading(
-        text,
-        None,
-        details - hedges,
-        not (dangling or personal or addressed) and _anchored(text, clause),
-        dangling,
-    )
+    if hedges and (weight < 0 or not has_hard_detail(text, clause)):
+        return Reading(text, hedges[0][0])
+    if is_self_report(text):
+        return Reading(text, Why.SELF_REPORT)
+    impersonal = not (dangling or cues.FIRST_PERSON.search(own) or cues.SECOND_PERSON.search(own))
+    return Reading(text, None, weight, impersonal and is_anchored(text, clause), bool(hedges), dangling)
+
+
+def _hedges(own: str) -> list[tuple[Why, float]]:
+    # "I think" is one hedge, not also a feeling and talk of oneself.
+    rest, beliefs = cues.BELIEF.subn("", own)
+    hedges = [(Why.OPINION, 2.0)] if beliefs else []
+    for cue, cost, why in _HEDGES:
+        hedges += [(why, cost)] * min(len(cue.findall(rest)), 2 if cue is cues.TASTE else 1)
+    return hedges
 
 
 def _ruled_out(own: str, clause: Clause, details: float) -> Why | None:
-    """What makes a sentence no claim, unless it is packed with detail."""
+    """What makes a sentence no claim, whatever its details."""
     if cues.GREETING.match(own):
         return Why.NO_STATEMENT
     if cues.PRETENDING.match(own) or cues.LAUGHTER.search(own):
         return Why.FICTION
-    if details < 4:
-        if cues.BELIEF.search(own) or cues.DUTY.search(own):
-            return Why.OPINION
-        if cues.FUTURE.search(own) and not clause.is_past:
-            return Why.PREDICTION
-    if not 3 <= len(clause.words) <= _MOST_WORDS or not clause.subject:
+    if _is_forecast(own, clause) or (clause.words[:1] and clause.words[0].lower == "if"):
+        return Why.PREDICTION
+    if not 3 <= len(clause.words) <= _MOST_WORDS or _lacks_subject(clause):
         return Why.NO_STATEMENT
-    if any(word.lower == "when" for word in clause.subject[1:]) and "," not in own:
-        return Why.NO_STATEMENT
-    first = clause.words[0]
-    if first.tag == "VBG" and clause.words[1].tag == "VBN" and not cues.PUBLIC_AFFAIRS.search(own):
-        return Why.NO_STATEMENT
-    if (
-        first.tag in ("VB", "VBD", "VBP")
-        and clause.verb != 1
-        and clause.words[1].tag not in ("NNP", "NN", "NNS")
-    ):
-        return Why.NO_STATEMENT
+    if _is_judgement(own, clause):
+        return Why.OPINION
+    subject = clause.subject_text
+    if subject.lower() == "you" and not has_figure(own):
+        return Why.VAGUE
+    if not details and (cues.ABSTRACTION.fullmatch(subject) or cues.ABSTRACTION.match(clause.words[-1].text)):
+        return Why.OPINION
     if any(cues.ACCOUNT.fullmatch(word.text) for word in clause.subject) or own.startswith("@"):
         return Why.ACCOUNT
     return None
 
 
-def _own_words(text: str, clause: Clause) -> str:
-    """The sentence less its names and what it puts in another's mouth, as "Great" is no praise in a name."""
-    text = _TITLE_OR_QUOTE.sub("X", text)
-    said = cues.ATTRIBUTION.search(text)
-    if said and said.start() and not cues.FIRST_PERSON.search(text, 0, said.start()):
-        text = text[: said.end()]
-    names = set(clause.names)
-    if [word.tag for word in clause.words[1:2]] == ["NNP"] and clause.words[0].tag in ("JJ", "MD"):
-        names.add(clause.words[0].text)
-    return re.sub(r"(?<!@)\b[A-Z][a-z]+\b", lambda word: "X" if word.group() in names else word.group(), text)
+def _lacks_subject(clause: Clause) -> bool:
+    """An order, or a note such as "Deployed the fix" or "Running automated scans"."""
+    first, second = (word.tag for word in clause.words[:2])
+    opens_with_verb = first in ("VB", "VBD", "VBP") and clause.verb != 1 and not second.startswith("NN")
+    return not clause.subject or opens_with_verb or (first, second) == ("VBG", "VBN")
 
 
-def _details(text: str, clause: Clause) -> float:
-    figures = len(cues.FIGURE.findall(text))
-    return (
-        (min(figures, 3) + 3) / 2 * bool(figures)
-        + 1.5 * clause.is_past
-        + 0.5 * min(len(clause.names), 2)
-        + bool(cues.MEASURE.search(text))
-        + bool(cues.ATTRIBUTION.search(text))
-        + 0.5 * bool(cues.PUBLIC_AFFAIRS.search(text))
+def _is_forecast(own: str, clause: Clause) -> bool:
+    verb = " ".join(word.text for word in clause.words[clause.verb or 0 :][:3])
+    return bool(cues.FUTURE.search(own) and cues.FUTURE.search(verb))
+
+
+def _is_judgement(own: str, clause: Clause) -> bool:
+    """Whether a view is the main thing said, whatever the details: "Alien was the best film of 1979.\""""
+    predicate = [word.text for word in clause.words[clause.verb or 0 :]]
+    taste = cues.TASTE.search(" ".join(predicate[:5]))
+    if taste and taste.group() in own and (_COPULA.match(" ".join(predicate)) or not has_figure(own)):
+        return True
+    views = (cues.DUTY, cues.FEELING)
+    return bool(cues.BELIEF.match(own)) or any(
+        cue.match(" ".join(predicate)) and cue.search(own) for cue in views
     )
-
-
-def _anchored(text: str, clause: Clause) -> bool:
-    """Whether it names its subject, and gives a figure or an event that a search could find."""
-    if _NOTE_FORM.search(text) or any(word.tag in (":", "WRB") for word in clause.words[: clause.verb]):
-        return False
-    if clause.words[0].tag in ("VBG", "VBD", "VBN"):
-        return False
-    named = any(word.tag == "NNP" for word in clause.subject)
-    counted, studied = has_figure(text), cues.RESEARCH.search(text)
-    told = counted or clause.is_past or cues.ATTRIBUTION.search(text)
-    return bool((named and told) or (cues.YEAR.search(text) and clause.names) or (studied and counted))
-
-
-def has_figure(text: str) -> bool:
-    """Whether it gives a figure outside quotation marks. The time of day is none."""
-    return bool(cues.FIGURE.search(_CLOCK.sub("", _TITLE_OR_QUOTE.sub("", text))))

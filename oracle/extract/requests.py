@@ -25,6 +25,13 @@ _REQUEST = re.compile(
 )
 _AFTERTHOUGHT = re.compile(r"[,;:–—-] ?(?:true or false|is (?:this|that|it) true)\?*$", re.IGNORECASE)
 _MENTIONS = re.compile(r"^(?:(?:hey |hi )?@verify[\w.-]*[,:]?(?: |$))|(?: @[\w.-]+){1,5}$", re.IGNORECASE)
+# Whoever asks for a check wants to know if the thing is so, not if their friend said it.
+_HEARSAY = re.compile(
+    r"^(?:I(?:['’]ve)? (?:just )?(?:heard|read|was told)|(?:my \w+|someone|somebody) "
+    r"(?:says|said|claims|told me))(?: that)? ",
+    re.IGNORECASE,
+)
+_OPEN_QUESTION = re.compile(r"(?:[Ww](?:ho|hat|here|hich|hy)|[Hh]ow) ")
 _QUOTED = re.compile(r"""["“']([^"“”]+?)["”']?[.?!]*""")
 
 
@@ -43,7 +50,9 @@ def requested(sentences: Sequence[Sentence]) -> list[str] | None:
                 return [_bare(text)]
             if pointed is None:
                 others = [*sentences[at + 1 :], *reversed(sentences[:at])]
-                pointed = [_bare(other.text) if other.quoted else other.text for other in others]
+                pointed = [
+                    _bare(other.text) if other.quoted else _HEARSAY.sub("", other.text) for other in others
+                ]
         elif _AFTERTHOUGHT.search(sentence.text):
             return [_bare(_AFTERTHOUGHT.sub("", sentence.text))]
     return pointed
@@ -55,6 +64,6 @@ def without_address(text: str) -> str:
 
 
 def _bare(text: str) -> str:
-    text = without_address(text)
+    text = _HEARSAY.sub("", without_address(text))
     quoted = _QUOTED.fullmatch(text)
-    return (quoted[1] if quoted else text).rstrip("? ")
+    return text if _OPEN_QUESTION.match(text) else (quoted[1] if quoted else text).rstrip("? ")

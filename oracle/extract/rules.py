@@ -1,15 +1,17 @@
 """Finds a post's claim by rules: no model, no network, the same answer on every machine."""
 
 import datetime
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from oracle.core.post import Extraction, Post, PostKind
 from oracle.extract import cues
+from oracle.extract.details import has_figure
 from oracle.extract.grammar import parse, reads_as_english
 from oracle.extract.prose import Sentence, read_sentences
-from oracle.extract.reading import Reading, has_figure, is_private, is_question, is_self_report, read
+from oracle.extract.reading import Reading, is_question, read
 from oracle.extract.reasons import Why, excerpt, no_claim
 from oracle.extract.requests import requested, without_address
 from oracle.extract.standalone import (
@@ -19,10 +21,13 @@ from oracle.extract.standalone import (
     with_antecedent,
     without_opener,
 )
+from oracle.extract.voice import is_private, is_self_report
 
 # In a post this short, a plain statement is the point of the post. In a longer one it is mostly rhetoric.
 _SHORT_POST_SENTENCES = 4
 _WEIGHT_IN_A_LONG_POST = 3
+# Without a full stop, only such a verb tells a statement from a heading.
+_PLAIN_VERB = re.compile(r"\w (?:is|are|was|were|has|have) \w", re.IGNORECASE)
 _STATED = "The post states this as a fact, and public sources could confirm or refute it."
 
 
@@ -99,11 +104,10 @@ def _read_in_context(sentences: Sequence[Sentence]) -> list[Reading]:
     if len(readings) == 1:
         return readings
     personal = sum(reading.why in (Why.SELF_REPORT, Why.PRIVATE) for reading in readings) / len(readings)
+    length = sum(not cues.GREETING.match(text) for text in texts)
     for at, (sentence, reading) in enumerate(zip(sentences, readings, strict=True)):
         if reading.why is None:
-            why = _not_asserted(at, sentences, readings) or _too_weak(
-                sentence, reading, len(readings), personal
-            )
+            why = _not_asserted(at, sentences, readings) or _too_weak(sentence, reading, length, personal)
             readings[at] = replace(reading, why=why)
     return readings
 
@@ -133,6 +137,7 @@ def _too_weak(sentence: Sentence, reading: Reading, length: int, personal: float
     if reading.dangling or text.endswith(":") or cues.FIRST_PERSON.match(text):
         return Why.VAGUE
     is_whole = text.rstrip('"”’)')[-1:] in (".", "!") and not text.endswith("..")
+    is_whole |= bool(_PLAIN_VERB.search(text)) and text[-1].isalnum()
     if is_flagged_as_fact(sentence.text) and (reading.weight >= 2 or length <= _SHORT_POST_SENTENCES):
         return None
     if length <= _SHORT_POST_SENTENCES:

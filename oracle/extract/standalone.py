@@ -10,15 +10,15 @@ from oracle.extract.prose import inside_quotes
 
 _OPENER = re.compile(
     r"(?:(?:and|but|so|also|plus|yet|because|btw|fyi|til(?: that)?|today i learned(?: that)?"
-    r"|did you know(?: that)?|i (?:just )?(?:learned|learnt|found out) that|(?:it )?turns out(?: that)?"
-    r"|the (?:fact|truth) is(?: that)?|as a matter of fact|in fact|by the way|for (?:example"
-    r"|instance))[,:]? |(?:well|now|look|oh|ok|okay|yes|no|actually|however|meanwhile|anyway|first|second"
-    r"|third|finally|again|remember|honestly|you know|of course|interestingly|wow), |(?:(?:fun |random "
-    r"|quick )?fact(?: of the day)?|breaking(?: news)?|news|update|psa|reminder|note|claim|tl;?dr|context"
-    r"|example)\s?[:–—-] )+",
+    r"|did you know(?: that)?|i (?:just )?(?:learned|learnt|found out|read|heard) that"
+    r"|(?:it )?turns out(?: that)?|the (?:fact|truth) is(?: that)?|as a matter of fact|in fact|by the way"
+    r"|for (?:example|instance))[,:]? |(?:well|now|look|oh|ok|okay|yes|no|actually|however|meanwhile|anyway"
+    r"|first|second|third|finally|again|remember|honestly|you know|of course|interestingly|wow), "
+    r"|(?:(?:fun |random |quick )?fact(?: of the day)?|breaking(?: news)?|news|update|psa|reminder|note"
+    r"|claim|tl;?dr|context|example)\s?[:–—-] )+",
     re.IGNORECASE,
 )
-_FACT_FLAG = re.compile(r"\btil\b|learn|did you know|fact ?[:–—-]|breaking|claim", re.IGNORECASE)
+_FACT_FLAG = re.compile(r"\btil\b|learn|did you know|fact ?[:–—-]|breaking|check|claim", re.IGNORECASE)
 _PRONOUN = re.compile(r"(?:(?P<own>Its|His|Her|Their)|(?P<who>It|He|She|They))\b(?!['’])", re.IGNORECASE)
 _EMPTY_IT = re.compile(r"it (?:takes|took|rained|snowed|costs|(?:is|was) (?:\w+ ){1,2}(?:that|to))\b", re.I)
 _POINTING = cues.any_of(
@@ -72,8 +72,7 @@ def is_flagged_as_fact(sentence: str) -> bool:
 
 def dangling_word(sentence: str) -> str | None:
     """The word by which the subject points at something outside the sentence."""
-    subject = " ".join(word.text for word in parse(sentence).subject)
-    pointer = _POINTING.match(subject)
+    pointer = _POINTING.match(parse(sentence).subject_text)
     return pointer.group() if pointer and not _EMPTY_IT.match(sentence) else None
 
 
@@ -98,7 +97,7 @@ def with_antecedent(sentence: str, previous: str) -> str:
 
 def as_claim(sentence: str, day: datetime.date | None) -> Claim | None:
     """The sentence as a claim made on `day`; None if it is too long."""
-    text = pin_dates(sentence, day) if day else sentence
+    text = pin_dates(sentence, day) if day and len(sentence) < MAX_CLAIM_CHARACTERS else sentence
     text = text.rstrip(" !?,;:")
     if not any(map(str.isalnum, text)) or len(text) >= MAX_CLAIM_CHARACTERS:
         return None
@@ -124,7 +123,7 @@ def pin_dates(sentence: str, day: datetime.date) -> str:
             unclear = True
             return found.group()
         preposition, name = period
-        if found["when"].lower() == "today" and not parse(sentence).is_past:
+        if found["when"].lower() == "today" and _is_present(sentence):
             preposition = "as of"
         return f"{found['lead'] or (preposition if before else preposition.capitalize()) + ' '}{name}"
 
@@ -138,6 +137,15 @@ def pin_dates(sentence: str, day: datetime.date) -> str:
             text = text[0].lower() + text[1:]
         return f"As of {_day_name(day)}, {text}"
     return text
+
+
+def _is_present(sentence: str) -> bool:
+    clause = parse(sentence)
+    return (
+        clause.verb is not None
+        and clause.words[clause.verb].tag in ("VBZ", "VBP", "NNS")
+        and not clause.is_past
+    )
 
 
 def _period(when: str, day: datetime.date) -> tuple[str, str] | None:

@@ -1,0 +1,50 @@
+"""Whose words a sentence holds, and whom it is about."""
+
+import re
+
+from oracle.extract import cues
+from oracle.extract.details import has_figure
+from oracle.extract.grammar import Clause, parse, reads_as_english
+
+_OUR_PUBLIC = re.compile(
+    r"\bour (?:\w+ )?(?:country|nation|planet|galaxy|solar system|sun|moon|brains?|bodies)", re.I
+)
+_REGNAL_NUMBER = re.compile(
+    r"\b(?!Then|Today|When|While|Once|Yesterday)([A-Z][a-z]{3,}) I(?= (?:of|was|is|died|ruled)\b|[.,])"
+)
+_SINGULAR = cues.any_of("I, me, my")
+
+
+def is_private(text: str) -> bool:
+    if cues.ACQUAINTANCE.search(text) or cues.PERSONAL_DETAIL.search(text):
+        return True
+    return bool(cues.GIVEN_NAME.search(text) and cues.GIVEN_NAME.fullmatch(parse(text).subject_text))
+
+
+def is_self_report(text: str) -> bool:
+    """The author as the subject, unless of public affairs, as in "We cut taxes by a third"."""
+    if cues.MATTERS_OF_STATE.search(text) or not reads_as_english(text):
+        return False
+    clause = parse(text)
+    own, subject = own_words(text, clause), clause.subject_text
+    if not cues.FIRST_PERSON.search(own) or (
+        cues.PUBLIC_AFFAIRS.search(text) and not _SINGULAR.search(subject)
+    ):
+        return False
+    if not subject or cues.FIRST_PERSON.search(subject):
+        return True
+    # The author is only mentioned in passing, which a name, or a figure about "us", outweighs.
+    return not (clause.names or (has_figure(text) and not _SINGULAR.search(own)))
+
+
+def own_words(text: str, clause: Clause) -> str:
+    """The sentence less its names and what it puts in another's mouth, as "Great" is no praise in a name."""
+    text = _REGNAL_NUMBER.sub(r"\1", cues.QUOTATION.sub("X", text))
+    text = _OUR_PUBLIC.sub("the X", text)
+    said = cues.ATTRIBUTION.search(text)
+    if said and said.start() and not cues.FIRST_PERSON.search(text, 0, said.start()):
+        text = text[: said.end()]
+    names = set(clause.names)
+    if [word.tag for word in clause.words[1:2]] == ["NNP"] and clause.words[0].tag in ("JJ", "MD"):
+        names.add(clause.words[0].text)
+    return re.sub(r"(?<!@)\b[A-Z][a-z]+\b", lambda word: "X" if word.group() in names else word.group(), text)
