@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from oracle.core.errors import VerifyMeError
+from oracle.core.errors import ConfigError, OutageError
 from oracle.reputation.gate import Decision, Policy, gate, is_allowlisted
 from oracle.reputation.quick import ScoreCache
 from oracle.reputation.score import Score
@@ -29,6 +29,6 @@ class Gatekeeper:
     def decide(self, tool: str, subject: str) -> Decision:
         try:
             score = None if is_allowlisted(tool, self.policy) else self.score(subject)
-        except VerifyMeError as error:
+        except (ConfigError, OutageError) as error:
             return gate(tool, None, self.policy, problem=str(error))
         return gate(tool, score, self.policy)

@@ -13,6 +13,7 @@ from oracle.ledger.reputation import outcomes, subjects
 from oracle.ledger.schema import now
 from oracle.redaction import redact
 from oracle.reputation.authors import score_assertions
+from oracle.reputation.judges import TrackRecord, track_records
 from oracle.reputation.outcomes import (
     Outcome,
     Status,
@@ -24,7 +25,7 @@ from oracle.reputation.outcomes import (
     totals_from,
 )
 from oracle.reputation.quick import ScoreCache
-from oracle.reputation.score import Score, Totals, score_of
+from oracle.reputation.score import Score, Totals, recency, score_of
 from oracle.reputation.subjects import AGENT, AUTHOR, split_subject
 
 MOST_WEIGHT = 10.0
@@ -115,6 +116,19 @@ class Reputation:
             totals = outcome.added_to(totals) if outcome else Totals()
             steps.append(Step(at, outcome, score_of(totals, at.timestamp())))
         return steps
+
+    def faults(self, subject: str) -> list[Step]:
+        """The contradicted outcomes since any reset, those that weigh most today first."""
+        weighed: list[tuple[float, Step]] = []
+        for step in self.history(subject):
+            if step.outcome is None:
+                weighed.clear()
+            elif step.outcome.status is Status.CONTRADICTED:
+                weighed.append((step.outcome.weight * recency((now() - step.at).total_seconds()), step))
+        return [step for _, step in sorted(weighed, key=lambda entry: -entry[0])]
+
+    def judges(self) -> list[TrackRecord]:
+        return track_records(self._ledger)
 
     def _catch_up(self, subject: str = "") -> None:
         if split_subject(subject)[0] != AGENT:

@@ -9,6 +9,7 @@ _NAMES = {
     "message": "message sendmessage sessionssend",
     "cron": "cron automations croncreate crondelete",
     "read": "read readfile notebookread grep glob ls find",
+    "plan": "todowrite todoread updateplan",
 }
 _CLASS_OF = {name: tool_class for tool_class, names in _NAMES.items() for name in names.split()}
 TOOL_CLASSES = tuple(_NAMES)
@@ -25,7 +26,7 @@ def tool_class(tool: str) -> str | None:
     """The known class, or else one that a word of the name suggests, as in `mcp__crm__send_email`."""
     if known := known_class(tool):
         return known
-    suggested = {_CLASS_OF.get(word) for word in _words(tool)} - {"read"}
+    suggested = {_CLASS_OF.get(word) for word in _words(tool)} - {"read", "plan"}
     return next((name for name in TOOL_CLASSES if name in suggested), None)
 
 
