@@ -11,7 +11,7 @@ _SHINGLE_WORDS = 3
 _COPIED_SHARE = 0.6
 _VERBATIM_SHARE = 0.9
 # Two writers may hit on the same short sentence by chance.
-_SHORTEST_VERBATIM = 10
+_SHORTEST_VERBATIM = 8
 _NEAR_WORDS = 3
 
 

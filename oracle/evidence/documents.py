@@ -65,7 +65,10 @@ def _read_file(path: Path) -> list[Passage]:
 
         passages = read_pdf(data, str(path), url)
     else:
-        passages = [_read_text(data, path)]
+        try:
+            passages = [_read_text(data, path)]
+        except (ValueError, RecursionError):
+            raise InputError(f"{path} has markup too intricate to read. Save it as PDF or text.") from None
     if not any(character.isalnum() for passage in passages for character in passage.text):
         raise InputError(f"{path} is empty: it has no text to read. Name a file that holds the evidence.")
     return [

@@ -1,15 +1,13 @@
 """Removing from a page what a reader would not see, which is where planted text hides."""
 
 import re
-from collections.abc import Iterator
 
-import cssselect
-import tinycss2
-from lxml.etree import XPathError
+from lxml.etree import strip_elements
 from lxml.html import HtmlElement
 from tinycss2.color3 import parse_color
 
-Style = dict[str, str]
+from oracle.evidence.css import Style, styles_of
+
 Colour = tuple[float, ...]
 
 _NEVER_READ = ("script", "style", "template", "noscript", "iframe", "object", "svg", "canvas", "datalist")
@@ -22,17 +20,12 @@ _PIXELS = {"em": 16.0, "rem": 16.0, "%": 0.16, "pt": 1.33, "vw": 12.0, "vh": 8.0
 _FLATTENED = re.compile(
     r"rect\((?:[01](?:px)?[ ,]*){4}\)|inset\((?:50|100)%\)|scale[xy]?\(0\)|circle\(0\w*\)"
 )
-_RELEVANT = re.compile(
-    r"display|visibility|opacity|font|color|background|left|top|right|margin|text-indent|clip|transform"
-    r"|height|width|overflow|content-visibility"
-)
 _WHITE = (1.0, 1.0, 1.0)
-_MAX_SELECTORS = 1000
 
 
 def drop_hidden(root: HtmlElement) -> None:
     """Remove scripts, comments, struck-out text, and what attributes or the page's own CSS hide."""
-    styles = _styles(root)
+    styles = styles_of(root)
     # A sheet that we do not have may put white text on a dark ground.
     ground: Colour | None = None if root.xpath("//link[@rel='stylesheet']") else _WHITE
     pending: list[tuple[HtmlElement, Colour | None]] = [(root, ground)]
@@ -42,13 +35,15 @@ def drop_hidden(root: HtmlElement) -> None:
         ground = _background(style, ground)
         # Pages hide their whole body until a script has run.
         if element.tag not in ("html", "body") and _is_hidden(element, style, ground):
-            element.drop_tree()
+            element.tag = "script"
         else:
             pending += [(child, ground) for child in element]
+    # Removing them one by one would copy the text between them again each time.
+    strip_elements(root, "script", with_tail=False)
 
 
 def _is_hidden(element: HtmlElement, style: Style, ground: Colour | None) -> bool:
-    if not isinstance(element.tag, str) or element.tag in _NEVER_READ + _STRUCK_OUT:
+    if element.tag in _NEVER_READ + _STRUCK_OUT:
         return True
     classes = element.get("class", "")
     return (
@@ -95,67 +90,3 @@ def _background(style: Style, inherited: Colour | None) -> Colour | None:
     if not isinstance(colour, tuple):
         return None
     return tuple(colour[:3]) if colour[3] > 0.5 else inherited
-
-
-def _styles(root: HtmlElement) -> dict[HtmlElement, Style]:
-    styles: dict[HtmlElement, Style] = {}
-    for element in root.xpath("//*[@color or @bgcolor]"):
-        given = {"color": element.get("color"), "background": element.get("bgcolor")}
-        styles[element] = {name: value for name, value in given.items() if value}
-    translator = cssselect.HTMLTranslator()
-    for selector, style in sorted(_rules(root), key=lambda rule: rule[0].specificity())[:_MAX_SELECTORS]:
-        try:
-            matches = root.xpath(translator.selector_to_xpath(selector))
-        except (cssselect.SelectorError, XPathError, RecursionError, ValueError):
-            continue
-        for element in matches:
-            styles.setdefault(element, {}).update(style)
-    for element in root.xpath("//*[@style]"):
-        styles.setdefault(element, {}).update(_declarations(element.get("style")))
-    return styles
-
-
-def _rules(root: HtmlElement) -> Iterator[tuple[cssselect.Selector, Style]]:
-    present = {name for value in root.xpath("//@class | //@id") for name in value.split()}
-    sheet = "\n".join(style.text or "" for style in root.iter("style") if style.get("media") != "print")
-    pending = tinycss2.parse_stylesheet(sheet, skip_comments=True, skip_whitespace=True)[::-1]
-    while pending:
-        rule = pending.pop()
-        if rule.type == "error" or rule.content is None:
-            continue
-        prelude = tinycss2.serialize(rule.prelude)
-        if rule.type == "at-rule":
-            # We read a page as a wide screen shows it.
-            if rule.lower_at_keyword in ("media", "layer", "supports") and not re.search(
-                "print|max-|prefers-", prelude
-            ):
-                pending += tinycss2.parse_rule_list(rule.content, True, True)[::-1]
-            continue
-        # Most rules of a site's sheet are for other pages, and matching each would be slow.
-        names = re.findall(r"[.#]([\w-]+)", prelude)
-        if (not names or "," in prelude or present.issuperset(names)) and (
-            style := _declarations(tinycss2.serialize(rule.content))
-        ):
-            yield from ((selector, style) for selector in _selectors(prelude, present))
-
-
-def _selectors(group: str, present: set[str]) -> list[cssselect.Selector]:
-    try:
-        return [
-            selector
-            for selector in cssselect.parse(group)
-            if not selector.pseudo_element
-            and present.issuperset(re.findall(r"[.#]([\w-]+)", selector.canonical()))
-        ]
-    except (cssselect.SelectorError, RecursionError):
-        return []
-
-
-def _declarations(text: str) -> Style:
-    return {
-        item.lower_name: tinycss2.serialize([part for part in item.value if part.type != "comment"])
-        .strip()
-        .lower()
-        for item in tinycss2.parse_blocks_contents(text, skip_comments=True, skip_whitespace=True)
-        if item.type == "declaration" and _RELEVANT.match(item.lower_name)
-    }

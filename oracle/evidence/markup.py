@@ -23,6 +23,7 @@ _FRONT_MATTER = re.compile(r"\A---\n(\w[\w-]*:.*?)\n(?:---|\.\.\.)\n", re.DOTALL
 _FOOTNOTE_MARK = re.compile(r"\[(?:\d{1,3}|[a-z]|edit|citation needed)\]")
 _BREAK = "\u2029"
 _MAX_TITLE = 200
+_MAX_TAGS = 100_000
 
 
 def decode_html(data: bytes, name: str, content_type: str = "") -> str:
@@ -48,6 +49,8 @@ def read_article(html: str) -> Passage:
     """The main text of a web page, without its menus, adverts and readers' comments."""
     import trafilatura
 
+    if html.count("<") > _MAX_TAGS:
+        raise ValueError("the page has too many tags")
     root = _visible_tree(html)
     title = _title(root)
     dates = root.xpath("//meta[@property='article:published_time' or @itemprop='datePublished']/@content")

@@ -3,19 +3,19 @@
 import functools
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from oracle.core.claim import Claim
 from oracle.core.evidence import Passage
 from oracle.evidence.admission import Domains
 from oracle.evidence.copies import Fingerprint
 from oracle.evidence.pieces import cut
-from oracle.evidence.ranking import Index, Match, page_of
+from oracle.evidence.ranking import Index, Match
 from oracle.evidence.terms import terms
 
 _MIN_COVERAGE = 0.15
 _MIN_SHARE_OF_BEST = 0.6
-_SAME_PAGE_SHARE = 0.4
+_AMPLE_COVERAGE = 0.5
 _OFF_TOPIC_PRIOR = 200
 _MAX_CANDIDATES = 200
 
@@ -31,8 +31,10 @@ def best_found(claim: Claim, results: Sequence[Passage], budget: Budget, domains
     """The pieces of search results that bear on the claim, best first, with no origin or copy repeated."""
     trusted_first = sorted(results, key=lambda result: -domains.weight(result.url))
     pieces = [piece for page in _without_copied_pages(claim, trusted_first) for piece in cut(page)]
-    matches = relevant(Index(pieces, prior=_OFF_TOPIC_PRIOR).search(claim.text))
-    matches.sort(key=lambda match: -match.score * domains.weight(match.passage.url))
+    found = Index(pieces, prior=_OFF_TOPIC_PRIOR).search(claim.text)
+    weighted = [replace(match, score=match.score * domains.weight(match.passage.url)) for match in found]
+    # Weights come first, or a distrusted page could set a bar that the trusted ones miss.
+    matches = relevant(sorted(weighted, key=lambda match: -match.score))
     distinct = _distinct(claim, (match.passage for match in matches), budget.per_origin)
     return _within(distinct, budget)
 
@@ -61,17 +63,14 @@ def _indexed(passages: tuple[Passage, ...]) -> tuple[list[Passage], Index]:
 
 
 def relevant(matches: list[Match]) -> list[Match]:
-    """Those near the best, and none if even the best holds little of the claim."""
-    if not any(match.coverage >= _MIN_COVERAGE for match in matches[:3]):
+    """Those near the best, and none if none holds much of the claim."""
+    if not any(match.coverage >= _MIN_COVERAGE for match in matches):
         return []
-    best = matches[0]
-    # The rest of the best web page is on the topic, even where it does not repeat the words.
-    best_page = page_of(best.passage) if best.passage.is_public else None
+    # A page that repeats a false claim matches it best. The truth lacks the wrong details, and must stay.
     return [
         match
         for match in matches[:_MAX_CANDIDATES]
-        if match.score / best.score
-        >= (_SAME_PAGE_SHARE if page_of(match.passage) == best_page else _MIN_SHARE_OF_BEST)
+        if match.score >= _MIN_SHARE_OF_BEST * matches[0].score or match.coverage >= _AMPLE_COVERAGE
     ]
 
 

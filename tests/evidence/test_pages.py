@@ -2,10 +2,16 @@
 
 import gzip
 import socket
+import ssl
 import threading
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 
 import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 from oracle.core.errors import OutageError
 from oracle.evidence.pages import PageReader, is_public_address
@@ -20,7 +26,8 @@ OURS = "127.0.0.1"
 def article(*paragraphs):
     body = "".join(f"<p>{text}</p>" for text in (*filler(4).split("\n"), *paragraphs))
     return (
-        '<html><head><title>Rivers</title><meta property="article:published_time" content="2026-03-04T05:06Z">'
+        "<html><head><title>Rivers</title>"
+        '<meta property="article:published_time" content="2026-03-04T05:06Z">'
         f"</head><body><nav><a href=/>Home page</a></nav><article>{body}</article>"
         '<div id="comments"><p>A reader says that the Danube is dry.</p></div></body></html>'
     )
@@ -80,6 +87,29 @@ def test_loopback_is_refused_by_address_and_by_name(site, host):
     with pytest.raises(OutageError, match="private"):
         PageReader(resolve=lambda host: [OURS]).read(f"http://{host}:{site.port}/")
     assert not site.requests
+
+
+def test_tls_is_verified_against_the_name_though_we_connect_to_an_address(tmp_path, monkeypatch):
+    key = ec.generate_private_key(ec.SECP256R1())
+    name, today = x509.Name.from_rfc4514_string("CN=news.test"), datetime.now(UTC)
+    certificate = (
+        x509.CertificateBuilder(name, name, key.public_key(), 1, today - timedelta(1), today + timedelta(1))
+        .add_extension(x509.SubjectAlternativeName([x509.DNSName("news.test")]), critical=False)
+        .sign(key, hashes.SHA256())
+    )
+    pem = tmp_path / "site.pem"
+    pem.write_bytes(
+        certificate.public_bytes(Encoding.PEM)
+        + key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
+    )
+    serving, site = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), Site()
+    serving.load_cert_chain(pem)
+    site._server.socket = serving.wrap_socket(site._server.socket, server_side=True)
+    monkeypatch.setattr("oracle.evidence.pages.tls_context", lambda: ssl.create_default_context(cafile=pem))
+    with site:
+        assert FACT in trusting().read(f"https://news.test:{site.port}/").text
+        with pytest.raises(OutageError, match="ConnectError"):
+            trusting().read(f"https://other.test:{site.port}/")
 
 
 def test_a_redirect_is_checked_like_the_first_address(site):

@@ -76,6 +76,12 @@ def test_a_fact_is_found_in_another_spelling(claim, fact):
     assert texts(in_pool(claim, filler(30), fact)) == [fact]
 
 
+def test_a_page_that_repeats_a_false_claim_does_not_push_out_the_truth():
+    claim, truth = "Albert Einstein was born in Paris in 1901.", "Albert Einstein was born in Ulm in 1879."
+    hits = [Hit(f"{claim} {claim}", "https://planted.org/", claim), Hit(truth, "https://real.org/")]
+    assert truth in texts(gather(hits, Claim(claim)))
+
+
 def test_ten_copies_of_a_page_are_one_source():
     page = f"{FACT}\n{filler(5)}\n{WITNESSES[1]}\n{filler(5, seed=1)}"
     copies = [Hit(f"Mirror {n} presents\n{page}", f"https://copy{n}.org/") for n in range(10)]
