@@ -11,7 +11,6 @@ ARTIFACTS = ROOT / "oracle" / "chain" / "artifacts"
 SOURCES = {
     "Committee": "contracts/src/Committee.sol",
     "VerifyMeConsumer": "contracts/src/VerifyMeConsumer.sol",
-    "Escrow": "contracts/examples/Escrow.sol",
 }
 
 
