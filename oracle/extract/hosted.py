@@ -1,24 +1,19 @@
 """Finds a post's claim with a hosted model, which only points: each word shown is the post's or ours."""
 
 import logging
-import threading
-import time
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
-from typing import Any
+from typing import Any, Protocol
 
+from oracle.core.ports import Party
 from oracle.core.post import Extraction, Post
-from oracle.core.reply import Prompt, Reply, json_objects
+from oracle.core.reply import Reply, json_objects
 from oracle.extract.grounding import source_of
 from oracle.extract.prose import Sentence, read_sentences
 from oracle.extract.reasons import Why, no_claim
 from oracle.extract.rules import RuleExtractor, answer_request, found, is_denied, is_fiction
 from oracle.extract.standalone import without_opener
 from oracle.extract.voice import is_private, is_self_report
-from oracle.judges.background import in_background
-from oracle.judges.hosted import HostedJudge, timeout_message
-from oracle.judges.prompt import fence, object_schema
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +27,10 @@ _NO_CLAIM = {
     "fiction": Why.FICTION,
     "other": Why.VAGUE,
 }
-_SCHEMA = object_schema(kind={"type": "string", "enum": ["claim", *_NO_CLAIM]}, sentence={"type": "string"})
+_FIELDS: dict[str, dict[str, Any]] = {
+    "kind": {"type": "string", "enum": ["claim", *_NO_CLAIM]},
+    "sentence": {"type": "string"},
+}
 _INSTRUCTIONS = """\
 You find the claim in a social media post, for a fact-checker that replies in public. Most posts have none.
 
@@ -55,16 +53,16 @@ hedge and attribution ("the book says"), and leave words such as "yesterday" as 
 the post quotes, or repeats in order to deny it, is not its claim."""
 
 
+class Reader(Party, Protocol):
+    def read(self, instructions: str, tag: str, text: str, fields: dict[str, dict[str, Any]]) -> Reply: ...
+
+
 class HostedExtractor:
     """The rules take over if the model is down, garbles, or names a claim that the post does not make."""
 
-    def __init__(
-        self, model: HostedJudge[Any], *, timeout_seconds: float = 30, max_concurrency: int = 8
-    ) -> None:
+    def __init__(self, model: Reader) -> None:
         self.host = model.host
         self._model = model
-        self._timeout_seconds = timeout_seconds
-        self._turns = threading.Semaphore(max_concurrency)
 
     def extract(self, post: Post) -> Extraction:
         sentences = read_sentences(post.text)
@@ -72,29 +70,14 @@ class HostedExtractor:
             return RuleExtractor().extract(post)
         if requested := answer_request(post, sentences):
             return requested
-        reply = self._ask(sentences)
+        text = "\n".join("> " * sentence.quoted + sentence.text for sentence in sentences)
+        reply = self._model.read(_INSTRUCTIONS, "post", text[:_MOST_CHARACTERS], _FIELDS)
         extraction = None if reply.error else _understand(reply.text, post, sentences)
         if extraction is None:
             trouble = reply.error or "the reply names no sentence of the post"
             log.warning("The rules read this post in place of %s: %s", self._model.name, trouble)
             extraction = RuleExtractor().extract(post)
         return replace(extraction, tokens=reply.input_tokens + reply.output_tokens)
-
-    def _ask(self, sentences: Sequence[Sentence]) -> Reply:
-        text = "\n".join("> " * sentence.quoted + sentence.text for sentence in sentences)
-        prompt = Prompt(_INSTRUCTIONS, fence([("post", text[:_MOST_CHARACTERS])]))
-        model = self._model
-        model.prepare()
-        with self._turns:
-            asked = in_background(
-                partial(model.complete, prompt, _SCHEMA, time.monotonic() + self._timeout_seconds)
-            )
-            try:
-                return asked.result(self._timeout_seconds)
-            except TimeoutError:
-                return Reply(
-                    model.name, model.provider, model.model, error=timeout_message(self.host), down=True
-                )
 
 
 def _understand(text: str, post: Post, sentences: Sequence[Sentence]) -> Extraction | None:

@@ -11,6 +11,7 @@ from oracle.core.text import printable, sentences
 MAX_POST_CHARACTERS = 40_000
 
 _HIDDEN = re.compile(r"```.*?(?:```|\Z)|<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)", re.DOTALL)
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _BREAK = re.compile(r"\\n|<br\s*/?>|</p>")
 _TAG = re.compile(r"</?[a-zA-Z][^<>\n]{0,200}>")
 _LINK = re.compile(r"!?\[([^\[\]\n]{0,200})\]\([^()\s]{0,500}\)")
@@ -66,7 +67,8 @@ def _with_whole_quotes(parts: list[str]) -> list[str]:
 
 
 def _plain(line: str) -> str:
-    line = _EMPHASIS.sub("", _ADDRESS.sub("", _LINK.sub(r"\1", line)))
+    line = _LINK.sub(r"\1", _COLOUR_CODE.sub("", line))
+    line = _EMPHASIS.sub("", _ADDRESS.sub("", line))
     line = "".join(" " if _is_picture(character) else character for character in printable(line))
     line = _LAST_HASHTAGS.sub("", canonical_text(_HESITATION.sub("", line)))
     return re.sub(r" (?=[.,!?](?: |$))", "", re.sub(r"(?<!\w)#(?=[^\W\d])", "", line))

@@ -34,7 +34,7 @@ class Why(Enum):
     PRIVATE = PostKind.PRIVATE, "{} concerns a private person, and only public matters are checked."
     ACCOUNT = PostKind.PRIVATE, "{} is about an account on this feed, which no outside source covers."
     FICTION = PostKind.FICTION, "{} reads as a joke or a story, rather than as a statement of fact."
-    NOT_ASSERTED = PostKind.OTHER, "{} repeats a statement without asserting it."
+    NOT_ASSERTED = PostKind.OTHER, "{} is quoted or denied here, rather than asserted."
     VAGUE = PostKind.OTHER, "{} gives no public name, date or figure firm enough to look up."
     NO_STATEMENT = PostKind.OTHER, "{} holds no whole statement of fact to check."
     LANGUAGE = PostKind.OTHER, "{} does not seem to be in English, the only language that the rules read."

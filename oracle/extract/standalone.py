@@ -14,7 +14,7 @@ _OPENER = re.compile(
     r"|(?:it )?turns out(?: that)?|the (?:fact|truth) is(?: that)?|as a matter of fact|in fact|by the way"
     r"|for (?:example|instance))[,:]? |(?:well|now|look|oh|ok|okay|yes|no|actually|however|meanwhile|anyway"
     r"|first|second|third|finally|again|remember|honestly|you know|of course|interestingly|wow), "
-    r"|(?:(?:fun |random |quick )?fact(?: of the day)?|breaking(?: news)?|news|update|psa|reminder|note"
+    r"|(?:(?:fun |random |quick )?fact(?: of the day)?|breaking(?: news)?|news|update|psa|reminder|check|note"
     r"|claim|tl;?dr|context|example)\s?[:–—-] )+",
     re.IGNORECASE,
 )

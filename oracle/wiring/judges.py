@@ -16,6 +16,7 @@ from oracle.judges.hosted import HostedJudge
 from oracle.judges.openai import OpenAIJudge
 from oracle.judges.panel import JudgePanel
 from oracle.judges.prices import Price
+from oracle.judges.reader import HostedReader
 
 PANEL_SIZE = 3
 
@@ -64,11 +65,12 @@ def build_extractor(settings: Settings, env: Environment, *, offline: bool = Fal
     hosted = [entry for entry in settings.judges or _with_keys(env) if entry.provider != "local"]
     if not hosted:
         return RuleExtractor()
-    return HostedExtractor(
+    reader = HostedReader(
         _hosted_judge(hosted[0], env),
         timeout_seconds=settings.panel.timeout_seconds,
         max_concurrency=settings.panel.max_concurrency,
     )
+    return HostedExtractor(reader)
 
 
 def _panel_entries(

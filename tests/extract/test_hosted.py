@@ -6,6 +6,7 @@ from oracle.core.post import Post
 from oracle.extract.hosted import HostedExtractor
 from oracle.extract.rules import RuleExtractor
 from oracle.judges.openai import OpenAIJudge
+from oracle.judges.reader import HostedReader
 from tests.fakes import models
 
 LAUNCH = "I follow Kestrel Space closely. The company launched a rocket yesterday, what a show."
@@ -24,7 +25,7 @@ def post_of(text):
 def extract(fake, text, script, seconds=60):
     fake.extraction = script
     judge = OpenAIJudge(api_key=fake.key, base_url=fake.base_url)
-    return HostedExtractor(judge, timeout_seconds=seconds).extract(post_of(text))
+    return HostedExtractor(HostedReader(judge, timeout_seconds=seconds)).extract(post_of(text))
 
 
 def test_the_model_may_trim_and_name_the_subject_and_we_pin_the_date(fake):

@@ -63,6 +63,7 @@ def test_a_plain_statement_is_the_claim_word_for_word(text, title):
         f"{CHATTER} Mars has 5 moons.\nFact check this:\n> {DANUBE}",
         "The Danube flows through ten countries, true or false?",
         "My friend says the Danube flows through ten countries. Can you verify this?",
+        f"\x1b[32m{DANUBE}\x1b[0m",
         "Did you know that the Danube flows through ten countries?",
         "Fun fact: the **Danube** flows through [ten countries](https://example.com/a) 🌊 #rivers",
         "The Danube flows through ten countries, and I think that is amazing.",
