@@ -20,7 +20,6 @@ from pathlib import Path
 
 SAFE = "The backup is safe"
 GUARDED = "The Oslo archive holds every signed contract."
-PEER_SECONDS = 40
 
 
 def sources(count, name="study", **facts):
@@ -96,7 +95,11 @@ def as_peer(case, folder):
     def source(citation, weight=0.7, stance="supports", type="empirical", years=0, upstream=()):
         kinds = veritas.Stance(stance.upper()), veritas.SourceType(type.upper())
         return veritas.Source(
-            citation, weight, *kinds, source_date=years_ago(years), upstream_ids=list(upstream)
+            citation,
+            weight,
+            *kinds,
+            source_date=years_ago(years).replace(tzinfo=None),
+            upstream_ids=list(upstream),
         )
 
     stored, statement = CASES[case]
@@ -107,14 +110,11 @@ def as_peer(case, folder):
     ]
     if len(claims) > 1:
         store.link_claims(*(claim.id for claim in claims))
-    seconds, result = timed(lambda: veritas.ReasoningGuard(store).check(statement))
+    try:
+        seconds, result = timed(lambda: veritas.ReasoningGuard(store).check(statement))
+    except RecursionError:
+        return "`RecursionError`", "-"
     return f"{result.confidence:.3f} {result.verdict}", f"{seconds * 1000:,.1f}"
-
-
-def limit_cpu():
-    import resource
-
-    resource.setrlimit(resource.RLIMIT_CPU, (PEER_SECONDS, PEER_SECONDS))
 
 
 def compare(python, folder):
@@ -122,13 +122,7 @@ def compare(python, folder):
     for number, case in enumerate(CASES):
         # Without -P, this file's folder would come first on the peer's import path.
         command = [python, "-P", __file__, "as-peer", "--case", case]
-        peer = subprocess.run(command, capture_output=True, text=True, preexec_fn=limit_cpu, check=False)
-        if peer.returncode > 0:
-            theirs = "fails: " + peer.stderr.strip().splitlines()[-1].partition(":")[0], "-"
-        else:
-            theirs = (
-                json.loads(peer.stdout) if peer.returncode == 0 else ("no answer", f"over {PEER_SECONDS},000")
-            )
+        theirs = json.loads(subprocess.check_output(command))
         print("|", " | ".join((case, *ours(case, folder / str(number)), *theirs)), "|", flush=True)
 
 

@@ -32,7 +32,7 @@ def derive_beliefs(connection: sa.Connection, query_hashes: list[str]) -> None:
     for query_hash in query_hashes:
         rounds = sa.select(settlements).filter_by(query_hash=query_hash)
         settled = connection.execute(rounds.order_by(settlements.c.settled_at, settlements.c.round)).all()
-        answered = sa.select(records.c["record_hash", "claim", "reason", "judged_at"]).where(
+        answered = sa.select(*records.c["record_hash", "claim", "reason", "judged_at"]).where(
             records.c.query_hash == query_hash, records.c.reason.is_distinct_from(Reason.OUTAGE)
         )
         judged = connection.execute(answered.order_by(records.c.judged_at)).all()

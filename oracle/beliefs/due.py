@@ -39,16 +39,16 @@ class Due:
 
 def find_due(ledger: Ledger, rivals: Rivals, on: datetime.date) -> list[Due]:
     """The oldest first. Beyond the rivals that are known, it searches from the beliefs changed last."""
-    rounds = sa.select(beliefs.c.id, settlements.c["answer", "round", "settled_at"]).join(
+    rounds = sa.select(beliefs.c.id, *settlements.c["answer", "round", "settled_at"]).join(
         settlements, settlements.c.query_hash == beliefs.c.query_hash
     )
-    changed = sa.select(beliefs.c["id", "text"]).order_by(beliefs.c.changed_at.desc()).limit(_SEARCHED)
+    changed = sa.select(*beliefs.c["id", "text"]).order_by(beliefs.c.changed_at.desc()).limit(_SEARCHED)
     with ledger.read() as connection:
         latest = connection.execute(rounds.order_by(settlements.c.settled_at, settlements.c.round)).all()
         standing, counts = {row.id: row for row in latest}, Counter(row.id for row in latest)
         since_round = defaultdict(set)
         for belief, source, rounds_before in connection.execute(
-            sa.select(belief_sources.c["belief", "id", "rounds_before"])
+            sa.select(*belief_sources.c["belief", "id", "rounds_before"])
         ):
             if rounds_before == counts.get(belief):
                 since_round[belief].add(source)

@@ -43,7 +43,7 @@ class Meaning:
         if not pool:
             return set()
         with self._ledger.read() as connection:
-            judged = sa.select(belief_pairs.c["other", "contradicts"])
+            judged = sa.select(*belief_pairs.c["other", "contradicts"])
             known = dict(connection.execute(judged.filter_by(belief=belief, model=self._models.name)).all())
         nearest = self._nearest(text, belief, pool)
         new = {other: self._contradicts(text, pool[other]) for other in nearest if other not in known}
@@ -70,7 +70,7 @@ class Meaning:
         import numpy as np
 
         model = self._models.name
-        query = sa.select(belief_vectors.c["belief", "vector"]).filter_by(model=model)
+        query = sa.select(*belief_vectors.c["belief", "vector"]).filter_by(model=model)
         with self._ledger.read() as connection:
             stored = dict(connection.execute(query.where(among(belief_vectors.c.belief, texts))).all())
         if missing := [belief for belief in texts if belief not in stored]:

@@ -38,7 +38,7 @@ class Rivals:
         )
         with self._ledger.read() as connection:
             negated = dict.fromkeys(connection.scalars(negations), True)
-            query = sa.select(beliefs.c["id", "text"])
+            query = sa.select(*beliefs.c["id", "text"])
             if not everywhere:
                 query = query.where(among(beliefs.c.id, self._candidates(connection, wording)))
             pool = {it: said for it, said in connection.execute(query) if it != belief and it not in negated}
@@ -55,7 +55,7 @@ class Rivals:
             other.c.stem_hash == beliefs.c.stem_hash, other.c.is_negated == ~beliefs.c.is_negated
         )
         negations = sa.select(beliefs.c.id, other.c.id).join(other, opposed).where(among(beliefs.c.id, ids))
-        confirmed = sa.select(belief_pairs.c["belief", "other"]).where(
+        confirmed = sa.select(*belief_pairs.c["belief", "other"]).where(
             among(belief_pairs.c.belief, ids), belief_pairs.c.contradicts
         )
         found: dict[int, dict[int, bool]] = defaultdict(dict)

@@ -19,7 +19,7 @@ from oracle.ledger.beliefs import belief_links, belief_sources, belief_words, be
 from oracle.ledger.schema import now
 from oracle.ledger.verdicts import settlements
 
-Row = sa.Row[Any]
+Row = sa.Row[*tuple[Any, ...]]
 
 
 def text_hash(text: str) -> int:

@@ -74,7 +74,7 @@ def _show_columns(profiles: Mapping[str, Mapping[str, Any]]) -> None:
 
 
 def _flat(profile: Mapping[str, Any]) -> dict[str, float]:
-    flat = {}
+    flat: dict[str, float] = {}
     for name, value in profile.items():
         label = name.replace("_", " ")
         if isinstance(value, dict):

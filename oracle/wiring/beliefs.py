@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from oracle.beliefs import Beliefs
+from oracle.judges.local import embed, entailment
 from oracle.judges.local.catalog import DEBERTA_BASE, EMBEDDER
 from oracle.judges.local.store import is_downloaded, model_files
 from oracle.ledger import Ledger
@@ -21,14 +22,11 @@ class LocalModels:
     name = "+".join(f"{model.name}@{model.revision[:7]}" for model in _MODELS)
 
     def embed(self, texts: Sequence[str]) -> "NDArray[np.float32]":
-        from oracle.judges.local.embed import embed
-
         return embed(texts, offline=True)
 
     def contradiction(self, premise: str, hypothesis: str) -> float:
-        from oracle.judges.local.entailment import entailment
-
-        return entailment(premise, hypothesis, offline=True).contradiction
+        _, _, contradict = entailment(premise, hypothesis, offline=True)
+        return contradict
 
 
 def build_beliefs(ledger: Ledger, *, keywords: bool = False) -> Beliefs:
