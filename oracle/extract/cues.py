@@ -47,7 +47,7 @@ FEELING = any_of(
     r"loved?, hated?, (?:is|are|was|were|am|'m|been) (?:\w+ )?(?:honou?red|interested|concerned|worried"
     r"|glad|pleased|surprised|excited|afraid|convinced|tired|committed|happy|angry)"
 )
-FUTURE = any_of(r"will, won't, shall, \w+'ll, going to, gonna, someday, one day, soon, about to, plans? to")
+FUTURE = any_of(r"will, won't, shall, \w+'ll, going to, gonna, someday, soon, about to, plans? to")
 SUPPOSING = any_of(
     r"if, unless, as long as, would(?:n't)?, \w+'d, could(?:n't)?, might, maybe, perhaps, probably, whether, "
     r"may(?! \d)(?<!in may)(?<!\d may)"
@@ -157,7 +157,7 @@ PUBLIC_AFFAIRS = any_of(
 NEGATION = any_of(r"not, no, never, none, nor, neither, nobody, nothing, cannot, without, \w+n't")
 # Words with which a post holds a statement at arm's length.
 DENIAL = any_of(
-    r"myths?, hoax, false(?:ly)?, untrue, lies?, rumou?r\w*, misconception, debunked, nonsense, fake, wrong, "
-    r"not true, nope, den(?:y|ies|ied)"
+    r"myths?, hoax, false(?:ly)?(?! positive| negative), untrue, lies?, rumou?r\w*, misconception, "
+    r"debunked, nonsense, fake, wrong, not true, nope, den(?:y|ies|ied)"
 )
 DOUBT = any_of(r"doubt\w*, not (?:so|really|sure), don't (?:think|believe|buy), or so, supposedly, kidding")

@@ -115,7 +115,9 @@ def _ruled_out(own: str, clause: Clause, details: float) -> Why | None:
         return Why.NO_STATEMENT
     if cues.PRETENDING.match(own) or cues.LAUGHTER.search(own):
         return Why.FICTION
-    if _is_forecast(own, clause) or (clause.words[:1] and clause.words[0].lower == "if"):
+    if clause.words and clause.words[0].lower == "if":
+        return Why.SUPPOSITION
+    if _is_forecast(own, clause):
         return Why.PREDICTION
     if not 3 <= len(clause.words) <= _MOST_WORDS or _lacks_subject(clause):
         return Why.NO_STATEMENT

@@ -31,9 +31,10 @@ class Why(Enum):
         PostKind.SELF_REPORT,
         "{} is the author's own account, which no public source could confirm.",
     )
-    PRIVATE = PostKind.PRIVATE, "{} concerns a private person, and only public matters are checked."
+    PRIVATE = PostKind.PRIVATE, "{} is about a private person, and only public matters are checked."
     ACCOUNT = PostKind.PRIVATE, "{} is about an account on this feed, which no outside source covers."
     FICTION = PostKind.FICTION, "{} reads as a joke or a story, rather than as a statement of fact."
+    SUPPOSITION = PostKind.OTHER, "{} supposes something, rather than stating a fact."
     NOT_ASSERTED = PostKind.OTHER, "{} is quoted or denied here, rather than asserted."
     VAGUE = PostKind.OTHER, "{} gives no public name, date or figure firm enough to look up."
     NO_STATEMENT = PostKind.OTHER, "{} holds no whole statement of fact to check."
@@ -53,7 +54,7 @@ def no_claim(why: Why, about: str = "") -> Extraction:
         and (relation := _RELATION.search(about))
         and cues.ACQUAINTANCE.fullmatch(relation[0])
     ):
-        subject = f"What the author says of their {relation[1].lower()}"
+        subject = f"The part on the author's {relation[1].lower()}"
     return Extraction(None, why.value[1].format(subject), why.kind)
 
 

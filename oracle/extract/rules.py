@@ -154,7 +154,7 @@ def _is_on_record(text: str) -> bool:
 
 def _explain(readings: Sequence[Reading]) -> Extraction:
     """Go by the opening sentence if that has a clear kind, or else by the commonest kind."""
-    unclear = (Why.NO_STATEMENT, Why.VAGUE)
+    unclear = (Why.NO_STATEMENT, Why.VAGUE, Why.SUPPOSITION)
     clear = [reading for reading in readings if reading.why not in unclear]
     if clear and clear[0] is not readings[0]:
         # A question deep in a long post is mostly rhetoric.

@@ -96,7 +96,7 @@ def test_the_claim_is_freed_from_what_stands_around_it(text):
         ("Alien was the best film of 1979.", "opinion"),
         ("I paid $4,000 in taxes in 2025.", "self_report"),
         ("We shipped 3 releases last week.", "self_report"),
-        ("If Rome fell in 1200, then Venice rose in 1201.", "opinion"),
+        ("If Rome fell in 1200, then Venice rose in 1201.", "other"),
         ("The Beatles made better music than the Stones.", "opinion"),
         ("France should cut taxes by 5% in 2027.", "opinion"),
         ("Tom Hale lives at 12 Elm Street.", "private"),
