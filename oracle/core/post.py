@@ -35,7 +35,8 @@ class PostKind(StrEnum):
 class Extraction:
     """The post's claim, or None. `reason` is a sentence about this very post, fit to publish.
 
-    `asked` marks a claim that the author asks us to check, and does not vouch for.
+    `asked` marks a claim that the author asks us to check, and does not vouch for. One that is not
+    `self_contained`, such as "They funded it.", states a fact that nobody could look up.
     """
 
     claim: Claim | None
@@ -43,3 +44,4 @@ class Extraction:
     kind: PostKind
     tokens: int = 0
     asked: bool = False
+    self_contained: bool = True

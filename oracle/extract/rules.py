@@ -64,7 +64,7 @@ def answer_request(post: Post, sentences: Sequence[Sentence]) -> Extraction | No
         return no_claim(Why.SELF_REPORT, text)
     if text.isascii() and (len(text.split()) < 2 or dangling_word(text)):
         return None
-    return found(text, post, "The post asks for this statement to be checked.")
+    return replace(found(text, post, "The post asks for this statement to be checked."), asked=True)
 
 
 def is_fiction(sentences: Sequence[Sentence]) -> bool:
@@ -90,10 +90,10 @@ def _find_claim(post: Post, sentences: Sequence[Sentence]) -> Extraction:
     if not claims:
         return _explain(readings)
     best = readings[-max(claims)[1]]
-    reason = _STATED
     if best.dangling:
         reason = f"The post states this as a fact, but does not say who or what “{best.dangling}” is."
-    return found(best.text, post, reason)
+        return replace(found(best.text, post, reason), self_contained=False)
+    return found(best.text, post)
 
 
 def _read_in_context(sentences: Sequence[Sentence]) -> list[Reading]:

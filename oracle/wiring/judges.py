@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
+from pydantic import ValidationError
+
 from oracle.config.environment import Environment
 from oracle.config.judges import JudgeSettings
 from oracle.config.settings import Settings
@@ -121,7 +123,7 @@ def _with_local_models(entries: Sequence[JudgeSettings]) -> Sequence[JudgeSettin
 
 def _hosted_judge(entry: JudgeSettings, env: Environment) -> HostedJudge[Any]:
     kind = _HOSTED[entry.provider]
-    _refuse_unclear_address(entry, env)
+    entry = _with_sdk_address(entry, env)
     at_vendor = _hostname(entry.base_url or kind.default_url) == _hostname(kind.default_url)
     key_name = entry.api_key_env or (kind.default_key_name if at_vendor or _is_own_proxy(entry) else None)
     key = env.secret(key_name) if key_name else None
@@ -147,14 +149,18 @@ def _is_own_proxy(entry: JudgeSettings) -> bool:
     return bool(vendors_model) and _hostname(entry.base_url) in _THIS_MACHINE
 
 
-def _refuse_unclear_address(entry: JudgeSettings, env: Environment) -> None:
-    """The key may be a gateway's or the vendor's, and a wrong guess would hand it to the other."""
-    variable, vendor = _SDK_URL_VARIABLES[entry.provider], _hostname(_HOSTED[entry.provider].default_url)
-    if not entry.base_url and env.get(variable) and vendor not in (env.get(variable) or ""):
-        raise ConfigError(
-            f"{variable} is set, but a judge's address comes only from the config. "
-            f"Give the {entry.provider} judge a base_url under [[judges]], or unset {variable}."
+def _with_sdk_address(entry: JudgeSettings, env: Environment) -> JudgeSettings:
+    """Follow the SDK's own variable for a gateway, with the usual key, as every program on that SDK does."""
+    variable = _SDK_URL_VARIABLES[entry.provider]
+    if entry.base_url or not (address := env.get(variable)):
+        return entry
+    key_name = entry.api_key_env or _HOSTED[entry.provider].default_key_name
+    try:
+        return JudgeSettings.model_validate(
+            entry.model_dump() | {"base_url": address, "api_key_env": key_name}
         )
+    except ValidationError:
+        raise ConfigError(f"{variable} is not an address. Start it with https://, or unset it.") from None
 
 
 def _hostname(url: str | None) -> str:

@@ -62,7 +62,7 @@ def test_offline_only_local_judges_sit(panel_of, judges):
             "MINE",
         ),
         ([{"provider": "anthropic", "base_url": "https://other.example"}], KEYS, {}, "api_key_env"),
-        ([], KEYS | {"OPENAI_BASE_URL": "https://other.example"}, {}, "OPENAI_BASE_URL"),
+        ([], KEYS | {"OPENAI_BASE_URL": "other.example"}, {}, "OPENAI_BASE_URL"),
         ([], {"OPENAI_API_KEY": "“key-of-openai”"}, {}, "Copy the key again"),
         ([{"provider": "local"}] * 4, {}, {}, "Set model"),
     ],
@@ -116,3 +116,13 @@ def test_what_the_providers_do_leads_to_the_right_verdict(panel_of, scripts, ans
         _, replies = panel_of(toml, fakes.env).ask(CLAIM, EVIDENCE)
     verdict = tally([cast_ballot(reply, EVIDENCE.passages) for reply in replies])
     assert (verdict.answer, verdict.reason) == (answer, reason)
+
+
+def test_keys_alone_make_the_panel_and_the_sdks_own_variables_can_point_it_at_a_gateway(panel_of):
+    with FakePanel() as fakes:
+        names = ("OPENAI_BASE_URL", "GOOGLE_GEMINI_BASE_URL", "ANTHROPIC_BASE_URL")
+        gateways = {name: fake.base_url for name, fake in zip(names, fakes.fakes, strict=True)}
+        replies = panel_of(variables=fakes.env | gateways).ask(CLAIM, EVIDENCE)[1]
+    assert [(reply.provider, reply.error) for reply in replies] == [
+        (fake.provider, None) for fake in fakes.fakes
+    ]
