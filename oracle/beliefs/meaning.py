@@ -44,7 +44,8 @@ class Meaning:
             return set()
         with self._ledger.read() as connection:
             judged = sa.select(*belief_pairs.c["other", "contradicts"])
-            known = dict(connection.execute(judged.filter_by(belief=belief, model=self._models.name)).all())
+            judged = judged.filter_by(belief=belief, model=self._models.name)
+            known: dict[int, bool] = dict(connection.execute(judged).all())
         nearest = self._nearest(text, belief, pool)
         new = {other: self._contradicts(text, pool[other]) for other in nearest if other not in known}
         if new and belief is not None:
@@ -72,7 +73,8 @@ class Meaning:
         model = self._models.name
         query = sa.select(*belief_vectors.c["belief", "vector"]).filter_by(model=model)
         with self._ledger.read() as connection:
-            stored = dict(connection.execute(query.where(among(belief_vectors.c.belief, texts))).all())
+            rows = connection.execute(query.where(among(belief_vectors.c.belief, texts)))
+            stored: dict[int, bytes] = dict(rows.all())
         if missing := [belief for belief in texts if belief not in stored]:
             embedded = self._models.embed([texts[belief] for belief in missing]).astype("<f2")
             stored |= {belief: vector.tobytes() for belief, vector in zip(missing, embedded, strict=True)}

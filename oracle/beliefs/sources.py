@@ -23,6 +23,7 @@ _DATE = re.compile(r"(\d{4})(?:[-/](\d{1,2})(?:[-/](\d{1,2})(?:[T ]\d.*)?)?)?")
 _ADDRESS = re.compile(
     r"file:.+|[a-z][a-z0-9+.-]*://.+|[\w-]+(\.[\w-]+)*\.[^\W\d]{2,}(:\d+)?([/?#]\S*)?", re.I
 )
+_LOGIN = re.compile(r"(?<=://)[^/?#\s]*@")
 _DOI = re.compile(r"(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|doi: ?)?(10\.\d{4,}/[^\s?#]+)\S*", re.I)
 
 
@@ -171,4 +172,4 @@ def _day(date: datetime.date | str) -> datetime.date:
 def _text(text: str, field: str) -> str:
     if len(text) > _LONGEST_TEXT:
         raise InputError(f"{field} has {len(text):,} characters. Shorten it to {_LONGEST_TEXT:,}.")
-    return canonical_text(storable(redact(text)))
+    return canonical_text(storable(_LOGIN.sub("", redact(text))))

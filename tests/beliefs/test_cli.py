@@ -1,7 +1,9 @@
 import io
+from pathlib import Path
 
 import pytest
 
+from tests.fakes.models import FakeOpenAI
 from tests.reputation.support import days_ago, settle
 
 SAFE = "The backup is safe."
@@ -103,6 +105,20 @@ def test_lists_trees_and_profiles_show_the_right_beliefs(belief, ledger):
     assert ["beliefs", "2", "1"] in [
         line.split() for line in belief("compare", "lab", "ops").out.splitlines()
     ]
+
+
+def test_a_claim_that_check_settled_is_a_belief_that_can_fall_due(belief, verifyme, monkeypatch):
+    Path("log.txt").write_text("The trial restore of the backup succeeded.")
+    with FakeOpenAI(model="a") as first, FakeOpenAI(model="b") as second:
+        Path("verifyme.toml").write_text(first.toml + second.toml)
+        monkeypatch.setenv(first.key_name, first.key)
+        assert verifyme("check", SAFE, "--evidence", "log.txt").code == 0
+    [source] = belief("trace", SAFE, "--json").json()[0]["sources"]
+    assert source["citation"] == "The trial restore of the backup succeeded."
+    assert belief("due", "--json").json() == []
+    belief("source", SAFE, "-s", "The checksums", "--contradicts")
+    assert [(due["claim"], due["round"]) for due in belief("due", "--json").json()] == [(SAFE, 1)]
+    assert [judge["agreed"] for judge in verifyme("trust", "judges", "--json").json()] == [1, 1]
 
 
 def test_deleting_asks_first(belief, monkeypatch):

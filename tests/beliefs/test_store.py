@@ -4,7 +4,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from oracle.beliefs import Beliefs, Source
+from oracle.beliefs.rows import belief_row
+from oracle.beliefs.wording import Wording
+from oracle.core.claim import Claim
 from oracle.core.errors import InputError
+from oracle.ledger import beliefs as tables
 from tests.beliefs.support import independent
 
 SAFE = "The backup is safe."
@@ -54,6 +58,24 @@ def test_two_writers_cannot_make_a_cycle_between_them(either_ledger):
         attempts = [pool.submit(beliefs.link, *ends) for ends in ("AB", "BA")]
     assert sorted(isinstance(attempt.exception(), InputError) for attempt in attempts) == [False, True]
     assert len(beliefs.query()) == 2
+
+
+def test_a_chain_5000_deep_resolves_and_its_cycle_is_named_briefly(either_ledger):
+    texts = {number: f"Step {number}" for number in range(1, 5002)}
+    rows = [{"id": n, **belief_row(Claim(text), Wording.of(text), None)} for n, text in texts.items()]
+    links = [{"belief": n + 1, "premise": n, "inference": "deductive"} for n in range(1, 5001)]
+    with either_ledger.write() as connection:
+        connection.execute(tables.beliefs.insert(), rows)
+        connection.execute(tables.belief_links.insert(), links)
+    beliefs = Beliefs(either_ledger)
+    beliefs.add_source("Step 1", Source.of("A counterexample", stance="contradicts"))
+    assert beliefs.guard("Step 5001").confidence.value == pytest.approx(0.15)
+    with pytest.raises(InputError, match=r'"Step 4998" -> \(4,992 more\) -> "Step 5"'):
+        beliefs.link("Step 1", "Step 5001")
+
+
+def test_a_password_in_an_address_is_not_kept():
+    assert Source.of(url="https://me:hunter2@ci.org/a@b").url == "https://ci.org/a@b"
 
 
 def test_a_shared_premise_is_opened_once(beliefs):
