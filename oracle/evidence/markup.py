@@ -54,6 +54,12 @@ def read_article(html: str) -> Passage:
     root = _visible_tree(html)
     title = _title(root)
     dates = root.xpath("//meta[@property='article:published_time' or @itemprop='datePublished']/@content")
+    # trafilatura can keep the line breaks of the source, and each would end a sentence.
+    for element in root.iter():
+        if element.text and element.tag != "pre":
+            element.text = element.text.replace("\n", " ")
+        if element.tail:
+            element.tail = element.tail.replace("\n", " ")
     article = trafilatura.extract(root, fast=True, include_comments=False, include_formatting=False)
     text = tidy(_FOOTNOTE_MARK.sub("", article or ""))
     return Passage(text, title=title, published=str(dates[0]) if dates else None)

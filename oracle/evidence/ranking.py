@@ -15,6 +15,8 @@ _NAME_WEIGHT = 1.3
 _PHRASE_WEIGHT = 0.25
 _TITLE_COUNT = 0.5
 _PAGE_SHARE = 0.3
+# Counted as off the topic. Among a few results that are all on it, its words would seem worthless.
+_UNSEEN_PASSAGES = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,15 +27,15 @@ class Match:
     position: int
     score: float
     coverage: float
+    shared_terms: int
 
 
 class Index:
     """Read-only once built, so threads may share it."""
 
-    def __init__(self, passages: Sequence[Passage], *, prior: int = 0) -> None:
-        """`prior` counts unseen off-topic passages, as search results make the topic seem common."""
+    def __init__(self, passages: Sequence[Passage]) -> None:
         self._passages = passages
-        self._size = len(passages) + prior
+        self._size = len(passages) + _UNSEEN_PASSAGES
         self._pages = [page_of(passage) or str(position) for position, passage in enumerate(passages)]
         self._counts: dict[str, dict[int, float]] = defaultdict(dict)
         self._sequences = []
@@ -53,13 +55,13 @@ class Index:
         """Every passage that shares a term with the query, best first."""
         weights = self._weights(query)
         scores: dict[int, float] = defaultdict(float)
-        covered: dict[int, float] = defaultdict(float)
+        covered: dict[int, list[float]] = defaultdict(list)
         page_scores: dict[str, float] = defaultdict(float)
         for term, weight in weights.items():
             counts = self._counts.get(term, {})
             for position, count in counts.items():
                 scores[position] += weight * count * (1 + _SATURATION) / (count + self._damping[position])
-                covered[position] += weight
+                covered[position].append(weight)
             for page in {self._pages[position] for position in counts}:
                 page_scores[page] += weight
         for first, second in dict.fromkeys(itertools.pairwise(terms(query))):
@@ -72,7 +74,8 @@ class Index:
                 self._passages[position],
                 position,
                 ((1 - _PAGE_SHARE) * score + _PAGE_SHARE * page_scores[self._pages[position]]) / total,
-                covered[position] / total,
+                sum(covered[position]) / total,
+                len(covered[position]),
             )
             for position, score in scores.items()
         ]

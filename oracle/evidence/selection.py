@@ -13,10 +13,10 @@ from oracle.evidence.pieces import cut
 from oracle.evidence.ranking import Index, Match
 from oracle.evidence.terms import terms
 
-_MIN_COVERAGE = 0.15
+_MIN_COVERAGE = 0.3
+_MANY_TERMS = 4
 _MIN_SHARE_OF_BEST = 0.6
 _AMPLE_COVERAGE = 0.5
-_OFF_TOPIC_PRIOR = 200
 _MAX_CANDIDATES = 200
 
 
@@ -31,7 +31,7 @@ def best_found(claim: Claim, results: Sequence[Passage], budget: Budget, domains
     """The pieces of search results that bear on the claim, best first, with no origin or copy repeated."""
     trusted_first = sorted(results, key=lambda result: -domains.weight(result.url))
     pieces = [piece for page in _without_copied_pages(claim, trusted_first) for piece in cut(page)]
-    found = Index(pieces, prior=_OFF_TOPIC_PRIOR).search(claim.text)
+    found = Index(pieces).search(claim.text)
     weighted = [replace(match, score=match.score * domains.weight(match.passage.url)) for match in found]
     # Weights come first, or a distrusted page could set a bar that the trusted ones miss.
     matches = relevant(sorted(weighted, key=lambda match: -match.score))
@@ -64,7 +64,7 @@ def _indexed(passages: tuple[Passage, ...]) -> tuple[list[Passage], Index]:
 
 def relevant(matches: list[Match]) -> list[Match]:
     """Those near the best, and none if none holds much of the claim."""
-    if not any(match.coverage >= _MIN_COVERAGE for match in matches):
+    if not any(map(_is_on_topic, matches)):
         return []
     # A page that repeats a false claim matches it best. The truth lacks the wrong details, and must stay.
     return [
@@ -72,6 +72,11 @@ def relevant(matches: list[Match]) -> list[Match]:
         for match in matches[:_MAX_CANDIDATES]
         if match.score >= _MIN_SHARE_OF_BEST * matches[0].score or match.coverage >= _AMPLE_COVERAGE
     ]
+
+
+def _is_on_topic(match: Match) -> bool:
+    """No passage holds much of a long claim, so there several shared terms will do."""
+    return match.coverage >= _MIN_COVERAGE / (2 if match.shared_terms >= _MANY_TERMS else 1)
 
 
 def _without_copied_pages(claim: Claim, pages: Sequence[Passage]) -> Iterator[Passage]:

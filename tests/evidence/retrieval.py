@@ -15,25 +15,27 @@ from tests.support import json_lines
 
 
 def passages_of(rows):
-    return [Passage(item["text"], item["url"], item["title"]) for row in rows for item in row["evidence"]]
+    return [
+        Passage(item["text"], item.get("url"), item.get("title")) for row in rows for item in row["evidence"]
+    ]
 
 
-def in_a_pool(rows, asked=slice(None)):
+def in_a_pool(rows):
     finder = researcher(providers=[PoolProvider(passages_of(rows))])
-    return _score((row, finder.gather(Claim(row["claim"])).passages) for row in rows[asked])
+    return _score((row, finder.gather(Claim(row["claim"])).passages) for row in rows)
 
 
-def in_one_long_document(rows, asked=slice(None)):
+def in_one_long_document(rows):
     """The same passages as the paragraphs of a single given file."""
     document = [Passage("\n".join(passage.text for passage in passages_of(rows)), "file:///long.txt")]
     finder = researcher(providers=[])
-    return _score((row, finder.select(Claim(row["claim"]), document).passages) for row in rows[asked])
+    return _score((row, finder.select(Claim(row["claim"]), document).passages) for row in rows)
 
 
-def junk_rate(rows):
-    """How often a claim gets any passage from a pool that holds none of its own."""
-    finder = researcher(providers=[PoolProvider(passages_of(rows[::2]))])
-    return sum(bool(finder.gather(Claim(row["claim"])).passages) for row in rows[1::2]) / len(rows[1::2])
+def junk_rate(rows, other_rows):
+    """How often a claim gets any passage from a pool on other subjects."""
+    finder = researcher(providers=[PoolProvider(passages_of(other_rows))])
+    return sum(bool(finder.gather(Claim(row["claim"])).passages) for row in rows) / len(rows)
 
 
 def _score(results):
@@ -59,8 +61,9 @@ def _overlap(piece, gold):
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:]:
-        claims = json_lines(Path(name).read_text())
+    sets = {name: json_lines(Path(name).read_text()) for name in sys.argv[1:]}
+    for name, claims in sets.items():
         for measure in (in_a_pool, in_one_long_document):
             print(name, measure.__name__, {key: round(value, 3) for key, value in measure(claims).items()})
-        print(name, "junk_rate", round(junk_rate(claims), 3))
+        if others := [row for other, rows in sets.items() if other != name for row in rows]:
+            print(name, "junk_rate", round(junk_rate(claims, others), 3))

@@ -82,6 +82,11 @@ def test_a_page_gives_its_main_text_title_and_date(site):
     assert site.requests[0].headers["Host"] == f"news.test:{site.port}"
 
 
+def test_line_breaks_in_a_pages_source_end_no_sentence(site):
+    site.pages["/"] = Response(article("The Danube\nflows <em>through\nten</em>\ncountries in\nall."))
+    assert trusting().read(site.named).text.endswith("\nThe Danube flows through ten countries in all.")
+
+
 @pytest.mark.parametrize("host", [OURS, "news.test"])
 def test_loopback_is_refused_by_address_and_by_name(site, host):
     with pytest.raises(OutageError, match="private"):

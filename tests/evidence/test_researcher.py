@@ -242,6 +242,6 @@ def test_a_setting_that_cannot_work_is_refused(tmp_path, toml, advice):
 
 @pytest.mark.parametrize("name", ["averitec.jsonl", "factcheck_gpt.jsonl"])
 def test_real_claims_find_their_own_passages_in_a_pool(name):
-    found = retrieval.in_a_pool(shared_rows(name), slice(60))
+    found = retrieval.in_a_pool(shared_rows(name))
     assert found["any"] >= 0.8
     assert found["precision"] >= 0.4
