@@ -1,5 +1,6 @@
-"""The chain as an operator uses it: reads verdicts, and settles them."""
+"""The chain as an operator uses it: reads verdicts, and votes on them."""
 
+import datetime
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
@@ -7,12 +8,18 @@ from oracle.chain.committee import Committee, Membership, WireVote
 from oracle.chain.contract import Call
 from oracle.chain.deployment import Deployment
 from oracle.chain.reader import ChainReader
+from oracle.chain.requests import Requests
 from oracle.chain.sender import TRIES, Sender
+from oracle.chain.wallet import utc_now
 from oracle.core.errors import ConfigError, OutageError
-from oracle.core.settlement import Settlement, Vote
+from oracle.core.job import Judgement
+from oracle.core.request import Request, Status
+from oracle.core.settlement import NO_POLL, Settlement, Vote
 
 # With a new storage slot at about 110,000 gas, this many stay under a transaction's gas limit.
 MAX_VOTES_PER_TRANSACTION = 100
+# Any of them may turn out to settle its poll, and the wallet must cover that for all.
+MAX_POLL_VOTES_PER_TRANSACTION = 10
 
 
 class ChainClient(ChainReader):
@@ -23,6 +30,7 @@ class ChainClient(ChainReader):
         super().__init__(sender.wallet.node, deployment, explorer_url)
         self.sender = sender
         self.address = sender.wallet.address
+        self.requests = Requests(self, self.committee, sender)
 
     @property
     def guard(self) -> Callable[[], None]:
@@ -43,25 +51,43 @@ class ChainClient(ChainReader):
                 f"The committee {self.deployment.committee} does not write to {self.deployment.consumer}. "
                 "Use the deployment file that `verifyme deploy` wrote."
             )
-        self._sole_membership()
+        self._our_membership()
         self.sender.wallet.ensure_funds()
+
+    def can_settle(self, judgement: Judgement) -> bool:
+        rounds_ahead = judgement.vote.round - self.latest_round(judgement.record.query_hash)
+        if rounds_ahead != 1:
+            return rounds_ahead < 1
+        # The round is dated by its signature, so an old judgement would pass for a fresh one.
+        lifetime = datetime.timedelta(seconds=self.committee.voting_window_seconds)
+        return utc_now() - judgement.record.judged_at <= lifetime and not self.requests.needs_quorum()
 
     def settle(self, votes: Sequence[Vote]) -> list[Settlement | None]:
         """Sign and send the votes, then read each one's round back. Safe to repeat."""
-        distinct: dict[str, Vote] = {}
+        wire_votes = [WireVote.of(vote, vote.poll) for vote in votes]
+        settled = self._cast(wire_votes)
+        return [settled.get(self._intent(vote)) for vote in wire_votes]
+
+    def decline(self, requests: Sequence[Request]) -> None:
+        """Vote that these open requests hold no claim. Safe to repeat."""
+        self._cast([WireVote.declining(request) for request in requests])
+
+    def _intent(self, vote: WireVote) -> str:
+        in_poll = f" poll {vote.poll}" if vote.poll != NO_POLL else ""
+        return f"vote {self.scope} {vote.claim_hash} {vote.round}{in_poll}"
+
+    def _cast(self, votes: Sequence[WireVote]) -> dict[str, Settlement]:
+        distinct: dict[str, WireVote] = {}
         for vote in sorted(votes, key=lambda vote: vote.round):
             distinct.setdefault(self._intent(vote), vote)
-        intents = list(distinct)
         settled: dict[str, Settlement] = {}
-        for start in range(0, len(intents), MAX_VOTES_PER_TRANSACTION):
-            batch = intents[start : start + MAX_VOTES_PER_TRANSACTION]
-            settled |= self._settle_batch({intent: distinct[intent] for intent in batch})
-        return [settled[self._intent(vote)] for vote in votes]
+        for in_polls, size in ((False, MAX_VOTES_PER_TRANSACTION), (True, MAX_POLL_VOTES_PER_TRANSACTION)):
+            alike = [item for item in distinct.items() if (item[1].poll != NO_POLL) == in_polls]
+            for start in range(0, len(alike), size):
+                settled |= self._cast_batch(dict(alike[start : start + size]))
+        return settled
 
-    def _intent(self, vote: Vote) -> str:
-        return f"vote {self.scope} {vote.claim.query_hash} {vote.round}"
-
-    def _settle_batch(self, votes: Mapping[str, Vote]) -> dict[str, Settlement]:
+    def _cast_batch(self, votes: Mapping[str, WireVote]) -> dict[str, Settlement]:
         """Goes round again when a transaction lost its nonce, its deadline or its block."""
         for _ in range(TRIES):
             self.sender.send(list(votes), partial(self._build, votes))
@@ -69,47 +95,58 @@ class ChainClient(ChainReader):
             # Someone else may have settled a round, in a block that can still be reorganised.
             if found and self.sender.watcher.wait_for_depth(max(s.block_number for s in found.values())):
                 found = self._read_back(votes)
-            if len(found) == len(votes):
+            owed = [vote for intent, vote in votes.items() if intent not in found and self._deadline(vote)]
+            if not owed:
                 return found
-        vote = next(vote for intent, vote in votes.items() if intent not in found)
         raise OutageError(
-            f"Round {vote.round} of {vote.claim.query_hash} could not be settled on {self.name}, which shows "
-            f"{self.latest_round(vote.claim.query_hash)} rounds of it. Try again later."
+            f"Round {owed[0].round} of {owed[0].claim_hash} could not be settled on {self.name}, which shows "
+            f"{self.latest_round(owed[0].claim_hash)} rounds of it. Try again later."
         )
 
-    def _read_back(self, votes: Mapping[str, Vote]) -> dict[str, Settlement]:
-        rounds = {intent: self.read(vote.claim.query_hash, vote.round) for intent, vote in votes.items()}
+    def _read_back(self, votes: Mapping[str, WireVote]) -> dict[str, Settlement]:
+        rounds = {intent: self.read(vote.claim_hash, vote.round) for intent, vote in votes.items()}
         return {intent: settlement for intent, settlement in rounds.items() if settlement}
 
-    def _build(self, votes: Mapping[str, Vote], intents: Sequence[str]) -> tuple[Call, list[str]] | None:
+    def _deadline(self, vote: WireVote) -> int | None:
+        """The deadline to sign, or None if there is no place for this vote of ours."""
+        if vote.poll == NO_POLL:
+            return None if self.requests.needs_quorum() else self.committee.deadline_with_no_poll()
+        poll = self.requests.poll(vote.claim_hash, vote.poll)
+        if (
+            poll
+            and (poll.status, poll.round) == (Status.OPEN, vote.round)
+            and poll.tally.awaits(self.address)
+        ):
+            return poll.deadline
+        return None
+
+    def _build(self, votes: Mapping[str, WireVote], intents: Sequence[str]) -> tuple[Call, list[str]] | None:
         latest: dict[str, int] = {}
-        due = []
+        due, deadline = [], None
         for intent in intents:
-            query_hash = votes[intent].claim.query_hash
-            if query_hash not in latest:
-                latest[query_hash] = self.latest_round(query_hash)
-            if votes[intent].round == latest[query_hash] + 1:
-                latest[query_hash] += 1
+            vote = votes[intent]
+            if vote.claim_hash not in latest:
+                latest[vote.claim_hash] = self.latest_round(vote.claim_hash)
+            if vote.round != latest[vote.claim_hash] + 1:
+                continue
+            # Votes with no poll share a deadline. Each poll enforces its own, so the last serves for all.
+            if own := (deadline if deadline and vote.poll == NO_POLL else self._deadline(vote)):
+                latest[vote.claim_hash] += vote.poll == NO_POLL
+                deadline = max(deadline or 0, own)
                 due.append(intent)
-        if not due:
+        if deadline is None:
             return None
-        epoch, deadline = self._sole_membership().epoch, self.committee.deadline_with_no_poll()
+        epoch = self._our_membership().epoch
         self.guard()
-        wire_votes = [WireVote.of(votes[intent]) for intent in due]
-        batches = [self.committee.sign(self.sender.wallet.account, epoch, deadline, wire_votes)]
+        batches = [self.committee.sign(self.sender.wallet.account, epoch, deadline, [votes[i] for i in due])]
         return (self.committee.submission(batches), due) if self.committee.would_count(batches) else None
 
-    def _sole_membership(self) -> Membership:
+    def _our_membership(self) -> Membership:
         membership = self.committee.membership()
         if self.address not in membership.operators:
             raise ConfigError(
                 f"The key's address {self.address} is not an operator of the committee "
-                f"{self.deployment.committee}. Use an operator's key, or ask the owner to add this one."
-            )
-        if len(membership.operators) > 1:
-            raise ConfigError(
-                f"The committee has {len(membership.operators)} operators, and this release settles only for "
-                "a committee of one. Deploy with a single operator."
+                f"{self.deployment.committee}. Use an operator's key, or ask with `verifyme request`."
             )
         return membership
 

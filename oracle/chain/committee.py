@@ -13,13 +13,11 @@ from eth_hash.auto import keccak
 
 from oracle.chain.contract import COMMITTEE, Call, Contract, Log
 from oracle.chain.node import Node
-from oracle.core.consensus import Verdict
-from oracle.core.reply import Answer
-from oracle.core.settlement import Vote
+from oracle.core.request import Request
+from oracle.core.settlement import NO_POLL, Choice, Seat, Tally, Vote
 
-ANSWER_CODES = {Answer.TRUE: 1, Answer.FALSE: 2, Answer.UNVERIFIABLE: 3}
-CHOICE_REJECTED = 4
-NO_POLL = 0
+CHOICES = dict(enumerate(Choice, 1))
+_CODES = {choice: code for code, choice in CHOICES.items()}
 
 _VOTE_TYPE = (
     b"Vote(bytes32 queryHash,uint32 round,uint32 poll,uint8 choice,uint8 confidence,uint8 modelCount,"
@@ -51,11 +49,20 @@ class WireVote(NamedTuple):
             query_hash,
             vote.round,
             poll,
-            choice_of(verdict),
+            _CODES[Choice.of(verdict)],
             verdict.confidence,
             verdict.model_count,
             record_hash,
         )
+
+    @classmethod
+    def declining(cls, request: Request) -> "WireVote":
+        code = _CODES[Choice.DECLINED]
+        return cls(hash_bytes(request.query_hash), request.round, request.poll, code, 0, 0, bytes(32))
+
+    @property
+    def claim_hash(self) -> str:
+        return "0x" + self.query_hash.hex()
 
 
 class SignedVotes(NamedTuple):
@@ -76,27 +83,23 @@ def hash_bytes(text: str) -> bytes:
     return bytes.fromhex(text.removeprefix("0x"))
 
 
-def choice_of(verdict: Verdict) -> int:
-    return CHOICE_REJECTED if verdict.rejected else ANSWER_CODES[verdict.answer]
-
-
 class Committee:
     def __init__(self, node: Node, address: str) -> None:
         self.contract = Contract(COMMITTEE, address, node.call)
         self._node = node
-        self._membership: Membership | None = None
+        self._memberships: dict[int, Membership] = {}
 
     @cached_property
     def voting_window_seconds(self) -> int:
         return int(self.contract.read("votingWindow"))
 
-    def membership(self) -> Membership:
-        """The present epoch. Its operators never change, so they are read once."""
-        epoch = self.contract.read("epoch")
-        if self._membership is None or self._membership.epoch != epoch:
+    def membership(self, epoch: int | None = None) -> Membership:
+        """By default the present epoch. An epoch's operators never change, so they are read once."""
+        epoch = epoch or int(self.contract.read("epoch"))
+        if epoch not in self._memberships or not self._memberships[epoch].operators:
             operators, quorum = self.contract.read("getOperators", epoch)
-            self._membership = Membership(epoch, tuple(operators), quorum)
-        return self._membership
+            self._memberships[epoch] = Membership(epoch, tuple(operators), quorum)
+        return self._memberships[epoch]
 
     def deadline_with_no_poll(self) -> int:
         return self._node.now() + self.voting_window_seconds
@@ -123,21 +126,30 @@ class Committee:
         in_polls = sum(vote.poll != NO_POLL for batch in batches for vote in batch.votes)
         return self.contract.call("submit", batches, extra_gas=in_polls * _POLL_VOTE_EXTRA_GAS)
 
-    def counted_votes(
-        self, query_hash: str, round: int, stored: SimpleNamespace, logs: Iterable[Log]
-    ) -> list[SimpleNamespace]:
-        """A round's `VoteCounted` events, dissent included, given its `getRound` and its own block's logs."""
+    def tally(self, query_hash: str, round: int, stored: SimpleNamespace, logs: Iterable[Log]) -> Tally:
+        """A round's votes from their events, given its `getRound` and its own block's logs."""
         logs = list(logs)
         if stored.poll != NO_POLL:
-            seats = self.contract.read("getPoll", hash_bytes(query_hash), stored.poll).seats
-            earlier = {seat.blockNumber for seat in seats if seat.choice} - {stored.blockNumber}
-            for number in sorted(earlier, reverse=True):
-                logs[:0] = self._node.logs(number, [self.contract.address], query_hash)
-        return [
-            event
+            marks = self.contract.read("getPoll", hash_bytes(query_hash), stored.poll).seats
+            for number in {mark.blockNumber for mark in marks if mark.choice} - {stored.blockNumber}:
+                earlier = self._node.logs(number, [self.contract.address], query_hash)
+                if not earlier:
+                    raise self._node.lacks_logs(number)
+                logs += earlier
+        votes = {
+            event.operator: Seat(
+                event.operator,
+                CHOICES[event.choice],
+                event.confidence,
+                event.modelCount,
+                "0x" + event.recordHash.hex(),
+            )
             for event in self.contract.events("VoteCounted", logs)
             if (event.round, event.poll, event.epoch) == (round, stored.poll, stored.epoch)
-        ]
+        }
+        members = self.membership(stored.epoch)
+        seats = tuple(votes.get(operator, Seat(operator)) for operator in members.operators)
+        return Tally(stored.epoch, stored.poll, members.quorum, seats)
 
 
 def _struct_hash(struct_type: bytes, types: Sequence[str], values: Sequence[object]) -> bytes:

@@ -91,6 +91,14 @@ class Node:
         """Chain time. It may run ahead of the clock, while an idle chain's last block lags behind it."""
         return max(self.header().timestamp, int(time.time()))
 
+    def next_block_time(self) -> int:
+        """A time that the next block is sure to have reached, so that what is due by then will be done."""
+        if self.host is None:
+            return self.now()
+        # An idle development chain makes no blocks, and its clock may have been set.
+        with self._answers():
+            return self._eth.get_block("pending" if is_development(self.chain_id) else "latest")["timestamp"]
+
     def balance_wei(self, address: str) -> int:
         with self._answers():
             return self._eth.get_balance(to_checksum_address(address))
@@ -164,6 +172,12 @@ class Node:
         }
         with self._answers():
             return [_log(entry) for entry in self._eth.get_logs(cast(FilterParams, wanted))]
+
+    def lacks_logs(self, block_number: int) -> OutageError:
+        return OutageError(
+            f"The RPC server at {self.host} lacks the logs of block {block_number}, which holds votes on "
+            "this claim. Try again, or set chain.rpc_url to a node that keeps old logs."
+        )
 
     @contextmanager
     def _answers(self, call: Call | None = None) -> Iterator[None]:

@@ -3,17 +3,15 @@
 import datetime
 from functools import cached_property
 
-from oracle.chain.committee import ANSWER_CODES, Committee, choice_of, hash_bytes
+from oracle.chain.committee import CHOICES, Committee, hash_bytes
 from oracle.chain.contract import CONSUMER, Contract
 from oracle.chain.deployment import Deployment
 from oracle.chain.networks import NamedChain
 from oracle.chain.node import Node
 from oracle.core.claim import keccak_hex
 from oracle.core.consensus import Verdict
-from oracle.core.errors import OutageError
-from oracle.core.settlement import CountedVote, Settlement
-
-_ANSWERS = {code: answer for answer, code in ANSWER_CODES.items()}
+from oracle.core.reply import Answer
+from oracle.core.settlement import Choice, CountedVote, Settlement
 
 
 class ChainReader(NamedChain):
@@ -53,12 +51,10 @@ class ChainReader(NamedChain):
         logs = self.node.logs(stored.blockNumber, contracts, query_hash)
         announced = [event for event in self.consumer.events("ClaimVerified", logs) if event.round == round]
         if not announced:
-            raise OutageError(
-                f"The RPC server at {self.host} lacks the logs of block {stored.blockNumber}, which settled "
-                "this claim. Try again, or set chain.rpc_url to a node that keeps old logs."
-            )
-        verdict = Verdict(_ANSWERS[stored.answer], stored.confidence, stored.modelCount, stored.rejected)
-        counted = self.committee.counted_votes(query_hash, round, stored, logs) if self.committee else []
+            raise self.node.lacks_logs(stored.blockNumber)
+        answer = Answer(CHOICES[stored.answer])
+        verdict = Verdict(answer, stored.confidence, stored.modelCount, stored.rejected)
+        tally = self.committee.tally(query_hash, round, stored, logs) if self.committee else None
         return Settlement(
             chain_id=self.chain_id,
             consumer=self.deployment.consumer,
@@ -69,8 +65,9 @@ class ChainReader(NamedChain):
             block_number=stored.blockNumber,
             tx_hash=announced[0].tx_hash,
             votes=tuple(
-                CountedVote(vote.operator, "0x" + vote.recordHash.hex())
-                for vote in counted
-                if vote.choice == choice_of(verdict)
+                CountedVote(seat.operator, seat.record_hash)
+                for seat in (tally.seats if tally else ())
+                if seat.record_hash and seat.choice is Choice.of(verdict)
             ),
+            tally=tally,
         )

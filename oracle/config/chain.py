@@ -19,6 +19,8 @@ class ChainSettings(Section):
     keystore: ConfigPath | None = None
     explorer_url: Url | None = None
     poll: Duration = timedelta(seconds=15)
+    min_request_fee_eth: float = Field(0, ge=0, allow_inf_nan=False)
+    """A worker passes over requests that pay less, unless an operator made them."""
     confirmations: int | None = Field(None, ge=1)
     max_fee_gwei: float = Field(200, gt=0, allow_inf_nan=False)
     max_daily_fees_eth: float | None = Field(None, ge=0, allow_inf_nan=False)

@@ -8,7 +8,9 @@ from oracle.core.consensus import Reason, Verdict
 from oracle.core.evidence import Evidence, Passage
 from oracle.core.post import Post
 from oracle.core.record import Record
-from oracle.core.settlement import Settlement, Vote
+from oracle.core.reply import Answer
+from oracle.core.request import Request
+from oracle.core.settlement import NO_POLL, Settlement, Vote
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,16 +26,17 @@ class Job:
 
 @dataclass(frozen=True, slots=True)
 class Judgement:
-    """A record, and the round that it is our vote for; None if it is not to be settled."""
+    """A record, and the round and poll that it is our vote in. With no round it is not to be settled."""
 
     record: Record
     round: int | None = None
+    poll: int = NO_POLL
 
     @property
     def vote(self) -> Vote:
         if self.round is None:
             raise ValueError("This judgement is no vote.")
-        return Vote(self.record.claim, self.round, self.record.verdict, self.record.record_hash)
+        return Vote(self.record.claim, self.round, self.record.verdict, self.record.record_hash, self.poll)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +44,8 @@ class Outcome:
     """The verdict, which is the chain's wherever there is a settlement.
 
     `record` is our own, and None where others judged. `reused` means that no judge was asked
-    this time; `pending`, that our vote waits for a quorum.
+    this time. `pending` means that no quorum has settled it: `request` then says how the committee
+    stands, and `verdict` is only our own vote, or empty if we have cast none.
     """
 
     claim: Claim
@@ -51,6 +55,12 @@ class Outcome:
     settlement: Settlement | None = None
     reused: bool = False
     pending: bool = False
+    request: Request | None = None
+
+    @property
+    def has_lapsed(self) -> bool:
+        """The request ended with no verdict. Checking the job again makes a new one."""
+        return self.request is not None and self.request.status.is_lapse
 
     @property
     def is_outage(self) -> bool:
@@ -60,6 +70,9 @@ class Outcome:
     def supporting_record(self) -> Record | None:
         """Our record, unless we were outvoted: then it explains another verdict than this one."""
         return self.record if self.record and agree(self.record.verdict, self.verdict) else None
+
+
+NO_VERDICT = Verdict(Answer.UNVERIFIABLE, 0, 0)
 
 
 def agree(first: Verdict, second: Verdict) -> bool:

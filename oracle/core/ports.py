@@ -7,10 +7,11 @@ from typing import Protocol
 
 from oracle.core.claim import Claim
 from oracle.core.evidence import Evidence, Passage
-from oracle.core.job import Judgement
+from oracle.core.job import Job, Judgement
 from oracle.core.post import Extraction, Post
 from oracle.core.record import Record
 from oracle.core.reply import Prompt, Reply
+from oracle.core.request import Asked, Request
 from oracle.core.settlement import Settlement, Vote
 
 
@@ -59,7 +60,20 @@ class Extractor(Protocol):
     def extract(self, post: Post) -> Extraction: ...
 
 
+class Requests(Protocol):
+    def needs_quorum(self) -> bool:
+        """Whether a verdict takes other operators' votes, and so a request."""
+
+    def ask(self, claim: Claim, asked: Asked) -> Request:
+        """The request for this round, published now if there is none. Safe to repeat."""
+
+    def refreshed(self, request: Request) -> Request: ...
+
+
 class Chain(Protocol):
+    @property
+    def requests(self) -> Requests: ...
+
     @property
     def scope(self) -> str:
         """Names this deployment among all others, so that one ledger can serve several."""
@@ -70,15 +84,29 @@ class Chain(Protocol):
     def read(self, query_hash: str, round: int | None = None) -> Settlement | None:
         """The given round, or the latest; None if it was never settled."""
 
+    def can_settle(self, judgement: Judgement) -> bool:
+        """Whether a stored vote with no poll still has a use: its round is settled, or it can settle it."""
+
     def settle(self, votes: Sequence[Vote]) -> list[Settlement | None]:
         """Sign and send the votes, then read each one's round back. Safe to repeat.
 
         A round that is already settled costs no transaction, and may rest on another record than
-        ours. None means that the round still waits for a quorum.
+        ours. None means that no quorum has settled the round.
         """
 
 
+class Asks(Protocol):
+    def find(self, scope: str, job: Job) -> Asked | None: ...
+
+    def save(self, scope: str, job: Job, asked: Asked) -> None: ...
+
+    def forget(self, scope: str, job: Job) -> None: ...
+
+
 class Store(Protocol):
+    @property
+    def asks(self) -> Asks: ...
+
     def working_on(self, claim: Claim) -> AbstractContextManager[object]:
         """Make others who check this claim wait, so that they find our verdict."""
 
@@ -93,7 +121,16 @@ class Store(Protocol):
     def judgement_for(self, job_key: str) -> Judgement | None: ...
 
     def open_vote(self, scope: str, claim: Claim) -> Judgement | None:
-        """A vote that was stored, and whose round has not been read back."""
+        """A vote with no poll that was stored, and whose round has not been read back."""
+
+    def vote_in(self, scope: str, request: Request) -> Judgement | None:
+        """Our vote in the request's poll."""
+
+    def close_poll(self, scope: str, query_hash: str, poll: int, lapse: str) -> None:
+        """Close our vote in a poll that ended with no verdict."""
+
+    def void(self, scope: str, judgement: Judgement) -> None:
+        """Close a vote that will never be cast, and free its jobs to be judged again."""
 
     def record_behind(self, scope: str, settlement: Settlement) -> Record | None: ...
 

@@ -1,20 +1,25 @@
 """What an operator sends to the chain, and what the chain then holds."""
 
 import datetime
+from collections import Counter
 from dataclasses import dataclass
+from enum import StrEnum
 
 from oracle.core.claim import Claim
 from oracle.core.consensus import Verdict
 
+NO_POLL = 0
+
 
 @dataclass(frozen=True, slots=True)
 class Vote:
-    """Our verdict for one round of one claim, before it is signed."""
+    """Our verdict for one round of one claim, before it is signed. It counts in its own poll only."""
 
     claim: Claim
     round: int
     verdict: Verdict
     record_hash: str
+    poll: int = NO_POLL
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,9 +28,53 @@ class CountedVote:
     record_hash: str
 
 
+class Choice(StrEnum):
+    """What a quorum must agree on, in the contract's order."""
+
+    TRUE = "TRUE"
+    FALSE = "FALSE"
+    UNVERIFIABLE = "UNVERIFIABLE"
+    REJECTED = "rejected"
+    DECLINED = "declined"
+
+    @classmethod
+    def of(cls, verdict: Verdict) -> "Choice":
+        return cls.REJECTED if verdict.rejected else cls(verdict.answer)
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    """One operator, and its choice if it voted. Only a settled round's seats have the other fields."""
+
+    operator: str
+    choice: Choice | None = None
+    confidence: int | None = None
+    model_count: int | None = None
+    record_hash: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """How each operator of an epoch voted, dissent included."""
+
+    epoch: int
+    poll: int
+    quorum: int
+    seats: tuple[Seat, ...]
+
+    def awaits(self, operator: str) -> bool:
+        return any(seat.operator == operator and seat.choice is None for seat in self.seats)
+
+    def __str__(self) -> str:
+        """As in "3 TRUE, 1 FALSE of 4 operators, quorum 3"."""
+        counts = Counter(seat.choice for seat in self.seats if seat.choice).most_common()
+        votes = ", ".join(f"{count} {choice}" for choice, count in counts) or "no vote"
+        return f"{votes} of {len(self.seats)} operator{'s' * (len(self.seats) > 1)}, quorum {self.quorum}"
+
+
 @dataclass(frozen=True, slots=True)
 class Settlement:
-    """One round as read from the chain, with the votes that made it."""
+    """One round as read from the chain. `votes` are those that made it; behind Chainlink there are none."""
 
     chain_id: int
     consumer: str
@@ -36,3 +85,4 @@ class Settlement:
     block_number: int
     tx_hash: str
     votes: tuple[CountedVote, ...] = ()
+    tally: Tally | None = None

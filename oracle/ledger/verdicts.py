@@ -6,14 +6,17 @@ from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
+from pydantic import TypeAdapter
 
 from oracle.core.claim import Claim
 from oracle.core.consensus import Verdict
 from oracle.core.job import Judgement
 from oracle.core.record import Record, parse_record
 from oracle.core.reply import Answer
-from oracle.core.settlement import CountedVote, Settlement
+from oracle.core.request import Request
+from oracle.core.settlement import NO_POLL, CountedVote, Settlement, Tally
 from oracle.files import write_durably
+from oracle.ledger.asks import Asks
 from oracle.ledger.database import Ledger
 from oracle.ledger.schema import Moment, metadata, upsert
 from oracle.ledger.spend import Spend, add_spend
@@ -33,7 +36,7 @@ records = sa.Table(
     sa.Column("data", sa.LargeBinary, nullable=False),
 )
 
-# Written before anything is signed, and open until its round is read back.
+# Written before anything is signed, and open until its round is read back or `lapse` says why it is void.
 votes = sa.Table(
     "votes",
     metadata,
@@ -43,6 +46,8 @@ votes = sa.Table(
     sa.Column("round", sa.Integer, nullable=False),
     sa.Column("record_hash", sa.Text, sa.ForeignKey("records.record_hash"), nullable=False),
     sa.Column("is_open", sa.Boolean, nullable=False, index=True),
+    sa.Column("poll", sa.Integer, nullable=False, server_default="0"),
+    sa.Column("lapse", sa.Text),
     sa.Index("ix_votes_query_hash_scope_round", "query_hash", "scope", "round"),
 )
 
@@ -65,6 +70,7 @@ settlements = sa.Table(
     sa.Column("tx_hash", sa.Text, nullable=False),
     sa.Column("votes", sa.JSON, nullable=False),
     sa.Column("record_hash", sa.Text, sa.ForeignKey("records.record_hash"), index=True),
+    sa.Column("tally", sa.JSON),
 )
 
 jobs = sa.Table(
@@ -75,12 +81,15 @@ jobs = sa.Table(
     sa.Column("round", sa.Integer),
 )
 
+_TALLY = TypeAdapter(Tally)
+
 
 class Verdicts:
     """The ledger as the pipeline's `Store`."""
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
+        self.asks = Asks(ledger)
 
     def working_on(self, claim: Claim) -> AbstractContextManager[object]:
         # Claims share 4,096 names, which bounds the lock files; a clash only makes one wait.
@@ -95,9 +104,8 @@ class Verdicts:
                 tokens = sum(reply.input_tokens + reply.output_tokens for reply in record.replies)
                 add_spend(connection, Spend.TOKENS, tokens)
             if judgement.round is not None:
-                connection.execute(
-                    votes.insert().values(scope=scope, round=judgement.round, is_open=True, **names)
-                )
+                place = {"scope": scope, "round": judgement.round, "poll": judgement.poll}
+                connection.execute(votes.insert().values(is_open=True, **place, **names))
             if job_key is not None:
                 _link(connection, job_key, judgement)
 
@@ -107,7 +115,7 @@ class Verdicts:
 
     def path_of(self, record: Record) -> Path:
         """The record's file, written now if this machine lacks it."""
-        path = self._ledger.home / "records" / record.record_hash[2:4] / f"{record.record_hash}.json"
+        path = record_path(self._ledger.home, record.record_hash)
         if not path.exists():
             write_durably(path, record.data)
         return path
@@ -121,16 +129,44 @@ class Verdicts:
         return self._judgement(jobs, jobs.c.key == job_key)
 
     def open_vote(self, scope: str, claim: Claim) -> Judgement | None:
-        return self._judgement(votes, *_votes_on(scope, claim.query_hash), votes.c.is_open)
+        return self._judgement(
+            votes, *_votes_on(scope, claim.query_hash), votes.c.is_open, votes.c.poll == NO_POLL
+        )
+
+    def vote_in(self, scope: str, request: Request) -> Judgement | None:
+        conditions = [*_votes_on(scope, request.query_hash), votes.c.poll == request.poll]
+        if not request.status.is_final:
+            conditions += [votes.c.round == request.round, votes.c.lapse.is_(None)]
+        found = self._judgement(votes, *conditions) if request.poll != NO_POLL else None
+        return Judgement(found.record, found.round, request.poll) if found else None
+
+    def open_polls(self, scope: str) -> list[tuple[Claim, int, int]]:
+        """The claim, round and poll of each vote of ours whose poll we have not seen end."""
+        query = sa.select(records.c.claim, votes.c.round, votes.c.poll).join(votes)
+        query = query.where(votes.c.is_open, votes.c.scope == scope, votes.c.poll != NO_POLL)
+        with self._ledger.read() as connection:
+            return [(Claim(row.claim), row.round, row.poll) for row in connection.execute(query)]
+
+    def close_poll(self, scope: str, query_hash: str, poll: int, lapse: str) -> None:
+        ours = votes.update().where(*_votes_on(scope, query_hash), votes.c.poll == poll, votes.c.is_open)
+        with self._ledger.write() as connection:
+            connection.execute(ours.values(is_open=False, lapse=lapse))
+
+    def void(self, scope: str, judgement: Judgement) -> None:
+        record = judgement.record
+        ours = (*_votes_on(scope, record.query_hash), votes.c.record_hash == record.record_hash)
+        with self._ledger.write() as connection:
+            connection.execute(votes.update().where(*ours).values(is_open=False, lapse="void"))
+            connection.execute(jobs.delete().where(jobs.c.record_hash == record.record_hash))
 
     def record_behind(self, scope: str, settlement: Settlement) -> Record | None:
         """Our record that the round counted, or else the one that we were outvoted on."""
         for vote in settlement.votes:
             if record := self.record(vote.record_hash):
                 return record
-        ours = self._judgement(
-            votes, *_votes_on(scope, settlement.query_hash), votes.c.round == settlement.round
-        )
+        poll = settlement.tally.poll if settlement.tally else NO_POLL
+        place = (votes.c.round == settlement.round, votes.c.poll == poll, votes.c.lapse.is_(None))
+        ours = self._judgement(votes, *_votes_on(scope, settlement.query_hash), *place)
         return ours.record if ours else None
 
     def remember(self, scope: str, claim: Claim, settlement: Settlement, record: Record | None) -> None:
@@ -148,6 +184,7 @@ class Verdicts:
             "tx_hash": settlement.tx_hash,
             "votes": [asdict(vote) for vote in settlement.votes],
             "record_hash": record.record_hash if record else None,
+            "tally": asdict(settlement.tally) if settlement.tally else None,
         }
         decided = (*_votes_on(scope, settlement.query_hash), votes.c.round <= settlement.round)
         with self._ledger.write() as connection:
@@ -174,6 +211,10 @@ class Verdicts:
         return Judgement(parse_record(row.data), row.round) if row else None
 
 
+def record_path(home: Path, record_hash: str) -> Path:
+    return home / "records" / record_hash[2:4] / f"{record_hash}.json"
+
+
 def settlement_from(row: sa.Row[Any]) -> Settlement:
     """A row of `settlements` as the value that it was written from."""
     verdict = Verdict(Answer(row.answer), row.confidence, row.model_count, row.rejected)
@@ -188,6 +229,7 @@ def settlement_from(row: sa.Row[Any]) -> Settlement:
         row.block_number,
         row.tx_hash,
         counted,
+        _TALLY.validate_python(row.tally) if row.tally else None,
     )
 
 

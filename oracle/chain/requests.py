@@ -1,0 +1,172 @@
+"""The committee's requests and polls: reading them by id, asking, and moving them along."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from oracle.chain.committee import CHOICES, Committee, hash_bytes
+from oracle.chain.contract import Call
+from oracle.chain.node import Node, Receipt
+from oracle.chain.reader import ChainReader
+from oracle.chain.sender import TRIES, Sender
+from oracle.core.claim import Claim
+from oracle.core.errors import InputError, OutageError
+from oracle.core.request import Asked, Request, Status, flaw_in
+from oracle.core.settlement import Seat, Tally
+
+_STATUSES = dict(enumerate(Status, 1))
+_IDS_PER_CALL = 10_000
+# With the largest callbacks, this many stay under a transaction's gas limit.
+_ADVANCES_PER_TRANSACTION = 10
+# A deadline may pass between the estimate and the block, so that there is more to do.
+_ADVANCE_EXTRA_GAS = 120_000
+
+
+class Poll(NamedTuple):
+    status: Status
+    round: int
+    deadline: int
+    tally: Tally
+
+
+class RequestReader:
+    """Needs no key, and scans no logs."""
+
+    def __init__(self, node: Node, committee: Committee) -> None:
+        self._node = node
+        self._committee = committee
+        self._read = committee.contract.read
+
+    def count(self) -> int:
+        """The id of the latest request."""
+        return int(self._read("requestCount"))
+
+    def pending_ids(self, first: int = 1) -> list[int]:
+        """The requests that are not closed yet, oldest first."""
+        pages = range(first, self.count() + 1, _IDS_PER_CALL)
+        return [number for page in pages for number in self._read("pendingRequests", page, _IDS_PER_CALL)]
+
+    def request(self, request_id: int, *, with_tally: bool = True) -> Request | None:
+        shown = self._read("getRequest", request_id)
+        if not shown.status:
+            return None
+        request = Request(
+            id=request_id,
+            query_hash="0x" + shown.queryHash.hex(),
+            text=shown.claim,
+            asker=shown.asker,
+            fee_wei=shown.fee,
+            not_before=shown.notBefore,
+            callback_gas=shown.callbackGas,
+            status=_STATUSES[shown.status],
+            poll=shown.poll,
+            round=shown.round,
+            deadline=shown.deadline,
+            due_at=shown.dueAt,
+        )
+        poll = self.poll(request.query_hash, request.poll) if with_tally and request.poll else None
+        return replace(request, tally=poll.tally) if poll else request
+
+    def latest_for(self, query_hash: str) -> Request | None:
+        _, _, request_id, _ = self._read("getClaim", hash_bytes(query_hash))
+        return self.request(request_id) if request_id else None
+
+    def poll(self, query_hash: str, number: int) -> Poll | None:
+        shown = self._read("getPoll", hash_bytes(query_hash), number)
+        if not shown.status:
+            return None
+        seats = tuple(Seat(seat.operator, CHOICES.get(seat.choice)) for seat in shown.seats)
+        tally = Tally(shown.epoch, number, shown.quorum, seats)
+        return Poll(_STATUSES[shown.status], shown.round, shown.deadline, tally)
+
+
+class Requests(RequestReader):
+    def __init__(self, chain: ChainReader, committee: Committee, sender: Sender) -> None:
+        super().__init__(chain.node, committee)
+        self._chain = chain
+        self._sender = sender
+
+    def needs_quorum(self) -> bool:
+        return self._committee.membership().quorum > 1
+
+    def publish(
+        self, claim: Claim, *, fee_wei: int = 0, not_before: int = 0, key: str | None = None
+    ) -> Receipt:
+        """Make a request of our own. A repeat with the same `key` pays no second fee."""
+        return self._sender.transact(self._asking(claim, not_before, fee_wei), key)
+
+    def made_by(self, receipt: Receipt) -> Request:
+        events = self._committee.contract.events("Requested", receipt.logs)
+        if request := events and self.request(events[0].requestId):
+            return request
+        raise OutageError(f"The node does not show the request of {receipt.tx_hash} yet. Run this again.")
+
+    def ask(self, claim: Claim, asked: Asked) -> Request:
+        """The request that the job has, or one that is under way, or else a new one."""
+        request = self.request(asked.request_id) if asked.request_id else None
+        # A reorganisation may have given the id to another request.
+        if request is None or request.query_hash != claim.query_hash or request.status is Status.CANCELLED:
+            request = self._shared_or_new(claim, asked.round)
+        return self.refreshed(request)
+
+    def refreshed(self, request: Request) -> Request:
+        """The request as it stands once all that is due for it has been done."""
+        self.advance([request])
+        return self.request(request.id) or request
+
+    def advance(self, requests: Sequence[Request]) -> list[int]:
+        """Open the polls and close the requests that are due, which pays fees and makes callbacks."""
+        now = self._node.next_block_time() if requests else 0
+        due = [request.id for request in requests if 0 < request.due_at <= now]
+        for start in range(0, len(due), _ADVANCES_PER_TRANSACTION):
+            batch = due[start : start + _ADVANCES_PER_TRANSACTION]
+            ids = {f"advance {self._chain.scope} {number}": number for number in batch}
+            self._sender.send(list(ids), partial(self._advancing, ids))
+        return due
+
+    def _advancing(self, ids: dict[str, int], intents: Sequence[str]) -> tuple[Call, list[str]] | None:
+        # Every operator does this, so look again at the last moment.
+        now = self._node.next_block_time()
+        current = {intent: self.request(ids[intent], with_tally=False) for intent in intents}
+        due = {intent: found for intent, found in current.items() if found and 0 < found.due_at <= now}
+        gas = sum(request.callback_gas * 64 // 63 + _ADVANCE_EXTRA_GAS for request in due.values())
+        call = self._committee.contract.call("advance", [ids[intent] for intent in due], extra_gas=gas)
+        return (call, list(due)) if due else None
+
+    def _shared_or_new(self, claim: Claim, round: int) -> Request:
+        standing = self._chain.consumer.read("getRound", hash_bytes(claim.query_hash), round - 1)
+        call = self._asking(claim, standing.openedAt + 1 if standing.answer else 0)
+
+        def build(intents: Sequence[str]) -> tuple[Call, Sequence[str]] | None:
+            return None if self._shared(claim, round) else (call, intents)
+
+        for _ in range(TRIES):
+            for receipt in self._sender.send([f"ask {self._chain.scope} {claim.query_hash} {round}"], build):
+                if receipt.succeeded:
+                    return self.made_by(receipt)
+            if request := self._shared(claim, round):
+                return request
+        raise OutageError(f"The request could not be published on {self._chain.name}. Try again later.")
+
+    def _shared(self, claim: Claim, round: int) -> Request | None:
+        """The claim's latest request, if it will bring this round as soon as one of ours would."""
+        request = self.latest_for(claim.query_hash)
+        if request is None:
+            return None
+        if request.status.is_final:
+            return request if request.round >= round else None
+        now = self._node.next_block_time()
+        if request.status is Status.WAITING:
+            return request if request.not_before <= now else None
+        # A request made in a poll's second half gets the next poll if this one expires.
+        is_young = request.deadline - now >= self._committee.voting_window_seconds / 2
+        is_ours = request.asker == self._sender.wallet.address and request.deadline >= now
+        return request if is_young or is_ours else None
+
+    def _asking(self, claim: Claim, not_before: int, fee_wei: int = 0) -> Call:
+        if flaw := flaw_in(claim.text.encode()):
+            raise InputError(
+                f"“{claim.text}” {flaw}, so operators would decline it. Write it as a statement."
+            )
+        return self._committee.contract.call("request", claim.text, not_before, 0, value_wei=fee_wei)
