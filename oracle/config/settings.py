@@ -17,6 +17,7 @@ from oracle.config.evidence import EvidenceSettings, SearchSettings
 from oracle.config.judges import ExtractSettings, JudgeSettings, PanelSettings
 from oracle.config.ledger import LedgerSettings
 from oracle.config.trust import TrustSettings
+from oracle.config.web import WebSettings
 from oracle.config.worker import FeedSettings, TelegramSettings, WorkerSettings
 from oracle.core.errors import ConfigError, NewerFormatError
 from oracle.files import read_text
@@ -37,6 +38,7 @@ class Settings(Section):
     feed: FeedSettings | None = None
     telegram: TelegramSettings | None = None
     worker: WorkerSettings = WorkerSettings()
+    web: WebSettings = WebSettings()
     trust: TrustSettings = TrustSettings()
     agents: AgentSettings = AgentSettings()
 
