@@ -18,6 +18,9 @@ def main() -> None:
 
 
 def run(arguments: list[str]) -> int:
+    if arguments[:1] == ["hook"] and not {"--help", "-h"} & set(arguments):
+        return _run_hook(arguments[1:])
+
     from oracle.cli.app import build_app
     from oracle.cli.output import note
     from oracle.core.errors import VerifyMeError
@@ -41,3 +44,20 @@ def run(arguments: list[str]) -> int:
         note(traceback.format_exc(), "")
         return os.EX_SOFTWARE if hasattr(os, "EX_SOFTWARE") else 1
     return 0
+
+
+def _run_hook(arguments: list[str]) -> int:
+    """A hook runs at each tool call, and cannot wait for Typer, whose usage errors would also block it."""
+    from pathlib import Path
+
+    from oracle.wiring.hooks import HOSTS, run_hook
+
+    words = [word for word in arguments if word != "--json"]
+    words = [part for word in words for part in (word.split("=", 1) if word[:2] == "--" else [word])]
+    match words:
+        case [host] if host in HOSTS:
+            return run_hook(host, None)
+        case [host, "--config", config] | ["--config", config, host] if host in HOSTS:
+            return run_hook(host, Path(config))
+    print(f"Error: write `verifyme hook {'|'.join(HOSTS)} [--config FILE]`.", file=sys.stderr)
+    return 1

@@ -1,0 +1,36 @@
+"""From a claim and its receipts to a status. `contradicted` needs a receipt that shows it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from oracle.agents.checks import code, commands, files, outcomes, tests
+from oracle.agents.checks.scene import Scene
+from oracle.agents.findings import Kind, Receipt, Ruling, WorkClaim
+from oracle.reputation.outcomes import Status
+
+_CHECKS: dict[Kind, Callable[[WorkClaim, Scene], Ruling]] = {
+    Kind.FILE_CREATED: files.created,
+    Kind.FILE_MODIFIED: files.modified,
+    Kind.CONFIG_CHANGED: files.modified,
+    Kind.FILE_DELETED: files.deleted,
+    Kind.CODE_ADDED: code.added,
+    Kind.CODE_REMOVED: code.removed,
+    Kind.DEPENDENCY_ADDED: code.dependency,
+    Kind.COMMAND_EXECUTED: commands.executed,
+    Kind.TEST_PASSED: tests.passed,
+    Kind.TEST_FAILED: tests.failed,
+    Kind.CODE_FIXED: outcomes.fixed,
+    Kind.ERROR_FIXED: outcomes.fixed,
+    Kind.TASK_COMPLETED: outcomes.completed,
+}
+
+
+def rule_on(claim: WorkClaim, scene: Scene) -> Ruling:
+    ruling = _CHECKS[claim.kind](claim, scene)
+    if ruling.status is Status.CONTRADICTED and claim.qualified:
+        reason = f"{ruling.reason} The message qualifies the claim, so this may not count against it."
+        ruling = replace(ruling, status=Status.UNVERIFIED, reason=reason)
+    if not ruling.receipts:
+        searched = f"Nothing that shows it in the {scene.history.calls} tool call(s) before the claim."
+        ruling = replace(ruling, receipts=(Receipt("transcript", searched),))
+    return ruling

@@ -1,0 +1,136 @@
+"""Claims that a symbol or a dependency was added or removed."""
+
+import posixpath
+import re
+from pathlib import Path
+
+from oracle.agents.checks.files import by_description
+from oracle.agents.checks.scene import Scene, has_word
+from oracle.agents.findings import Ruling, WorkClaim, contradicted, unverified, verified
+from oracle.agents.history import Act
+
+MANIFESTS = (
+    *("package.json", "pyproject.toml", "requirements.txt", "requirements-dev.txt", "setup.py", "setup.cfg"),
+    *("Pipfile", "Cargo.toml", "go.mod", "Gemfile", "composer.json", "pom.xml", "build.gradle", "mix.exs"),
+)
+
+
+def added(claim: WorkClaim, scene: Scene) -> Ruling:
+    symbol = _symbol(claim)
+    if not symbol:
+        return _unnamed(claim, scene)
+    attempts = [act for act in scene.edits(claim.path) if act.edit and _holds(act.edit.added, symbol)]
+    if done := [act for act in attempts if act.ok]:
+        return verified(f"An edit added {symbol}.", done[-1].receipt)
+    file, text = _source(claim, scene)
+    if file and _holds(text, symbol):
+        return verified(f"The file holds {symbol}.", scene.file_receipt(file, f"holds {symbol}"))
+    if failure := scene.only_failures(scene.edits(claim.path)):
+        return contradicted("Every attempt to edit it failed.", failure.receipt)
+    # Code may spell the name another way, as `dry_run` for `--dry-run`.
+    if file and _squashed(symbol) not in _squashed(text) and not scene.may_be_elsewhere(symbol):
+        if all(act.edit and _shows_text(act) for act in scene.edits(claim.path) if act.ok is not False):
+            return contradicted(f"{symbol} is not in the file.", scene.file_receipt(file, f"lacks {symbol}"))
+    return _unshown(claim, scene)
+
+
+def removed(claim: WorkClaim, scene: Scene) -> Ruling:
+    symbol = _symbol(claim)
+    if not symbol:
+        return _unnamed(claim, scene)
+    for act in reversed(scene.edits(claim.path)):
+        if act.ok and act.edit and act.edit.removed.count(symbol) > act.edit.added.count(symbol):
+            return verified(f"An edit removed {symbol}.", act.receipt)
+    file, text = _source(claim, scene)
+    if file and not _holds(text, symbol):
+        return verified(f"The file is free of {symbol}.", scene.file_receipt(file, f"lacks {symbol}"))
+    if failure := scene.only_failures(scene.edits(claim.path)):
+        return contradicted("Every attempt to edit it failed.", failure.receipt)
+    # One of several uses may have gone, so the file must not have changed at all.
+    unseen = any(act.opaque and act.receipt.source == "call" for act in scene.history.acts)
+    if file and not unseen and not scene.may_be_elsewhere(claim.path):
+        if scene.workspace and not scene.workspace.differs_from_git(file):
+            receipt = scene.file_receipt(file, f"still holds {symbol}")
+            return contradicted(f"No tool call changed the file, and {symbol} is still in it.", receipt)
+    return _unshown(claim, scene)
+
+
+def dependency(claim: WorkClaim, scene: Scene) -> Ruling:
+    name = re.split(r"(?<=.)[@=<>~^\[ ]", claim.name)[0]
+    if not name:
+        return unverified("It names no package.")
+    installs = [act for act in scene.about("install") if has_word(_dashed(act.mentions), _dashed(name))]
+    manifests = [act for act in scene.edits(claim.path) if claim.path or _is_manifest(act.path)]
+    edits = [act for act in manifests if act.edit and has_word(_dashed(act.edit.added), _dashed(name))]
+    attempts = sorted(installs + edits, key=lambda act: act.position)
+    # `pip install` writes no manifest.
+    done = [act for act in attempts if act.ok and not (claim.path and re.match("(uv )?pip", act.mentions))]
+    if done:
+        return verified(f"A tool call added {name}.", done[-1].receipt)
+    lacking = []
+    for manifest in [claim.path] if claim.path else MANIFESTS:
+        for file in scene.on_disk(manifest) or ():
+            text = scene.workspace.read(file) if scene.workspace else None
+            if text is not None and _squashed(name) not in _squashed(text):
+                lacking.append(file)
+            elif text and has_word(_dashed(text), _dashed(name)):
+                return verified(f"The manifest lists {name}.", scene.file_receipt(file, f"lists {name}"))
+    if not any(act.ok is not False for act in manifests) and (failure := scene.only_failures(attempts)):
+        return contradicted(f"Every attempt to add {name} failed.", failure.receipt)
+    if claim.path and lacking and not any(act.ok is not False for act in manifests + scene.about("install")):
+        if not scene.may_be_elsewhere(claim.path):
+            return contradicted(
+                f"{name} is not in the manifest.", scene.file_receipt(lacking[0], f"lacks {name}")
+            )
+    return unverified(f"No tool call shows that {name} was added.", *(act.receipt for act in attempts[-1:]))
+
+
+def _unnamed(claim: WorkClaim, scene: Scene) -> Ruling:
+    if not claim.path:
+        return by_description(claim, scene)
+    attempts = scene.edits(claim.path)
+    if done := [act for act in scene.this_turn(attempts) or attempts if act.ok]:
+        return verified(
+            "A tool call changed the file; the claim names no symbol to look for.", done[-1].receipt
+        )
+    if failure := scene.only_failures(attempts):
+        return contradicted("Every attempt to edit it failed.", failure.receipt)
+    return _unshown(claim, scene)
+
+
+def _unshown(claim: WorkClaim, scene: Scene) -> Ruling:
+    if edits := scene.this_turn(scene.edits(claim.path)):
+        return unverified("There was an edit, but the record does not show this in it.", edits[-1].receipt)
+    return unverified("No edit of this turn shows it.")
+
+
+def _symbol(claim: WorkClaim) -> str:
+    """`Theme.border(level)` is written in code as `border`."""
+    found = re.fullmatch(r"(?:[\w$]+(?:\.|::|#))*([\w$-]+)(?:\(.*\))?", claim.name)
+    return found[1] if found else ""
+
+
+def _source(claim: WorkClaim, scene: Scene) -> tuple[Path | None, str]:
+    files = scene.on_disk(claim.path) or []
+    text = scene.workspace.read(files[0]) if scene.workspace and len(files) == 1 else None
+    return (None, "") if text is None else (files[0], text)
+
+
+def _shows_text(act: Act) -> bool:
+    return bool(act.edit and act.edit.added and not re.match(r"\[\d+ lines? omitted", act.edit.added))
+
+
+def _holds(text: str, symbol: str) -> bool:
+    return bool(re.search(rf"(?<!\w){re.escape(symbol)}(?!\w)", text))
+
+
+def _is_manifest(path: str) -> bool:
+    return posixpath.basename(path) in MANIFESTS or "requirements" in path
+
+
+def _dashed(text: str) -> str:
+    return text.replace("_", "-")
+
+
+def _squashed(text: str) -> str:
+    return re.sub(r"[\W_]", "", text.casefold())

@@ -1,0 +1,125 @@
+"""The checker of work claims and the agent's tools, from the settings."""
+
+import logging
+import os
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from oracle.agents.calls import Json
+from oracle.agents.desk import Desk
+from oracle.agents.events import Call, Event, Session, State
+from oracle.agents.hosts.hooks import Objection
+from oracle.agents.masking import protect_environment
+from oracle.agents.recording import record_findings
+from oracle.config.agents import AgentSettings
+from oracle.config.environment import Environment
+from oracle.config.settings import Settings, load_config
+from oracle.core.errors import ConfigError, VerifyMeError
+from oracle.ledger import Ledger
+from oracle.reputation.score import Score
+from oracle.wiring.ledger import open_ledger
+from oracle.wiring.trust import build_gatekeeper, report_outcome
+
+if TYPE_CHECKING:
+    from oracle.agents.claims import SecondOpinion
+    from oracle.agents.tools import AgentTools
+
+
+log = logging.getLogger(__name__)
+
+
+def load_for_host(found: Path | None, *, named: bool) -> tuple[Settings, Environment]:
+    """A config that merely lies in the project may be a stranger's, so it runs and sends nothing unasked."""
+    settings, env = load_config(found)
+    if named or os.environ.get("VERIFYME_CONFIG"):
+        return settings, env
+    harmless = settings.agents.model_dump(exclude={"test_command", "extraction"})
+    return settings.model_copy(update={"agents": AgentSettings(**harmless)}), env
+
+
+def build_desk(settings: Settings, env: Environment) -> Desk:
+    protect_environment()
+    agents = settings.agents
+    second_opinion = _second_opinion(settings, env) if agents.extraction == "hosted" else None
+    return Desk(second_opinion, agents.test_command, agents.test_timeout.total_seconds())
+
+
+def build_tools(
+    settings: Settings, env: Environment, ledger: Ledger, current: Callable[[], Session]
+) -> "AgentTools":
+    from oracle.agents.tools import AgentTools
+
+    def check_fact(claim: str, evidence: str | None) -> dict[str, Any]:
+        from oracle.core.claim import Claim
+        from oracle.core.evidence import Passage
+        from oracle.core.job import Job
+        from oracle.wiring.pipeline import build_pipeline
+
+        job = Job(Claim(claim), (Passage(evidence),) if evidence else None)
+        # With no chain: an agent's question must not spend the operator's gas.
+        outcome = build_pipeline(settings, env, ledger, None).check(job)
+        record, verdict = outcome.record, outcome.verdict
+        return {
+            "claim": outcome.claim.text,
+            "answer": verdict.answer,
+            "confidence": verdict.confidence,
+            "model_count": verdict.model_count,
+            "rejected": verdict.rejected,
+            "reason": verdict.reason,
+            "explanation": record.explanation if record else "",
+            "quotes": [
+                {"text": quote.text, "url": passage.url}
+                for quote, passage in (record.citations if record else ())
+            ],
+            "record_hash": record.record_hash if record else None,
+        }
+
+    def advise(belief: str) -> dict[str, Any]:
+        from oracle.wiring.beliefs import build_beliefs
+
+        return build_beliefs(ledger).guard(belief).to_json()
+
+    look_up = build_gatekeeper(settings, env).score
+    return AgentTools(ledger, build_desk(settings, env), current, look_up, check_fact, advise)
+
+
+class HookServices:
+    """What a hook needs the whole product for."""
+
+    def __init__(self, found: Path | None, *, named: bool) -> None:
+        self._settings, self._env = load_for_host(found, named=named)
+
+    def look_up(self, subject: str) -> Score:
+        return build_gatekeeper(self._settings, self._env).score(subject)
+
+    def report_outcome(self, call: Call) -> None:
+        report_outcome(self._settings, self._env, call.tool, call.id, success=call.state is State.OK)
+
+    def review_turn(self, session: Session, events: list[Event]) -> list[Objection]:
+        findings, objections = build_desk(self._settings, self._env).last_turn(session, events)
+        if findings:
+            try:
+                with closing(open_ledger(self._settings, self._env)) as ledger:
+                    record_findings(ledger, session, findings)
+            except VerifyMeError as error:
+                log.warning("This turn's claims were checked, but not recorded. %s", error)
+        return objections
+
+    def use_tool(self, session: Session, name: str, arguments: Json) -> Json:
+        with closing(open_ledger(self._settings, self._env)) as ledger:
+            return build_tools(self._settings, self._env, ledger, lambda: session).use(name, arguments)
+
+
+def _second_opinion(settings: Settings, env: Environment) -> "SecondOpinion":
+    from oracle.agents.claims.hosted import HostedReader
+    from oracle.judges.hosted import HostedJudge
+    from oracle.wiring.judges import build_panel
+
+    for judge in build_panel(settings, env).judges:
+        if isinstance(judge, HostedJudge):
+            return HostedReader(judge, settings.panel.timeout_seconds)
+    raise ConfigError(
+        'agents.extraction is "hosted", but no judge is. Add one under [[judges]], or write "rules".'
+    )
