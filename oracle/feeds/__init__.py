@@ -1,1 +1,1 @@
-"""Where posts come from, and the text of our replies."""
+"""Where posts come from and replies go: Moltbook, or a file. Also the text of a reply."""

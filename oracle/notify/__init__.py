@@ -1,1 +1,1 @@
-"""Run reports for the operator."""
+"""Telling the operator: the run report, and Telegram."""

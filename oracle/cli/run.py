@@ -1,0 +1,77 @@
+"""`verifyme run`."""
+
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from typing import Annotated
+
+import typer
+
+from oracle.cli import options
+
+Once = Annotated[bool, typer.Option("--once", help="Do one run and exit, for cron and systemd timers.")]
+DryRun = Annotated[
+    bool, typer.Option("--dry-run", help="Show what one run would do. Nothing is settled, posted or sent.")
+]
+Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Log at debug level.")]
+
+
+def run(
+    once: Once = False,
+    dry_run: DryRun = False,
+    verbose: Verbose = False,
+    config: options.Config = None,
+    json: options.Json = False,
+) -> None:
+    """Check the feed's posts, settle the verdicts and reply, unattended."""
+    from oracle.cli.run_report import name_recipients, publisher
+    from oracle.config.settings import load_config
+    from oracle.core.errors import ConfigError
+    from oracle.logs import logging_to_stderr
+    from oracle.wiring.ledger import open_ledger
+    from oracle.wiring.worker import build_parts
+
+    settings, env = load_config(config)
+    level = "debug" if verbose else settings.worker.log_level
+    with ExitStack() as resources:
+        resources.enter_context(logging_to_stderr(level, as_json=settings.worker.log_format == "json"))
+        ledger = resources.enter_context(closing(open_ledger(settings, env)))
+        if dry_run:
+            from oracle.worker.rehearsal import rehearse
+
+            parts = build_parts(settings, env, ledger, None, resources)
+            if parts.feed is None:
+                raise ConfigError("A dry run shows what becomes of a feed's posts. Add [feed] to the config.")
+            name_recipients(parts)
+            report = rehearse(parts, parts.feed)
+            publisher(None, as_json=json)(report)
+            raise typer.Exit(report.exit_code)
+
+        from oracle.wiring.chain import open_chain
+        from oracle.worker.loop import Worker
+
+        chain = resources.enter_context(closing(open_chain(settings, env, ledger)))
+        parts = build_parts(settings, env, ledger, chain, resources)
+        name_recipients(parts)
+        worker = Worker(parts, chain, publisher(chain, as_json=json))
+        with _stopping_on_signals(worker.stop):
+            raise typer.Exit(worker.work(once=once))
+
+
+@contextmanager
+def _stopping_on_signals(stop: Callable[[], None]) -> Iterator[None]:
+    """The first signal stops cleanly. A second ends the process at once, which is safe too."""
+    numbers = (signal.SIGTERM, signal.SIGINT) if threading.current_thread() is threading.main_thread() else ()
+
+    def handle(*_: object) -> None:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)
+        stop()
+
+    previous = {number: signal.signal(number, handle) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)

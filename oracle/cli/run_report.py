@@ -1,0 +1,114 @@
+"""A run's report on the console, for a person or as JSON."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any
+
+from oracle.cli.output import emit, say
+from oracle.cli.verdicts import outcome_json, print_outcome
+from oracle.core.text import one_line
+from oracle.notify.report import Entry, RunReport
+from oracle.worker.parts import Parts, WorkerChain
+
+log = logging.getLogger(__name__)
+
+_LABEL_WIDTH = 10
+_RULE_WIDTH = 78
+_ENDINGS = {
+    "skipped": ("Skipped", "dim"),
+    "no_claim": ("No claim", ""),
+    "waiting": ("Later", "yellow"),
+    "parked": ("Parked", "red"),
+}
+_REPLY_WORDS = {"queued": "waits to be sent", "unsure": "not confirmed yet", "withheld": "none"}
+
+
+def name_recipients(parts: Parts) -> None:
+    hosts = {
+        "judges": [judge.host for judge in parts.pipeline.panel.judges],
+        "searches": [provider.host for provider in parts.pipeline.researcher.providers],
+    }
+    named = {
+        role: ", ".join(dict.fromkeys(filter(None, found))) or "on this machine"
+        for role, found in hosts.items()
+    }
+    log.info("starting", extra={"feed": parts.feed.source if parts.feed else None, **named})
+
+
+def publisher(chain: WorkerChain | None, *, as_json: bool) -> Callable[[RunReport], None]:
+    return _emit_report if as_json else lambda report: _print_report(report, chain)
+
+
+def _emit_report(report: RunReport) -> None:
+    for entry in report.entries:
+        emit(_entry_json(entry))
+    emit(
+        {
+            "type": "run",
+            "status": report.status,
+            "summary": report.summary,
+            "seconds": round(report.seconds, 3),
+            "queued": report.queued,
+            "errors": list(report.errors),
+            "alerts": list(report.alerts),
+            "cost": asdict(report.cost),
+        }
+    )
+
+
+def _entry_json(entry: Entry) -> dict[str, Any]:
+    post = entry.post
+    return {
+        "type": "item",
+        "key": entry.key,
+        "state": entry.state,
+        "why": entry.reason,
+        "post": post and {"id": post.id, "author": post.author, "title": post.title, "url": post.url},
+        "reply": entry.reply and {"text": entry.reply, "state": entry.reply_state, "why": entry.reply_note},
+        **(outcome_json(entry.outcome) if entry.outcome else {"claim": None}),
+    }
+
+
+def _print_report(report: RunReport, chain: WorkerChain | None) -> None:
+    for entry in report.entries:
+        _print_entry(entry, chain)
+    if report.entries:
+        _rule("Run report")
+    style = "bold red" if report.errors else "bold green"
+    say(_label("Run"), (report.status, style), f" in {report.seconds:.1f} s: {report.summary}")
+    for label, lines, style in (("Error", report.errors, "red"), ("Alert", report.alerts, "yellow")):
+        for line in lines:
+            say(_label(label), (line, style))
+    if not report.is_idle:
+        say(_label("Cost"), str(report.cost))
+
+
+def _print_entry(entry: Entry, chain: WorkerChain | None) -> None:
+    if post := entry.post:
+        _rule(f"{post.id} by {post.author}" if post.author else post.id)
+        say(_label("Post"), one_line(": ".join(filter(None, (post.title, post.content))), 200))
+    else:
+        _rule(entry.key)
+    if outcome := entry.outcome:
+        link = chain.tx_url(outcome.settlement.tx_hash) if chain and outcome.settlement else None
+        print_outcome(outcome, chain_name=chain.name if chain else None, tx_url=link)
+    if entry.state in _ENDINGS:
+        label, style = _ENDINGS[entry.state]
+        say(_label(label), (entry.reason or "", style))
+    if entry.reply and entry.reply_state:
+        state = _REPLY_WORDS.get(entry.reply_state, entry.reply_state)
+        say(_label("Reply"), f"{state}. {entry.reply_note}" if entry.reply_note else state)
+        if entry.reply_state != "withheld":
+            for line in filter(None, entry.reply.split("\n")):
+                say(_label(""), ("│ ", "cyan"), line)
+
+
+def _rule(title: str) -> None:
+    name = one_line(title, _RULE_WIDTH - 8)
+    say()
+    say(("── ", "dim"), (name, "bold"), (" " + "─" * (_RULE_WIDTH - 4 - len(name)), "dim"))
+
+
+def _label(text: str) -> tuple[str, str]:
+    return f"{text:<{_LABEL_WIDTH}}", "dim"

@@ -1,0 +1,84 @@
+"""What the worker needs from a feed."""
+
+import datetime
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from oracle.core.errors import OutageError, VerifyMeError
+from oracle.core.post import Post
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    """Who we are on the feed, and how often it lets us comment."""
+
+    name: str | None = None
+    comment_interval: datetime.timedelta = datetime.timedelta(0)
+    comments_per_day: int | None = None
+
+    def wrote(self, post: Post) -> bool:
+        return bool(self.name and post.author and self.name.casefold() == post.author.casefold())
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """`closed` says, by id, why a post takes no reply. `problems` are entries that could not be read."""
+
+    posts: list[Post] = field(default_factory=list)
+    closed: dict[str, str] = field(default_factory=dict)
+    problems: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Comment:
+    """A reply that the feed has. A challenge that we never saw or answered is a failed one."""
+
+    id: str
+    failed_challenge: bool = False
+
+
+class PostClosedError(VerifyMeError):
+    """The post is deleted or locked."""
+
+
+class RefusedError(VerifyMeError):
+    """The feed is up, and turned this very request down."""
+
+
+class RateLimitedError(OutageError):
+    """The request was not carried out, and may be made again at `until`."""
+
+    def __init__(self, message: str, until: datetime.datetime) -> None:
+        super().__init__(message)
+        self.until = until
+
+
+class SuspendedError(RateLimitedError):
+    """The account may not write before `until`."""
+
+
+class Feed(Protocol):
+    @property
+    def name(self) -> str:
+        """Sets this feed's posts and limits apart in the ledger."""
+
+    @property
+    def source(self) -> str:
+        """What is listed, such as one submolt."""
+
+    def account(self) -> Account: ...
+
+    def list_posts(self, since: datetime.datetime | None) -> Listing:
+        """At least the posts made since then. Their text may be cut."""
+
+    def read(self, post: Post) -> Post:
+        """The whole post as it is now, or `PostClosedError`."""
+
+    def reply(self, post_id: str, text: str, parent_id: str | None = None) -> Comment:
+        """Try once. After a `TransientError` the reply may be there or not: ask `find_reply`."""
+
+    def find_reply(self, post_id: str, text: str) -> Comment | None: ...
+
+    def hidden_replies(self) -> Collection[str]:
+        """The ids of our recent comments that the feed hides as spam."""

@@ -1,0 +1,109 @@
+"""The words of our replies. Feeds render Markdown, so outside text is escaped to stay text."""
+
+import difflib
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from oracle.core.consensus import Reason, Verdict
+from oracle.core.evidence import Passage
+from oracle.core.job import Outcome
+from oracle.core.post import Post
+from oracle.core.record import Record
+from oracle.core.text import one_line, printable, words
+
+# The search drops text that starts so: our own replies are never evidence.
+OPENING = "VerifyMe verdict:"
+
+_MOST_QUOTES = 3
+_NEAR = 0.8
+_MARKUP = re.compile(r"[\\`*\[\]<>]|~(?=~)|(?<!\w)_|_(?!\w)|&(?=#?\w+;)")
+_MENTION = re.compile(r"@(?=\w)")
+_ADDRESS = re.compile(r"(?i)(?<=:)(?=//)|(?<=\bwww)(?=\.)")
+_WHY_REJECTED = {
+    Reason.NO_MAJORITY: "the judges reached no majority",
+    Reason.OUTAGE: "too few judges or searches could be reached",
+    Reason.TOO_FEW_ORIGINS: "too few independent sources",
+    None: "no majority",
+}
+
+
+@dataclass(frozen=True)
+class ReplyWriter:
+    """`page_url` gives the page of a query hash, and `tx_url` that of a transaction."""
+
+    links: bool = True
+    tx_url: Callable[[str], str | None] = lambda tx_hash: None
+    page_url: Callable[[str], str | None] = lambda query_hash: None
+
+    def verdict(self, outcome: Outcome, post: Post, *, corrects: str | None = None) -> str:
+        """`corrects` is the answer of our earlier reply, which this one replaces."""
+        return "\n\n".join(self._paragraphs(outcome, post, corrects))
+
+    def _paragraphs(self, outcome: Outcome, post: Post, corrects: str | None) -> Iterator[str]:
+        record, settlement = outcome.supporting_record, outcome.settlement
+        yield f"{OPENING} {outcome.verdict.answer} ({standing(outcome.verdict, record)})"
+        if corrects:
+            yield f"Correction: my earlier reply said {corrects}. A later round has changed the verdict."
+        yield f"Claim: “{plain(outcome.claim.text)}”"
+        if record and record.explanation:
+            yield f"Why: {plain(record.explanation, 600)}"
+        if record and record.citations:
+            cited = record.citations[:_MOST_QUOTES]
+            lines = (f"- “{plain(quoted.text, 300)}” — {self._source(passage)}" for quoted, passage in cited)
+            yield "\n".join(["Sources:", *lines])
+        if settlement:
+            if len(settlement.votes) > 1:
+                dissent = " This operator's own panel disagreed." if outcome.record and not record else ""
+                yield f"Committee: {len(settlement.votes)} operators voted for this verdict.{dissent}"
+            link = self.tx_url(settlement.tx_hash) if self.links else None
+            when = f"{settlement.settled_at:%Y-%m-%d}, round {settlement.round}"
+            yield f"Settled on {when}. Transaction: {link or settlement.tx_hash}"
+        if self.links and (page := self.page_url(outcome.claim.query_hash)):
+            yield f"Evidence and ballots: {page}"
+        if outcome.reused:
+            # The same text under two posts gets an account suspended.
+            author = f" by {plain(post.author, 60)}" if post.author else ""
+            yield f"This answers “{plain(post.title or post.content, 120)}”{author} (post {plain(post.id)})."
+
+    def _source(self, passage: Passage) -> str:
+        if not passage.is_public:
+            # A file's path is the operator's own business, even where it serves as the title.
+            title = passage.title or ""
+            if re.match(r"(?i)file:|[/~\\]|[a-z]:[\\/]|\S+[\\/].*\.\w+$", title):
+                title = re.split(r"[\\/]", title)[-1]
+            return plain(title, 100) or "a document"
+        address = quote(passage.url or "", safe="%/:?#=&+,;@!$~") if self.links else plain(passage.origin)
+        return f"{plain(passage.title, 100)}, {address}" if passage.title else address
+
+
+def standing(verdict: Verdict, record: Record | None) -> str:
+    """How firmly a verdict stands, as in "confidence 90%, 3/3 agreed"."""
+    if verdict.rejected:
+        return _WHY_REJECTED[verdict.reason]
+    ours = record is not None and record.verdict.model_count == verdict.model_count
+    agreed = (
+        f"{verdict.model_count}/{len(record.ballots)}" if record and ours else f"{verdict.model_count} judges"
+    )
+    return f"confidence {verdict.confidence}%, {agreed} agreed"
+
+
+def no_claim_reply(reason: str) -> str:
+    return f"{OPENING} none. {plain(reason, 500)}"
+
+
+def is_near(text: str, earlier: Iterable[str]) -> bool:
+    """Whether `text` shares most of its words, in order, with any earlier text."""
+    matcher = difflib.SequenceMatcher(None, b=words(text), autojunk=False)
+    for other in earlier:
+        matcher.set_seq1(words(other))
+        if matcher.quick_ratio() >= _NEAR and matcher.ratio() >= _NEAR:
+            return True
+    return False
+
+
+def plain(text: str, limit: int | None = None) -> str:
+    """One line that makes no markup, link or mention."""
+    escaped = _MARKUP.sub(r"\\\g<0>", printable(one_line(text, limit)))
+    return _ADDRESS.sub("\u2060", _MENTION.sub("@\u2060", escaped))

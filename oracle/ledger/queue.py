@@ -1,0 +1,261 @@
+"""The worker's durable queue: posts, and claims that came with no post."""
+
+import datetime
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+import sqlalchemy as sa
+
+from oracle.core.claim import Claim
+from oracle.core.post import Post
+from oracle.ledger.database import Ledger
+from oracle.ledger.locks import LockLostError
+from oracle.ledger.schema import Moment, metadata, now, upsert
+
+
+class State(StrEnum):
+    WAITING = "waiting"
+    PENDING = "pending"  # Our vote is cast, and waits for a quorum.
+    SETTLED = "settled"
+    NO_CLAIM = "no_claim"
+    SKIPPED = "skipped"
+    PARKED = "parked"
+
+
+OPEN = (State.WAITING, State.PENDING)
+
+# Rows stay for good: they are how a post is known to have been handled.
+items = sa.Table(
+    "queue",
+    metadata,
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("priority", sa.Integer, nullable=False),
+    sa.Column("feed", sa.Text),
+    sa.Column("post_id", sa.Text),
+    sa.Column("author", sa.Text, index=True),
+    sa.Column("title", sa.Text),
+    sa.Column("content", sa.Text),
+    sa.Column("url", sa.Text),
+    sa.Column("posted_at", Moment),
+    sa.Column("queued_at", Moment, nullable=False),
+    sa.Column("state", sa.Text, nullable=False, index=True),
+    sa.Column("reason", sa.Text),
+    sa.Column("claim", sa.Text),
+    sa.Column("claim_date", sa.Date),
+    sa.Column("query_hash", sa.Text, index=True),
+    sa.Column("served_at", Moment),
+    # The round that answers it, and the record if one was made for it.
+    sa.Column("scope", sa.Text),
+    sa.Column("round", sa.Integer),
+    sa.Column("record_hash", sa.Text),
+    # Who works on it now, and in which workflow. A workflow with no owner was interrupted.
+    sa.Column("owner", sa.Text, index=True),
+    sa.Column("workflow_id", sa.Text),
+    sa.Column("attempts", sa.Integer, nullable=False),
+    sa.Column("outages", sa.Integer, nullable=False),
+    sa.Column("interruptions", sa.Integer, nullable=False),
+    sa.Column("retry_at", Moment),
+    sa.Column("is_news", sa.Boolean, nullable=False, index=True),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A post has no `claim` until it is read. With no `post`, there is nobody to reply to."""
+
+    key: str
+    kind: str
+    state: State
+    post: Post | None = None
+    claim: Claim | None = None
+    reason: str | None = None
+    scope: str | None = None
+    round: int | None = None
+    record_hash: str | None = None
+    workflow_id: str | None = None
+    attempts: int = 0
+    outages: int = 0
+    interruptions: int = 0
+
+
+def post_key(feed: str, post_id: str) -> str:
+    return f"{feed}/{post_id}"
+
+
+def claim_fields(claim: Claim) -> dict[str, Any]:
+    return {"claim": claim.text, "claim_date": claim.date, "query_hash": claim.query_hash}
+
+
+def item_from(row: sa.Row[Any]) -> Item:
+    post = Post(row.post_id, row.title, row.content, row.author, row.posted_at, row.url) if row.feed else None
+    return Item(
+        row.key,
+        row.kind,
+        State(row.state),
+        post,
+        Claim(row.claim, row.claim_date) if row.claim else None,
+        row.reason,
+        row.scope,
+        row.round,
+        row.record_hash,
+        row.workflow_id,
+        row.attempts,
+        row.outages,
+        row.interruptions,
+    )
+
+
+def update_held(connection: sa.Connection, key: str, owner: str, values: dict[str, Any]) -> None:
+    """Write only while the item is still `owner`'s; otherwise fail the whole transaction."""
+    if not connection.execute(
+        items.update().where(items.c.key == key, items.c.owner == owner).values(values)
+    ).rowcount:
+        raise LockLostError(key)
+
+
+class Queue:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    def submit(self, key: str, claim: Claim, *, kind: str = "claim", priority: int = 0) -> bool:
+        """Queue a claim that has no post; higher `priority` goes first. False if `key` is known."""
+        with self._ledger.write() as connection:
+            return _insert(connection, key, kind=kind, priority=priority, **claim_fields(claim))
+
+    def add_posts(self, feed: str, posts: Sequence[tuple[Post, str | None]]) -> None:
+        """Each post comes with the reason to skip it, or None."""
+        with self._ledger.write() as connection:
+            for post, skip in posts:
+                fields = {"title": post.title, "content": post.content[:200] if skip else post.content}
+                fields |= {"feed": feed, "post_id": post.id, "kind": "post"}
+                ending = {"state": State.SKIPPED, "reason": skip, "is_news": True} if skip else {}
+                key = post_key(feed, post.id)
+                _insert(
+                    connection,
+                    key,
+                    author=post.author,
+                    url=post.url,
+                    posted_at=post.created_at,
+                    **fields,
+                    **ending,
+                )
+
+    def states(self, keys: Sequence[str]) -> dict[str, State]:
+        """The state of each key that is known."""
+        found = {}
+        with self._ledger.read() as connection:
+            for start in range(0, len(keys), 500):
+                query = sa.select(items.c.key, items.c.state).where(
+                    items.c.key.in_(keys[start : start + 500])
+                )
+                found |= {key: State(state) for key, state in connection.execute(query)}
+        return found
+
+    def get(self, key: str) -> Item | None:
+        return next(iter(self._items(items.c.key == key)), None)
+
+    def in_state(self, *states: State, limit: int | None = None) -> list[Item]:
+        return self._items(items.c.state.in_(states), limit=limit)
+
+    def counts(self) -> dict[State, int]:
+        with self._ledger.read() as connection:
+            rows = connection.execute(sa.select(items.c.state, sa.func.count()).group_by(items.c.state))
+            return dict.fromkeys(State, 0) | {State(state): count for state, count in rows}
+
+    def unread(self, feed: str) -> list[Post]:
+        """The posts that wait to be looked at for a claim, without their text."""
+        query = sa.select(
+            items.c.post_id, items.c.author, sa.func.coalesce(items.c.posted_at, items.c.queued_at)
+        )
+        query = query.where(*_free(), items.c.feed == feed, items.c.claim.is_(None)).order_by(
+            items.c.queued_at
+        )
+        with self._ledger.read() as connection:
+            return [
+                Post(post_id, author=author, created_at=at)
+                for post_id, author, at in connection.execute(query)
+            ]
+
+    def last_served(self, feed: str) -> dict[str | None, datetime.datetime]:
+        """When each author with a waiting post last had a claim taken."""
+        waiting = sa.select(items.c.author).where(items.c.state == State.WAITING)
+        query = sa.select(items.c.author, sa.func.max(items.c.served_at)).group_by(items.c.author)
+        query = query.where(items.c.feed == feed, items.c.author.in_(waiting), items.c.served_at.is_not(None))
+        with self._ledger.read() as connection:
+            return dict(connection.execute(query).tuples().all())
+
+    def due(self, feed: str | None, limit: int, *, by: datetime.datetime) -> list[str]:
+        """Claims to work on, with those that were put off to a time no later than `by`."""
+        query = sa.select(items.c.key).where(
+            *_free(),
+            items.c.claim.is_not(None),
+            items.c.feed.is_(None) | (items.c.feed == feed),
+            items.c.retry_at.is_(None) | (items.c.retry_at <= by),
+        )
+        with self._ledger.read() as connection:
+            return list(
+                connection.scalars(query.order_by(items.c.priority.desc(), items.c.queued_at).limit(limit))
+            )
+
+    def make_due(self) -> None:
+        """End every wait, as each run tries everything once."""
+        with self._ledger.write() as connection:
+            connection.execute(
+                items.update().where(*_free(), items.c.retry_at.is_not(None)).values(retry_at=None)
+            )
+
+    def take(self, key: str, owner: str, workflow_id: str) -> Item | None:
+        """Give the item to `owner`, if it is still free. One that was interrupted keeps its workflow."""
+        workflow = sa.func.coalesce(items.c.workflow_id, workflow_id)
+        is_due = items.c.retry_at.is_(None) | (items.c.retry_at <= now())
+        taking = (
+            items.update()
+            .where(items.c.key == key, *_free(), is_due)
+            .values(owner=owner, workflow_id=workflow)
+        )
+        with self._ledger.write() as connection:
+            row = connection.execute(taking.returning(items)).first()
+        return item_from(row) if row else None
+
+    def owners(self) -> list[str]:
+        with self._ledger.read() as connection:
+            return list(
+                connection.scalars(sa.select(items.c.owner).where(items.c.owner.is_not(None)).distinct())
+            )
+
+    def free(self, owner: str, *, but: Collection[str] = ()) -> int:
+        """Take away what `owner` holds, for others to go on with."""
+        held = items.update().where(items.c.owner == owner, items.c.key.not_in(but))
+        with self._ledger.write() as connection:
+            return connection.execute(
+                held.values(owner=None, interruptions=items.c.interruptions + 1)
+            ).rowcount
+
+    def unpark(self, name: str | None = None) -> int:
+        """Queue a parked item again, by its key or its post's id; with no name, all of them."""
+        parked = items.update().where(items.c.state == State.PARKED)
+        if name is not None:
+            parked = parked.where((items.c.key == name) | (items.c.post_id == name))
+        fresh = {"state": State.WAITING, "attempts": 0, "interruptions": 0, "retry_at": None}
+        with self._ledger.write() as connection:
+            return connection.execute(parked.values(fresh)).rowcount
+
+    def _items(self, condition: sa.ColumnElement[bool], limit: int | None = None) -> list[Item]:
+        with self._ledger.read() as connection:
+            rows = connection.execute(
+                items.select().where(condition).order_by(items.c.queued_at).limit(limit)
+            )
+            return [item_from(row) for row in rows]
+
+
+def _free() -> tuple[sa.ColumnElement[bool], ...]:
+    return items.c.state.in_(OPEN), items.c.owner.is_(None)
+
+
+def _insert(connection: sa.Connection, key: str, **fields: Any) -> bool:
+    row = dict.fromkeys(("priority", "attempts", "outages", "interruptions"), 0)
+    start = {"key": key, "state": State.WAITING, "queued_at": now(), "is_news": False}
+    return upsert(connection, items, row | start | fields)

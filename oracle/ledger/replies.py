@@ -1,0 +1,164 @@
+"""Our replies: each text is stored before it is sent, and sent byte for byte on every try."""
+
+import datetime
+from collections.abc import Collection
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+import sqlalchemy as sa
+
+from oracle.ledger.database import Ledger
+from oracle.ledger.queue import items
+from oracle.ledger.schema import Moment, metadata, now, upsert
+
+# The round of a reply that explains why a post has no claim.
+NO_ROUND = 0
+
+
+class ReplyState(StrEnum):
+    QUEUED = "queued"
+    UNSURE = "unsure"  # A request left, and its answer did not come back.
+    SENT = "sent"
+    HIDDEN = "hidden"
+    WITHHELD = "withheld"
+    PARKED = "parked"
+
+
+UNSENT = (ReplyState.QUEUED, ReplyState.UNSURE)
+
+replies = sa.Table(
+    "replies",
+    metadata,
+    sa.Column("item_key", sa.Text, sa.ForeignKey("queue.key"), primary_key=True),
+    sa.Column("round", sa.Integer, primary_key=True),
+    sa.Column("feed", sa.Text, nullable=False),
+    sa.Column("post_id", sa.Text, nullable=False),
+    sa.Column("text", sa.Text, nullable=False),
+    sa.Column("corrects_round", sa.Integer),
+    sa.Column("state", sa.Text, nullable=False, index=True),
+    sa.Column("reason", sa.Text),
+    sa.Column("comment_id", sa.Text),
+    sa.Column("attempts", sa.Integer, nullable=False),
+    sa.Column("written_at", Moment, nullable=False, index=True),
+    sa.Column("tried_at", Moment, index=True),
+    sa.Column("retry_at", Moment),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class StoredReply:
+    item_key: str
+    round: int
+    feed: str
+    post_id: str
+    text: str
+    corrects_round: int | None = None
+    state: str = ReplyState.QUEUED
+    reason: str | None = None
+    comment_id: str | None = None
+    attempts: int = 0
+
+
+def add_reply(connection: sa.Connection, reply: StoredReply) -> None:
+    """The first text for a post and a round stands."""
+    row = {name: getattr(reply, name) for name in StoredReply.__dataclass_fields__}
+    upsert(connection, replies, row | {"written_at": now()})
+
+
+def update_reply(connection: sa.Connection, reply: StoredReply, **values: Any) -> bool:
+    """False if it has been sent meanwhile."""
+    this = (replies.c.item_key == reply.item_key, replies.c.round == reply.round, replies.c.state.in_(UNSENT))
+    return bool(connection.execute(replies.update().where(*this).values(values)).rowcount)
+
+
+class Replies:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    def of_item(self, key: str) -> list[StoredReply]:
+        """Oldest round first."""
+        return self._select(replies.select().where(replies.c.item_key == key).order_by(replies.c.round))
+
+    def in_state(self, *states: ReplyState) -> list[StoredReply]:
+        return self._select(
+            replies.select().where(replies.c.state.in_(states)).order_by(replies.c.written_at)
+        )
+
+    def count(self, feed: str, *states: ReplyState) -> int:
+        query = sa.select(sa.func.count()).where(replies.c.feed == feed, replies.c.state.in_(states))
+        with self._ledger.read() as connection:
+            return connection.scalar(query) or 0
+
+    def next_due(self, feed: str, states: Collection[ReplyState] = UNSENT) -> StoredReply | None:
+        """Verdicts go before explanations, and what has failed goes last, so that it blocks nothing."""
+        original = replies.alias()
+        corrects_unsent = sa.exists().where(
+            original.c.item_key == replies.c.item_key,
+            original.c.round == replies.c.corrects_round,
+            original.c.state.in_((*UNSENT, ReplyState.PARKED)),
+        )
+        is_due = replies.c.retry_at.is_(None) | (replies.c.retry_at <= now())
+        query = replies.select().where(
+            replies.c.feed == feed, replies.c.state.in_(states), is_due, ~corrects_unsent
+        )
+        failed_at = sa.case((replies.c.retry_at.is_not(None), replies.c.tried_at))
+        order = (failed_at.nulls_first(), replies.c.round == NO_ROUND, replies.c.written_at)
+        return next(iter(self._select(query.order_by(*order).limit(1))), None)
+
+    def make_due(self) -> None:
+        with self._ledger.write() as connection:
+            put_off = (replies.c.state.in_(UNSENT), replies.c.retry_at > now())
+            connection.execute(replies.update().where(*put_off).values(retry_at=now()))
+
+    def posted_since(self, feed: str, since: datetime.datetime) -> list[datetime.datetime]:
+        """When each comment that the feed may have counted was made, oldest first."""
+        counted = replies.c.state.in_((ReplyState.UNSURE, ReplyState.SENT, ReplyState.HIDDEN))
+        query = sa.select(replies.c.tried_at).where(
+            replies.c.tried_at > since, replies.c.feed == feed, counted
+        )
+        with self._ledger.read() as connection:
+            return list(connection.scalars(query.order_by(replies.c.tried_at)))
+
+    def explanations(self, feed: str) -> list[tuple[str, datetime.datetime]]:
+        """The text and time of each comment on a post with no claim."""
+        query = sa.select(replies.c.text, replies.c.written_at).where(
+            replies.c.feed == feed, replies.c.round == NO_ROUND, replies.c.state != ReplyState.WITHHELD
+        )
+        with self._ledger.read() as connection:
+            return [(text, at) for text, at in connection.execute(query)]
+
+    def count_on_claim(self, feed: str, query_hash: str, since: datetime.datetime) -> int:
+        query = sa.select(sa.func.count()).select_from(replies.join(items))
+        query = query.where(items.c.query_hash == query_hash, replies.c.feed == feed)
+        with self._ledger.read() as connection:
+            recent = (replies.c.written_at > since, replies.c.state != ReplyState.WITHHELD)
+            return connection.scalar(query.where(*recent)) or 0
+
+    def mark_hidden(self, feed: str, comment_ids: Collection[str]) -> list[str]:
+        """Give the ids of the posts whose replies were not known to be hidden."""
+        sent = (
+            replies.c.feed == feed,
+            replies.c.state == ReplyState.SENT,
+            replies.c.comment_id.in_(comment_ids),
+        )
+        hiding = replies.update().where(*sent).values(state=ReplyState.HIDDEN, reason="It is hidden as spam.")
+        with self._ledger.write() as connection:
+            return list(connection.scalars(hiding.returning(replies.c.post_id)))
+
+    def unpark(self, name: str | None = None) -> int:
+        """Queue parked replies again. They may have arrived after all, so they are looked for first."""
+        parked = replies.update().where(replies.c.state == ReplyState.PARKED)
+        if name is not None:
+            parked = parked.where((replies.c.item_key == name) | (replies.c.post_id == name))
+        with self._ledger.write() as connection:
+            return connection.execute(
+                parked.values(state=ReplyState.UNSURE, attempts=0, retry_at=None)
+            ).rowcount
+
+    def _select(self, query: sa.Select[Any]) -> list[StoredReply]:
+        with self._ledger.read() as connection:
+            rows = connection.execute(query).mappings()
+            return [
+                StoredReply(**{name: row[name] for name in StoredReply.__dataclass_fields__}) for row in rows
+            ]

@@ -1,0 +1,112 @@
+"""The worker's parts: its feed, its chat and the operator's choices."""
+
+import datetime
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+
+from oracle.config.environment import Environment
+from oracle.config.settings import Settings
+from oracle.config.worker import FeedSettings, TelegramSettings
+from oracle.core.errors import ConfigError
+from oracle.feeds.base import Feed
+from oracle.feeds.file import FileFeed
+from oracle.feeds.moltbook import Moltbook
+from oracle.feeds.moltbook_api import MoltbookApi
+from oracle.feeds.text import ReplyWriter
+from oracle.judges.panel import JudgePanel
+from oracle.judges.prices import cost_usd
+from oracle.ledger import Ledger
+from oracle.ledger.marks import Marks
+from oracle.ledger.search_cache import SearchCache
+from oracle.notify.telegram import Telegram
+from oracle.wiring.judges import build_extractor
+from oracle.wiring.pipeline import build_pipeline
+from oracle.worker.parts import Parts, Policy, WorkerChain
+
+REPLIES_FILE = "replies.jsonl"
+
+
+def build_parts(
+    settings: Settings, env: Environment, ledger: Ledger, chain: WorkerChain | None, resources: ExitStack
+) -> Parts:
+    """With no `chain`, the parts of a dry run. Connections close with `resources`."""
+    feed = settings.feed and build_feed(settings.feed, env, ledger, resources)
+    telegram = build_telegram(settings.telegram, env, resources) if settings.telegram and chain else None
+    pipeline = build_pipeline(settings, env, ledger, chain)
+    hosted = any(judge.host for judge in pipeline.panel.judges)
+    links = settings.feed.links if settings.feed else True
+    return Parts(
+        ledger,
+        pipeline,
+        build_extractor(settings, env),
+        _policy(settings, hosted=hosted, shared=ledger.is_postgres),
+        ReplyWriter(links, chain.tx_url if chain else lambda _: None, _page_url(settings.worker.public_url)),
+        pipeline.panel.cost_usd if isinstance(pipeline.panel, JudgePanel) else cost_usd,
+        feed,
+        telegram,
+        chores=[SearchCache(ledger, settings.evidence.cache_lifetime).prune],
+    )
+
+
+def build_feed(feed: FeedSettings, env: Environment, ledger: Ledger, resources: ExitStack) -> Feed:
+    if feed.path:
+        return FileFeed(feed.path, feed.replies or env.home / REPLIES_FILE, feed.agent_name)
+    key = env.secret(feed.api_key_env)
+    if key is None:
+        raise ConfigError(
+            f"The Moltbook feed needs a key, but {feed.api_key_env} is not set. "
+            "Set it in the environment or in .env; `verifyme init --register NAME` gets one."
+        )
+    api = MoltbookApi(
+        feed.base_url,
+        key,
+        timeout_seconds=feed.timeout_seconds,
+        holds=Marks(ledger),
+        key_name=feed.api_key_env,
+    )
+    return Moltbook(resources.enter_context(closing(api)), feed.submolt)
+
+
+def build_telegram(chat: TelegramSettings, env: Environment, resources: ExitStack) -> Telegram:
+    token = env.secret(chat.api_key_env)
+    if token is None:
+        raise ConfigError(
+            f"[telegram] needs a bot token, but {chat.api_key_env} is not set. "
+            "Set it in the environment or in .env, or remove the section."
+        )
+    telegram = Telegram(
+        chat.base_url,
+        token,
+        str(chat.chat_id),
+        timeout_seconds=chat.timeout_seconds,
+        key_name=chat.api_key_env,
+    )
+    return resources.enter_context(closing(telegram))
+
+
+def _page_url(public_url: str | None) -> Callable[[str], str | None]:
+    return lambda query_hash: public_url and f"{public_url.rstrip('/')}/verdicts/{query_hash}"
+
+
+def _policy(settings: Settings, *, hosted: bool, shared: bool) -> Policy:
+    feed, worker = settings.feed or FeedSettings(), settings.worker
+    # Local judges are bound by the processor, and on Postgres each claim in hand takes a connection.
+    concurrency = 4 if not hosted else 16 if shared else 64
+    default_age = None if feed.path else datetime.timedelta(days=1)
+    return Policy(
+        every=feed.every,
+        lease=settings.ledger.lease,
+        quorum_poll=settings.chain.poll,
+        concurrency=worker.concurrency or concurrency,
+        max_attempts=worker.max_attempts,
+        daily_tokens=worker.daily_tokens,
+        low_balance_wei=round(worker.low_balance_eth * 10**18),
+        report_idle_runs=bool(settings.telegram and settings.telegram.report_idle_runs),
+        max_claims_per_run=feed.max_claims_per_run,
+        max_age=default_age if feed.max_age is None else feed.max_age,
+        comment_interval=feed.comment_interval,
+        comments_per_day=feed.comments_per_day,
+        max_failed_challenges=feed.max_failed_challenges,
+        explain_no_claim=feed.explain_no_claim,
+        explanations_per_day=feed.explanations_per_day,
+    )

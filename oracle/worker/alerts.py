@@ -1,0 +1,56 @@
+"""What the operator must hear of, at most once a day for each cause."""
+
+import datetime
+import logging
+
+from oracle.chain.networks import ether
+from oracle.core.record import Record
+from oracle.ledger.marks import Marks, start_hold
+from oracle.ledger.runs import add_notices
+from oracle.ledger.schema import now
+from oracle.notify.telegram import split_message
+from oracle.worker.parts import Parts, WorkerChain
+
+log = logging.getLogger(__name__)
+
+_QUIET = datetime.timedelta(days=1)
+
+
+class Alerts:
+    def __init__(self, parts: Parts) -> None:
+        self._parts = parts
+        self._raised: list[str] = []
+
+    def raise_once(self, cause: str, text: str) -> None:
+        with self._parts.ledger.write() as connection:
+            if not start_hold(connection, f"alert {cause}", now() + _QUIET):
+                return
+            if self._parts.telegram:
+                add_notices(connection, split_message(f"VerifyMe alert: {text}"))
+        log.warning("alert", extra={"text": text})
+        self._raised.append(text)
+
+    def clear(self, cause: str) -> None:
+        """The cause is gone, so its return is news."""
+        marks = Marks(self._parts.ledger)
+        if marks.held_until(f"alert {cause}"):
+            marks.hold(f"alert {cause}", now())
+
+    def collect(self) -> list[str]:
+        """Those raised since the last call."""
+        raised, self._raised = self._raised, []
+        return raised
+
+    def about_judges(self, record: Record) -> None:
+        for ballot in record.ballots:
+            if ballot.down:
+                self.raise_once(
+                    f"judge {ballot.judge}", f"The judge {ballot.judge} is failing: {ballot.error}"
+                )
+
+    def about_balance(self, chain: WorkerChain) -> None:
+        balance = chain.balance_wei()
+        if balance < self._parts.policy.low_balance_wei:
+            self.raise_once("balance", f"Low balance: {ether(balance)} on {chain.name}. Top the key up.")
+        else:
+            self.clear("balance")

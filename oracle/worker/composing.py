@@ -1,0 +1,54 @@
+"""Whether a post gets a reply. Near-identical comments get an account suspended."""
+
+import datetime
+import re
+
+from oracle.core.job import Outcome
+from oracle.core.post import Extraction, Post
+from oracle.feeds.base import Feed
+from oracle.feeds.text import is_near, no_claim_reply
+from oracle.ledger.queue import post_key
+from oracle.ledger.replies import NO_ROUND, Replies, ReplyState, StoredReply
+from oracle.ledger.schema import now
+from oracle.worker.parts import Parts
+
+DAY = datetime.timedelta(days=1)
+MOST_REPLIES_ON_A_CLAIM_A_DAY = 5
+
+
+def verdict_reply(parts: Parts, feed: Feed, post: Post, outcome: Outcome) -> StoredReply:
+    round = outcome.settlement.round if outcome.settlement else NO_ROUND
+    withheld = None
+    if outcome.reused and parts.policy.limits(feed.account()).comments_per_day:
+        earlier = Replies(parts.ledger).count_on_claim(feed.name, outcome.claim.query_hash, now() - DAY)
+        if earlier >= MOST_REPLIES_ON_A_CLAIM_A_DAY:
+            withheld = f"This claim has had {earlier} replies within a day."
+    return _reply(feed, post, round, parts.writer.verdict(outcome, post), withheld)
+
+
+def explanation(parts: Parts, feed: Feed, post: Post, extraction: Extraction) -> StoredReply:
+    """The comment on a post with no claim."""
+    policy, text = parts.policy, no_claim_reply(extraction.reason)
+    earlier = Replies(parts.ledger).explanations(feed.name)
+    withheld = None
+    if policy.explain_no_claim == "never":
+        withheld = "feed.explain_no_claim is never."
+    elif policy.explain_no_claim == "when_addressed" and not _is_addressed(post, feed.account().name):
+        withheld = "The post does not address us."
+    elif sum(at > now() - DAY for _, at in earlier) >= policy.explanations_per_day:
+        withheld = "feed.explanations_per_day is used up."
+    elif is_near(text, (other for other, _ in earlier)):
+        withheld = "It is too close to an earlier comment."
+    return _reply(feed, post, NO_ROUND, text, withheld)
+
+
+def _is_addressed(post: Post, agent_name: str | None) -> bool:
+    names = "|".join(re.escape(name) for name in ("!verify", "verifyme", agent_name) if name)
+    return bool(re.search(rf"(?<!\w)(?:{names})(?!\w)", post.text, re.IGNORECASE))
+
+
+def _reply(feed: Feed, post: Post, round: int, text: str, withheld: str | None) -> StoredReply:
+    state = ReplyState.WITHHELD if withheld else ReplyState.QUEUED
+    return StoredReply(
+        post_key(feed.name, post.id), round, feed.name, post.id, text, state=state, reason=withheld
+    )

@@ -1,0 +1,181 @@
+"""Sends the stored replies, each once, within the feed's limits."""
+
+import datetime
+import logging
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from oracle.core.errors import ConfigError, OutageError
+from oracle.feeds.base import Account, Comment, Feed, PostClosedError, RateLimitedError, SuspendedError
+from oracle.ledger.locks import Lock, LockBusyError, LockLostError
+from oracle.ledger.marks import Marks, set_count, set_time
+from oracle.ledger.replies import UNSENT, Replies, ReplyState, StoredReply, update_reply
+from oracle.ledger.schema import now
+from oracle.worker.alerts import Alerts
+from oracle.worker.composing import DAY
+from oracle.worker.limits import Limits
+from oracle.worker.parts import Parts
+from oracle.worker.steps import describe
+
+log = logging.getLogger(__name__)
+
+# A run waits out a cooldown, but not a day's limit.
+_PATIENCE = datetime.timedelta(seconds=120)
+_PUT_OFF = datetime.timedelta(minutes=5)
+_TRIES = 3
+
+
+class Delivery:
+    def __init__(
+        self,
+        parts: Parts,
+        feed: Feed,
+        alerts: Alerts,
+        check_lease: Callable[[], None],
+        stopping: threading.Event,
+    ) -> None:
+        self._ledger = parts.ledger
+        self._policy = parts.policy
+        self._feed = feed
+        self._alerts = alerts
+        self._check_lease = check_lease
+        self._stopping = stopping
+        self._replies = Replies(parts.ledger)
+        self._marks = Marks(parts.ledger)
+        self._limits = Limits(parts.ledger, feed.name)
+
+    def send_due(self) -> list[Exception]:
+        """Send what may be sent now or soon. Gives what went wrong; those replies stay stored."""
+        while self._next() and not self._stopping.is_set():
+            try:
+                with self._ledger.lock(f"replies on {self._feed.name}", timeout_seconds=0.5) as lock:
+                    return self._drain(lock)
+            except LockBusyError:
+                continue
+        return []
+
+    def look_for_hidden(self) -> None:
+        if self._replies.posted_since(self._feed.name, now() - DAY) and (ids := self._feed.hidden_replies()):
+            for post_id in self._replies.mark_hidden(self._feed.name, ids):
+                advice = "If the submolt bans crypto, set feed.links = false."
+                self._alerts.raise_once(
+                    f"spam {post_id}", f"Our reply to post {post_id} is hidden as spam. {advice}"
+                )
+
+    def _next(self) -> StoredReply | None:
+        most, feed = self._policy.max_failed_challenges, self._feed.name
+        if self._limits.why_paused(most):
+            return None
+        # A reply whose answer was lost may hide a failed challenge, until we have looked.
+        doubtful = self._marks.count(self._limits.failed_challenges) + self._replies.count(
+            feed, ReplyState.UNSURE
+        )
+        return self._replies.next_due(feed, UNSENT if doubtful < most else [ReplyState.UNSURE])
+
+    def _drain(self, lock: Lock) -> list[Exception]:
+        account = self._policy.limits(self._feed.account())
+        failed: list[tuple[StoredReply, Exception]] = []
+        errors: list[Exception] = []
+        while (reply := self._next()) and len(failed) < 2:
+            try:
+                if not self._insist(reply, account, lock):
+                    break
+            except (LockLostError, ConfigError) as error:
+                return [*errors, error]
+            except PostClosedError as error:
+                self._update(reply, state=ReplyState.WITHHELD, reason=str(error))
+            except OutageError as error:
+                self._update(reply, reason=describe(error), retry_at=now() + _PUT_OFF, tried_at=now())
+                failed.append((reply, error))
+                errors.append(error)
+            except Exception as error:
+                self._spend_attempt(reply, error)
+                errors.append(error)
+            else:
+                # The feed is up after all, so those failures were the replies' own.
+                while failed:
+                    self._spend_attempt(*failed.pop())
+        return errors
+
+    def _insist(self, reply: StoredReply, account: Account, lock: Lock) -> bool:
+        """False if nothing more may be sent for now."""
+        unsure = reply.state == ReplyState.UNSURE
+        for tries_left in reversed(range(_TRIES)):
+            try:
+                if unsure and (found := self._feed.find_reply(reply.post_id, reply.text)):
+                    self._record(reply, found, None)
+                    return True
+                if not self._wait_for_turn(account):
+                    return False
+                was_unsure, unsure = unsure, True
+                try:
+                    self._send(reply, account, lock)
+                except (RateLimitedError, ConfigError):
+                    # The feed has said that it did nothing.
+                    unsure = was_unsure
+                    self._update(reply, state=ReplyState.UNSURE if unsure else ReplyState.QUEUED)
+                    raise
+                return True
+            except SuspendedError as error:
+                self._suspend(error)
+                return False
+            except RateLimitedError as error:
+                self._marks.hold(self._limits.next_comment, error.until)
+            except OutageError as error:
+                if isinstance(error, LockLostError) or not tries_left:
+                    raise
+        return False
+
+    def _wait_for_turn(self, account: Account) -> bool:
+        per_day = account.comments_per_day
+        if per_day and len(self._replies.posted_since(self._feed.name, now() - DAY)) >= per_day:
+            log.info("replies wait for the daily limit", extra={"comments_per_day": per_day})
+            return False
+        wait = (self._marks.time(self._limits.next_comment) or now()) - now()
+        if wait > max(_PATIENCE, account.comment_interval):
+            return False
+        return not self._stopping.wait(max(0, wait.total_seconds()))
+
+    def _send(self, reply: StoredReply, account: Account, lock: Lock) -> None:
+        thread = self._replies.of_item(reply.item_key) if reply.corrects_round else []
+        # Under the first reply, as the feed drops what is nested too deep.
+        parent_id = next((earlier.comment_id for earlier in thread if earlier.comment_id), None)
+        with self._ledger.write() as connection:
+            if not update_reply(connection, reply, state=ReplyState.UNSURE, tried_at=now()):
+                return
+            set_time(connection, self._limits.next_comment, now() + account.comment_interval)
+        lock.check()
+        self._check_lease()
+        self._record(reply, self._feed.reply(reply.post_id, reply.text, parent_id), account.comment_interval)
+
+    def _record(self, reply: StoredReply, comment: Comment, interval: datetime.timedelta | None) -> None:
+        failed = self._marks.count(self._limits.failed_challenges) + 1 if comment.failed_challenge else 0
+        with self._ledger.write() as connection:
+            if update_reply(connection, reply, state=ReplyState.SENT, comment_id=comment.id, reason=None):
+                set_count(connection, self._limits.failed_challenges, failed)
+            if interval:
+                # The feed counts from when the comment reached it, which is later than when it left.
+                set_time(connection, self._limits.next_comment, now() + interval)
+        log.info("replied", extra={"item": reply.item_key, "comment": comment.id})
+        if failed and (why := self._limits.why_paused(self._policy.max_failed_challenges)):
+            self._alerts.raise_once("challenges", f"Replies are stopped; verdicts still settle. {why}")
+
+    def _suspend(self, error: SuspendedError) -> None:
+        self._marks.hold(self._limits.suspension, error.until)
+        self._alerts.raise_once("suspension", f"{error} Replies wait; verdicts still settle.")
+
+    def _spend_attempt(self, reply: StoredReply, error: Exception) -> None:
+        attempts, reason = reply.attempts + 1, describe(error)
+        parked = attempts >= self._policy.max_attempts
+        state = ReplyState.PARKED if parked else ReplyState.UNSURE
+        self._update(reply, state=state, attempts=attempts, reason=reason, retry_at=now() + _PUT_OFF)
+        if parked:
+            self._alerts.raise_once(
+                f"reply {reply.item_key}",
+                f"A reply is parked: {reason} To try again: verifyme retry {reply.item_key}",
+            )
+
+    def _update(self, reply: StoredReply, **values: Any) -> None:
+        with self._ledger.write() as connection:
+            update_reply(connection, reply, **values)

@@ -1,0 +1,141 @@
+"""Starts turns and deliveries on a bounded number of threads, within a run's allowance of claims."""
+
+import contextlib
+import datetime
+import queue
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from oracle.core.errors import OutageError
+from oracle.ledger.queue import Item, Queue
+from oracle.ledger.schema import now
+from oracle.worker.delivery import Delivery
+from oracle.worker.lease import Lease
+from oracle.worker.parts import Parts
+from oracle.worker.reporting import Troubles
+from oracle.worker.steps import Ending
+from oracle.worker.turns import ALONE_AFTER_INTERRUPTIONS, Turns
+
+# After so many, the feed or the extractor is down, and the other posts can wait for the next run.
+_MOST_UNREAD_IN_A_ROW = 5
+
+
+class Dispatcher:
+    """Only the loop's thread calls it. Other threads hand their results back through `collect`."""
+
+    def __init__(self, parts: Parts, lease: Lease, turns: Turns, delivery: Delivery | None) -> None:
+        self._parts = parts
+        self._lease = lease
+        self._turns = turns
+        self._delivery = delivery
+        self._queue = Queue(parts.ledger)
+        self._results: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
+        self._line: deque[str] = deque()
+        self._allowance = 0
+        self._unread_in_a_row = 0
+        self._delivering = False
+        self.in_hand: dict[str, Item] = {}
+        self.replies_due = False
+        # An item whose ending could not be written is still ours in the ledger.
+        self.has_dropped = False
+        self.troubles = Troubles()
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self.in_hand) or self._delivering
+
+    @property
+    def has_posts_in_hand(self) -> bool:
+        """Whether the run goes on. Claims with no post come and go beside the runs."""
+        lined_up = bool(self._line and self._allowance)
+        return lined_up or self._delivering or any(item.post for item in self.in_hand.values())
+
+    def line_up(self, keys: Iterable[str], allowance: int | None = None) -> None:
+        self._line, self._unread_in_a_row = deque(keys), 0
+        if allowance is not None:
+            self._allowance = allowance
+
+    def start(self, *, due_by: datetime.datetime | None = None) -> None:
+        """Fill the free places: claims in hand first, then new posts."""
+        feed = self._parts.feed.name if self._parts.feed else None
+        while self._room() and (keys := self._queue.due(feed, self._room(), by=due_by or now())):
+            if not sum(self._start_turn(key) for key in keys if self._room()):
+                break
+        while self._line and self._allowance and self._room():
+            if self._start_turn(self._line.popleft()):
+                self._allowance -= 1
+        if self._delivery and self.replies_due and not self._delivering:
+            self.replies_due, self._delivering = False, True
+            _spawn(self._deliver, self._delivery)
+
+    def collect(self, timeout_seconds: float) -> None:
+        """Wait for a result, and take in all that have come."""
+        with contextlib.suppress(queue.Empty):
+            self._results.get(timeout=timeout_seconds)()
+            while True:
+                self._results.get_nowait()()
+
+    def wake(self) -> None:
+        """Safe in a signal handler."""
+        self._results.put(lambda: None)
+
+    def _room(self) -> int:
+        if any(item.interruptions >= ALONE_AFTER_INTERRUPTIONS for item in self.in_hand.values()):
+            return 0
+        return self._parts.policy.concurrency - len(self.in_hand)
+
+    def _start_turn(self, key: str) -> bool:
+        if key in self.in_hand or (item := self._turns.take(key)) is None:
+            return False
+        self.in_hand[key] = item
+        _spawn(self._play, item, self._lease.owner)
+        return True
+
+    def _play(self, item: Item, owner: str) -> None:
+        ending: Ending | Exception
+        has_claim = True
+        try:
+            ending = self._turns.play(item, owner)
+            has_claim = bool((self._queue.get(item.key) or item).claim)
+        except Exception as error:
+            ending = error
+        self._results.put(partial(self._played, item, ending, has_claim))
+
+    def _played(self, item: Item, ending: Ending | Exception, has_claim: bool) -> None:
+        del self.in_hand[item.key]
+        self.replies_due = True
+        if isinstance(ending, Exception):
+            self.has_dropped = True
+            self.troubles.add_error(ending)
+        elif ending["kind"] in ("outage", "setup", "failure"):
+            self.troubles.add_ending(ending)
+        elif ending["kind"] == "pending" and item.post:
+            self.troubles.exit_code = self.troubles.exit_code or OutageError.exit_code
+        if item.claim is None and not has_claim:
+            # It held no claim, or could not be read, so the next post gets its place.
+            self._allowance += 1
+            unread = isinstance(ending, Exception) or ending["kind"] in ("outage", "setup")
+            self._unread_in_a_row = self._unread_in_a_row + 1 if unread else 0
+            if self._unread_in_a_row >= _MOST_UNREAD_IN_A_ROW:
+                self._line.clear()
+        elif item.claim is None:
+            self._unread_in_a_row = 0
+
+    def _deliver(self, delivery: Delivery) -> None:
+        try:
+            errors = delivery.send_due()
+        except Exception as error:
+            errors = [error]
+        self._results.put(partial(self._delivered, errors))
+
+    def _delivered(self, errors: list[Exception]) -> None:
+        self._delivering = False
+        for error in errors:
+            self.troubles.add_error(error)
+
+
+def _spawn(work: Callable[..., None], *arguments: object) -> None:
+    # A daemon thread, so that a call that hangs cannot keep a stopped worker alive.
+    threading.Thread(target=work, args=arguments, daemon=True).start()

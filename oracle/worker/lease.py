@@ -1,0 +1,72 @@
+"""A worker's right to act. It ends with the process, and on Postgres also when the process falls silent."""
+
+import logging
+import secrets
+import socket
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from oracle.core.errors import OutageError
+from oracle.ledger import Ledger
+from oracle.ledger.locks import Lock, LockBusyError, LockLostError
+from oracle.ledger.queue import Queue
+from oracle.ledger.runs import Runs
+
+log = logging.getLogger(__name__)
+
+
+class AlreadyRunningError(OutageError):
+    def __init__(self) -> None:
+        super().__init__(
+            "Another `verifyme run` is at work on this ledger, and runs do not overlap. "
+            "Let it finish, or set ledger.url to Postgres for several workers."
+        )
+
+
+class Lease:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._lock: Lock | None = None
+        self.owner = ""
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Each holding has a new name, so that work from a lost one can write nothing."""
+        self.owner = f"{socket.gethostname()}-{secrets.token_hex(4)}"
+        with ExitStack() as stack:
+            try:
+                self._lock = stack.enter_context(self._ledger.lock(self._name(self.owner), timeout_seconds=0))
+            except LockBusyError:
+                raise AlreadyRunningError from None
+            try:
+                yield
+            finally:
+                self._lock = None
+
+    def check(self) -> None:
+        if (lock := self._lock) is None:
+            raise LockLostError("this worker's lease")
+        lock.check()
+
+    def take_over(self) -> int:
+        """Free the work of those who have died or lost their lease, and say how much there was."""
+        queue, runs, freed = Queue(self._ledger), Runs(self._ledger), 0
+        for owner in {*queue.owners(), *runs.running_workers()} - {self.owner}:
+            if self._is_gone(owner):
+                count = queue.free(owner)
+                runs.interrupt(owner)
+                log.warning("taking over from a worker that is gone", extra={"worker": owner, "items": count})
+                freed += count
+        return freed
+
+    def _name(self, owner: str) -> str:
+        return f"worker {owner}" if self._ledger.is_postgres else "worker"
+
+    def _is_gone(self, owner: str) -> bool:
+        if not self._ledger.is_postgres:
+            return True
+        try:
+            with self._ledger.lock(self._name(owner), timeout_seconds=0):
+                return True
+        except LockBusyError:
+            return False

@@ -1,0 +1,200 @@
+"""The worker's schedule: a run `every` so often, and between runs whatever else is queued."""
+
+import datetime
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from oracle.core.errors import ConfigError, InputError, OutageError
+from oracle.feeds.base import Feed, SuspendedError
+from oracle.ledger.locks import LockLostError
+from oracle.ledger.queue import Queue, post_key
+from oracle.ledger.replies import Replies
+from oracle.ledger.runs import Runs
+from oracle.ledger.schema import now
+from oracle.notify.report import RunReport
+from oracle.worker import corrections, intake
+from oracle.worker.alerts import Alerts
+from oracle.worker.delivery import Delivery
+from oracle.worker.dispatch import Dispatcher
+from oracle.worker.lease import AlreadyRunningError, Lease
+from oracle.worker.parts import Duty, Parts, WorkerChain
+from oracle.worker.reporting import Reporter, Troubles
+from oracle.worker.steps import describe
+from oracle.worker.turns import Turns
+
+log = logging.getLogger(__name__)
+
+STOP_GRACE_SECONDS = 30
+_TICK_SECONDS = 0.5
+_REJOIN_SECONDS = 2
+_WATCH_SECONDS = 300
+_CHORE_SECONDS = 3600
+_KEEP_RUNS = datetime.timedelta(days=90)
+
+
+@dataclass(frozen=True, slots=True)
+class _Run:
+    id: int
+    started: float
+    lined_up_at: datetime.datetime
+
+
+class Worker:
+    def __init__(self, parts: Parts, chain: WorkerChain, publish: Callable[[RunReport], None]) -> None:
+        self._parts = parts
+        self._chain = chain
+        self._publish = publish
+        self._stopping = threading.Event()
+        self._lease = Lease(parts.ledger)
+        self._alerts = Alerts(parts)
+        self._reporter = Reporter(parts)
+        self._queue = Queue(parts.ledger)
+        self._turns = Turns(parts, chain, self._lease, self._alerts)
+        self._delivery = parts.feed and Delivery(
+            parts, parts.feed, self._alerts, self._lease.check, self._stopping
+        )
+        self._dispatcher = Dispatcher(parts, self._lease, self._turns, self._delivery)
+        self._duties = [
+            Duty(min(parts.policy.lease / 2, datetime.timedelta(seconds=5)), self._take_over),
+            Duty(datetime.timedelta(minutes=1), self._look_at_replies),
+            *parts.duties,
+        ]
+        self._next_at: dict[object, float] = {}
+        self._run: _Run | None = None
+        chain.guard = self._lease.check
+
+    def stop(self) -> None:
+        """Take nothing new, and end once what is in hand is done. Safe in a signal handler."""
+        self._stopping.set()
+        self._dispatcher.wake()
+
+    def work(self, *, once: bool) -> int:
+        """Run until stopped, or just once. Gives the exit code."""
+        try:
+            while True:
+                try:
+                    with self._lease.held():
+                        return self._serve(once)
+                except OutageError as error:
+                    if isinstance(error, AlreadyRunningError) or (
+                        once and not isinstance(error, LockLostError)
+                    ):
+                        raise
+                    log.warning("lost the ledger; joining again", extra={"reason": describe(error)})
+                    # What is in hand can no longer act, and ends by itself.
+                    self._wait_for_turns(STOP_GRACE_SECONDS)
+                    self._dispatcher = Dispatcher(self._parts, self._lease, self._turns, self._delivery)
+                    self._run, self._next_at = None, {}
+                    if self._stopping.wait(_REJOIN_SECONDS):
+                        return 0
+        finally:
+            self._turns.workflows.close()
+
+    def _serve(self, once: bool) -> int:
+        dispatcher = self._dispatcher
+        while not self._stopping.is_set():
+            self._lease.check()
+            for duty in self._duties:
+                if self._is_time(duty, duty.every.total_seconds()):
+                    with self._noting_errors():
+                        duty.perform()
+            if self._run is None and self._is_time("run", self._parts.policy.every.total_seconds()):
+                self._run = self._begin()
+            # With `once`, each item gets one turn: what this run has put off stays put off.
+            dispatcher.start(due_by=self._run.lined_up_at if once and self._run else None)
+            if self._run and not (dispatcher.has_posts_in_hand or (once and dispatcher.is_busy)):
+                exit_code = self._finish(self._run).exit_code
+                if once:
+                    return exit_code
+            dispatcher.collect(min(_TICK_SECONDS, self._parts.policy.every.total_seconds()))
+        log.info("stopping", extra={"in_hand": len(dispatcher.in_hand)})
+        self._wait_for_turns(STOP_GRACE_SECONDS)
+        if self._run:
+            self._finish(self._run)
+        return 0
+
+    def _begin(self) -> _Run:
+        parts, started = self._parts, time.monotonic()
+        run_id = Runs(parts.ledger).start(self._lease.owner)
+        self._queue.make_due()
+        Replies(parts.ledger).make_due()
+        if feed := parts.feed:
+            with self._noting_errors():
+                for problem in intake.poll(feed, parts.ledger, parts.policy.max_age):
+                    self._dispatcher.troubles.add(problem)
+            with self._noting_errors():
+                if self._is_time("watch", _WATCH_SECONDS):
+                    corrections.look_for_later_rounds(parts, feed, self._chain)
+            corrections.write_corrections(parts, feed, self._chain)
+            self._line_up(feed, parts.policy.max_claims_per_run)
+        self._dispatcher.replies_due = True
+        return _Run(run_id, started, now())
+
+    def _finish(self, run: _Run) -> RunReport:
+        self._dispatcher.line_up((), 0)
+        if not self._stopping.is_set():
+            self._look_around()
+        troubles, self._dispatcher.troubles = self._dispatcher.troubles, Troubles()
+        report = self._reporter.close_run(run.id, run.started, troubles, self._alerts.collect())
+        self._run = None
+        self._publish(report)
+        return report
+
+    def _look_around(self) -> None:
+        """None of this is part of the run's work, so its failure is only logged."""
+        tasks: list[Callable[[], object]] = [lambda: self._alerts.about_balance(self._chain)]
+        if self._delivery:
+            tasks.append(self._delivery.look_for_hidden)
+        if self._is_time("chores", _CHORE_SECONDS):
+            tasks += [self._turns.workflows.prune, lambda: Runs(self._parts.ledger).prune(now() - _KEEP_RUNS)]
+            tasks += self._parts.chores
+        for task in tasks:
+            try:
+                task()
+            except Exception as error:
+                log.info("a routine check failed", extra={"reason": describe(error)})
+
+    def _line_up(self, feed: Feed, allowance: int | None = None) -> None:
+        posts = intake.in_turns(self._queue.unread(feed.name), self._queue.last_served(feed.name))
+        self._dispatcher.line_up((post_key(feed.name, post.id) for post in posts), allowance)
+
+    def _take_over(self) -> None:
+        freed = self._lease.take_over()
+        if self._dispatcher.has_dropped:
+            freed += self._queue.free(self._lease.owner, but=self._dispatcher.in_hand)
+            self._dispatcher.has_dropped = False
+        if freed and self._run and self._parts.feed:
+            self._line_up(self._parts.feed)
+
+    def _look_at_replies(self) -> None:
+        self._dispatcher.replies_due = True
+
+    def _wait_for_turns(self, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        while self._dispatcher.is_busy and time.monotonic() < deadline:
+            self._dispatcher.collect(_TICK_SECONDS)
+
+    def _is_time(self, what: object, every_seconds: float) -> bool:
+        if time.monotonic() < self._next_at.get(what, float("-inf")):
+            return False
+        self._next_at[what] = time.monotonic() + every_seconds
+        return True
+
+    @contextmanager
+    def _noting_errors(self) -> Iterator[None]:
+        """A service that fails spoils its own part of the run, and no other."""
+        try:
+            yield
+        except LockLostError:
+            raise
+        except SuspendedError as error:
+            self._alerts.raise_once("suspension", str(error))
+            self._dispatcher.troubles.add_error(error)
+        except InputError as error:
+            self._dispatcher.troubles.add(describe(error), ConfigError.exit_code)
+        except Exception as error:
+            self._dispatcher.troubles.add_error(error)

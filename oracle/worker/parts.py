@@ -1,0 +1,80 @@
+"""What a worker is made of, and the operator's choices."""
+
+import datetime
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Protocol
+
+from oracle.core.job import Outcome
+from oracle.core.ports import Chain, Extractor
+from oracle.core.reply import Reply
+from oracle.feeds.base import Account, Feed
+from oracle.feeds.text import ReplyWriter
+from oracle.ledger import Ledger
+from oracle.ledger.queue import Item
+from oracle.notify.telegram import Telegram
+from oracle.pipeline import Pipeline
+
+
+class WorkerChain(Chain, Protocol):
+    guard: Callable[[], None]
+
+    @property
+    def name(self) -> str: ...
+
+    def ensure_ready(self) -> None: ...
+
+    def balance_wei(self) -> int: ...
+
+    def tx_url(self, tx_hash: str) -> str | None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Policy:
+    """docs/worker.md explains each. A comment limit that is None is the feed's own."""
+
+    every: datetime.timedelta
+    lease: datetime.timedelta
+    quorum_poll: datetime.timedelta
+    concurrency: int
+    max_attempts: int
+    daily_tokens: int
+    low_balance_wei: int
+    report_idle_runs: bool
+    max_claims_per_run: int
+    max_age: datetime.timedelta | None
+    comment_interval: datetime.timedelta | None
+    comments_per_day: int | None
+    max_failed_challenges: int
+    explain_no_claim: str
+    explanations_per_day: int
+
+    def limits(self, account: Account) -> Account:
+        interval = account.comment_interval if self.comment_interval is None else self.comment_interval
+        per_day = self.comments_per_day or account.comments_per_day
+        return replace(account, comment_interval=interval, comments_per_day=per_day)
+
+
+@dataclass(frozen=True, slots=True)
+class Duty:
+    """Something that the loop does at its start and then `every` so often, within runs and between them."""
+
+    every: datetime.timedelta
+    perform: Callable[[], object]
+
+
+@dataclass(frozen=True)
+class Parts:
+    """`checks` has, by an item's kind, what to do in place of `Pipeline.check`. `chores` are hourly."""
+
+    ledger: Ledger
+    pipeline: Pipeline
+    extractor: Extractor
+    policy: Policy
+    writer: ReplyWriter
+    price: Callable[[Reply], float | None]
+    feed: Feed | None = None
+    telegram: Telegram | None = None
+    duties: Sequence[Duty] = ()
+    chores: Sequence[Callable[[], object]] = ()
+    checks: Mapping[str, Callable[[Item], Outcome]] = field(default_factory=dict)

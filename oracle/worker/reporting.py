@@ -1,0 +1,128 @@
+"""The run report. It is drawn from the ledger, so that it also tells what a killed run had done."""
+
+import logging
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import sqlalchemy as sa
+
+from oracle.core.errors import ConfigError, OutageError, VerifyMeError
+from oracle.ledger import Ledger
+from oracle.ledger.locks import LockBusyError
+from oracle.ledger.queue import OPEN, item_from, items
+from oracle.ledger.runs import Runs, add_notices, finish_run
+from oracle.ledger.spend import Spend, spend
+from oracle.notify.report import Cost, Entry, RunReport, chat_text
+from oracle.notify.telegram import Telegram, split_message
+from oracle.worker.outcomes import entry_of
+from oracle.worker.parts import Parts
+from oracle.worker.steps import Ending, ending_of
+
+log = logging.getLogger(__name__)
+
+_MOST_ERRORS = 10
+
+
+@dataclass
+class Troubles:
+    """What went wrong since the last report."""
+
+    errors: list[str] = field(default_factory=list)
+    exit_code: int = 0
+
+    def add(self, text: str, exit_code: int = 0) -> None:
+        if text not in self.errors and len(self.errors) < _MOST_ERRORS:
+            self.errors.append(text)
+        # Something to mend outranks something to wait for.
+        if self.exit_code != ConfigError.exit_code:
+            self.exit_code = exit_code or self.exit_code
+
+    def add_ending(self, ending: Ending) -> None:
+        self.add(
+            ending["reason"] or "", (ConfigError if ending["kind"] == "setup" else OutageError).exit_code
+        )
+
+    def add_error(self, error: Exception) -> None:
+        ending = ending_of(error)
+        log.warning("failed", extra={"reason": ending["reason"]})
+        self.add_ending(ending)
+
+
+class Reporter:
+    def __init__(self, parts: Parts) -> None:
+        self._parts = parts
+        self._spent = _spent(parts.ledger)
+
+    def cost(self, entries: Sequence[Entry]) -> Cost:
+        """What the ledger has counted since the last call, and the price of the new verdicts."""
+        before, self._spent = self._spent, _spent(self._parts.ledger)
+        used = (
+            self._spent.get(kind, 0) - before.get(kind, 0)
+            for kind in (Spend.TOKENS, Spend.SEARCHES, Spend.FEES_GWEI)
+        )
+        tokens, searches, fees_gwei = used
+        outcomes = (entry.outcome for entry in entries if entry.outcome and not entry.outcome.reused)
+        prices = [
+            self._parts.price(reply)
+            for outcome in outcomes
+            if outcome.record
+            for reply in outcome.record.replies
+        ]
+        return Cost(tokens, searches, fees_gwei, sum(filter(None, prices)), prices.count(None))
+
+    def close_run(self, run_id: int, started: float, troubles: Troubles, alerts: Sequence[str]) -> RunReport:
+        """Items stop being news in the same transaction that stores the message about them."""
+        parts, ledger = self._parts, self._parts.ledger
+        with ledger.lock("report"):
+            with ledger.read() as connection:
+                news = items.select().where(items.c.is_news).order_by(items.c.queued_at)
+                found = [item_from(row) for row in connection.execute(news)]
+                queued = connection.scalar(sa.select(sa.func.count()).where(items.c.state.in_(OPEN))) or 0
+            entries = [entry_of(ledger, item) for item in found]
+            seconds = time.monotonic() - started
+            report = RunReport(
+                entries, troubles.errors, alerts, seconds, self.cost(entries), queued, troubles.exit_code
+            )
+            text = chat_text(report, parts.writer.tx_url)
+            with ledger.write() as connection:
+                for item in found:
+                    as_told = items.update().where(items.c.key == item.key, items.c.state == item.state)
+                    connection.execute(as_told.where(items.c.round == item.round).values(is_news=False))
+                finish_run(
+                    connection, run_id, report.status, " ".join([f"{report.summary}.", *report.errors[:1]])
+                )
+                if parts.telegram and not report.is_idle:
+                    add_notices(connection, split_message(text))
+        log.info("run finished", extra={"status": report.status, "summary": report.summary})
+        self.notify(text if report.is_idle and parts.policy.report_idle_runs else None)
+        return report
+
+    def notify(self, passing: str | None = None) -> None:
+        """Send the stored messages, and then one that is not worth keeping. Failing fails nothing."""
+        if telegram := self._parts.telegram:
+            try:
+                with suppress(LockBusyError), self._parts.ledger.lock("notices", timeout_seconds=30):
+                    _send_stored(telegram, Runs(self._parts.ledger))
+                if passing:
+                    telegram.send(passing)
+            except VerifyMeError as error:
+                log.warning(
+                    "Telegram was not reached; reports are kept for the next run", extra={"reason": error}
+                )
+
+
+def _send_stored(telegram: Telegram, runs: Runs) -> None:
+    while stored := runs.unsent_notices(1):
+        [(notice_id, text)] = stored
+        telegram.send(text)
+        runs.forget_notices([notice_id])
+
+
+def _spent(ledger: Ledger) -> dict[str, int]:
+    with ledger.read() as connection:
+        totals = connection.execute(
+            sa.select(spend.c.kind, sa.func.sum(spend.c.amount)).group_by(spend.c.kind)
+        )
+        return {kind: int(amount) for kind, amount in totals}

@@ -1,0 +1,181 @@
+"""The steps that take one item to its end. Each is safe to repeat, and leaves its result in the ledger."""
+
+import logging
+from collections.abc import Callable
+from typing import Any, Literal, TypedDict
+
+import sqlalchemy as sa
+
+from oracle.core.errors import ConfigError, OutageError, VerifyMeError
+from oracle.core.job import Job, Outcome
+from oracle.core.post import Extraction, Post
+from oracle.core.record import Record
+from oracle.core.text import one_line, storable
+from oracle.feeds.base import PostClosedError
+from oracle.ledger.assertions import add_assertion
+from oracle.ledger.queue import Item, Queue, State, claim_fields, items, update_held
+from oracle.ledger.replies import add_reply
+from oracle.ledger.schema import now
+from oracle.ledger.spend import Spend, add_spend, spent_today
+from oracle.redaction import redact
+from oracle.worker import composing
+from oracle.worker.alerts import Alerts
+from oracle.worker.intake import why_too_old
+from oracle.worker.lease import Lease
+from oracle.worker.outcomes import stored_outcome
+from oracle.worker.parts import Parts, WorkerChain
+
+log = logging.getLogger(__name__)
+
+
+class Ending(TypedDict):
+    """How a turn ended. An `outage` or a `setup` fault spends no attempt; a `failure` spends one."""
+
+    kind: Literal["settled", "no_claim", "skipped", "pending", "outage", "setup", "failure"]
+    reason: str | None
+
+
+Step = Callable[[str], Ending | None]
+
+
+def ending_of(error: Exception) -> Ending:
+    """The one place that decides what a failure means."""
+    if isinstance(error, PostClosedError):
+        return Ending(kind="skipped", reason=str(error))
+    reason = describe(error)
+    if isinstance(error, OutageError):
+        return Ending(kind="outage", reason=reason)
+    return Ending(kind="setup" if isinstance(error, ConfigError) else "failure", reason=reason)
+
+
+def describe(error: Exception) -> str:
+    """One line without secrets. A bug also goes to the log in full."""
+    if not isinstance(error, VerifyMeError):
+        log.error("unexpected error", exc_info=error)
+    text = str(error) if isinstance(error, VerifyMeError) else f"{type(error).__name__}: {error}"
+    return one_line(storable(redact(text)), 500)
+
+
+def ensure_tokens(parts: Parts) -> None:
+    if (spent := spent_today(parts.ledger, Spend.TOKENS)) >= parts.policy.daily_tokens:
+        raise OutageError(
+            f"Models have used {spent:,} tokens today, which reaches worker.daily_tokens. "
+            "Raise it, or wait for midnight UTC."
+        )
+
+
+def extract(parts: Parts, post: Post) -> Extraction:
+    if parts.extractor.host:
+        ensure_tokens(parts)
+    extraction = parts.extractor.extract(post)
+    if extraction.tokens:
+        with parts.ledger.write() as connection:
+            add_spend(connection, Spend.TOKENS, extraction.tokens)
+    return extraction
+
+
+class Steps:
+    def __init__(
+        self, parts: Parts, chain: WorkerChain, lease: Lease, alerts: Alerts, ready: Callable[[], None]
+    ) -> None:
+        """`ready` raises whatever would stop a settlement."""
+        self._parts = parts
+        self._chain = chain
+        self._lease = lease
+        self._alerts = alerts
+        self._ready = ready
+        self._queue = Queue(parts.ledger)
+
+    def in_order(self) -> list[tuple[str, Step]]:
+        """Each step gives None to go on. None raises, so that no library's error is stored unmasked."""
+        steps = {"read": self._read, "settle": self._settle, "write reply": self._write_reply}
+        return [(name, self._guarded(step)) for name, step in steps.items()]
+
+    def _guarded(self, step: Callable[[Item, str], Ending | None]) -> Step:
+        def guarded(key: str) -> Ending | None:
+            try:
+                owner = self._lease.owner
+                self._lease.check()
+                item = self._queue.get(key)
+                return step(item, owner) if item else Ending(kind="skipped", reason="It has left the queue.")
+            except Exception as error:
+                return ending_of(error)
+
+        return guarded
+
+    def _read(self, item: Item, owner: str) -> Ending | None:
+        parts, feed = self._parts, self._parts.feed
+        if item.claim or not item.post or not feed:
+            return None
+        if reason := why_too_old(item.post, parts.policy.max_age):
+            return Ending(kind="skipped", reason=reason)
+        post = feed.read(item.post)
+        if feed.account().wrote(post):
+            return Ending(kind="skipped", reason="It is our own post.")
+        extraction = extract(parts, post)
+        read: dict[str, Any] = {"title": post.title, "content": post.content, "author": post.author}
+        if extraction.claim is None:
+            # One at a time, as each explanation is compared with all before it.
+            with parts.ledger.lock("explanations"):
+                reply = composing.explanation(parts, feed, post, extraction)
+                with parts.ledger.write() as connection:
+                    update_held(connection, item.key, owner, read)
+                    add_reply(connection, reply)
+            return Ending(kind="no_claim", reason=storable(extraction.reason))
+        with parts.ledger.write() as connection:
+            progress = {"served_at": now(), "interruptions": 0}
+            update_held(connection, item.key, owner, read | claim_fields(extraction.claim) | progress)
+            if post.author and not extraction.asked:
+                add_assertion(
+                    connection, item.key, post.author, extraction.claim.query_hash, post.created_at or now()
+                )
+        log.info("checking", extra={"item": item.key, "claim": one_line(extraction.claim.text, 120)})
+        return None
+
+    def _settle(self, item: Item, owner: str) -> Ending | None:
+        if item.round is not None:
+            return None
+        outcome = self._check(item)
+        if outcome.record and not outcome.reused:
+            self._alerts.about_judges(outcome.record)
+        found: dict[str, Any] = {}
+        if (record := outcome.record) and (not outcome.reused or item.interruptions or item.outages):
+            # After a break the verdict counts as reused, though it may have been made for this item.
+            is_own = sa.func.coalesce(items.c.served_at, items.c.queued_at) <= record.judged_at
+            found["record_hash"] = sa.case((is_own, record.record_hash))
+        if outcome.settlement:
+            found |= {"scope": self._chain.scope, "round": outcome.settlement.round, "interruptions": 0}
+        if found:
+            with self._parts.ledger.write() as connection:
+                update_held(connection, item.key, owner, found)
+        if outcome.pending:
+            return Ending(kind="pending", reason="Our vote waits for a quorum.")
+        return None if outcome.settlement else Ending(kind="outage", reason=what_was_down(outcome.record))
+
+    def _check(self, item: Item) -> Outcome:
+        parts = self._parts
+        if item.claim is None:
+            raise ConfigError("The post's feed is no longer configured. Put [feed] back.")
+        if item.state is not State.PENDING and parts.pipeline.store.judgement_for(item.key) is None:
+            self._ready()
+            if any(judge.host for judge in parts.pipeline.panel.judges):
+                ensure_tokens(parts)
+        if check := parts.checks.get(item.kind):
+            return check(item)
+        return parts.pipeline.check(Job(item.claim, key=item.key, post=item.post))
+
+    def _write_reply(self, item: Item, owner: str) -> Ending:
+        feed, ledger = self._parts.feed, self._parts.ledger
+        if feed and item.post and (outcome := stored_outcome(ledger, item)):
+            reply = composing.verdict_reply(self._parts, feed, item.post, outcome)
+            with ledger.write() as connection:
+                update_held(connection, item.key, owner, {"interruptions": 0})
+                add_reply(connection, reply)
+        return Ending(kind="settled", reason=None)
+
+
+def what_was_down(record: Record | None) -> str:
+    causes = [f"{ballot.judge}: {ballot.error}" for ballot in record.ballots if ballot.down] if record else []
+    if record and record.evidence.every_search_failed:
+        causes = [f"{search.provider}: {search.error}" for search in record.evidence.searches]
+    return one_line("Judges or searches were down. " + "; ".join(dict.fromkeys(causes)), 500)

@@ -1,0 +1,93 @@
+"""One turn at an item: take it, run its workflow, and write down how it ended."""
+
+import datetime
+import logging
+import secrets
+import threading
+import time
+from dataclasses import replace
+
+from oracle.ledger.queue import Item, Queue, State, update_held
+from oracle.ledger.schema import now
+from oracle.worker.alerts import Alerts
+from oracle.worker.coalescing import CoalescingChain
+from oracle.worker.lease import Lease
+from oracle.worker.parts import Parts, WorkerChain
+from oracle.worker.steps import Ending, Steps, ending_of
+from oracle.worker.workflows import Workflows
+
+log = logging.getLogger(__name__)
+
+# An item that was in hand at several deaths in a row may be their cause: it runs alone, and is then parked.
+ALONE_AFTER_INTERRUPTIONS = 8
+PARKED_AFTER_INTERRUPTIONS = 16
+_FIRST_WAIT = datetime.timedelta(seconds=30)
+_LONGEST_WAIT = datetime.timedelta(minutes=30)
+_READY_FOR_SECONDS = 5
+
+
+class Turns:
+    def __init__(self, parts: Parts, chain: WorkerChain, lease: Lease, alerts: Alerts) -> None:
+        self._parts = parts
+        self._chain = chain
+        self._lease = lease
+        self._shared_chain = CoalescingChain(chain)
+        self._asking = threading.Lock()
+        self._ready_until = 0.0
+        sharing = replace(parts, pipeline=replace(parts.pipeline, chain=self._shared_chain))
+        steps = Steps(sharing, chain, lease, alerts, self._ensure_ready)
+        self.workflows = Workflows(parts.ledger, steps.in_order(), parts.policy.lease)
+
+    def take(self, key: str) -> Item | None:
+        return Queue(self._parts.ledger).take(key, self._lease.owner, f"{key}#{secrets.token_hex(6)}")
+
+    def play(self, item: Item, owner: str) -> Ending:
+        if item.interruptions >= PARKED_AFTER_INTERRUPTIONS:
+            item = replace(item, attempts=self._parts.policy.max_attempts)
+            reason = f"The worker died {item.interruptions} times in a row while on this item."
+            ending = Ending(kind="failure", reason=reason)
+        else:
+            try:
+                with self._shared_chain.expecting():
+                    ending = self.workflows.run(
+                        item.key, str(item.workflow_id), interrupted=item.interruptions > 0
+                    )
+            except Exception as error:
+                # Steps raise nothing, so this is the workflow store's failure and not the item's.
+                ending = Ending(kind="outage", reason=ending_of(error)["reason"])
+        self._release(item, owner, ending)
+        return ending
+
+    def _release(self, item: Item, owner: str, ending: Ending) -> None:
+        policy, attempts, outages, wait = self._parts.policy, item.attempts, 0, None
+        match ending["kind"]:
+            case "outage" | "setup":
+                state, outages = State.WAITING, item.outages + 1
+                wait = min(_FIRST_WAIT * 2 ** min(item.outages, 10), _LONGEST_WAIT)
+            case "failure":
+                attempts, wait = attempts + 1, _LONGEST_WAIT
+                state = State.PARKED if attempts >= policy.max_attempts else State.WAITING
+            case "pending":
+                state, wait = State.PENDING, policy.quorum_poll
+            case kind:
+                state = State(kind)
+        freed = {
+            "owner": None,
+            "workflow_id": None,
+            "interruptions": 0,
+            "retry_at": now() + wait if wait else None,
+        }
+        result = {"state": state, "reason": ending["reason"], "attempts": attempts, "outages": outages}
+        is_news = not (state is item.state is State.PENDING)
+        with self._parts.ledger.write() as connection:
+            update_held(connection, item.key, owner, freed | result | ({"is_news": True} if is_news else {}))
+        level = logging.WARNING if state in (State.WAITING, State.PARKED) else logging.INFO
+        why = {"reason": ending["reason"]} if ending["reason"] else {}
+        log.log(level if is_news else logging.DEBUG, state.replace("_", " "), extra={"item": item.key, **why})
+
+    def _ensure_ready(self) -> None:
+        """Claims that start together share one look at the wallet."""
+        with self._asking:
+            if time.monotonic() >= self._ready_until:
+                self._chain.ensure_ready()
+                self._ready_until = time.monotonic() + _READY_FOR_SECONDS
