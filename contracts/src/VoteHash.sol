@@ -4,7 +4,7 @@ pragma solidity ^0.8.24;
 import {ICommittee} from "./ICommittee.sol";
 
 /// @title EIP-712 struct hashes of votes
-/// @dev Each is `keccak256(abi.encode(...))`, written in scratch memory, which takes a third of the gas.
+/// @dev Each is `keccak256(abi.encode(...))`, copied straight from calldata into scratch memory to save gas.
 library VoteHash {
     bytes32 private constant VOTE_TYPEHASH = keccak256(
         "Vote(bytes32 queryHash,uint32 round,uint32 poll,uint8 choice,uint8 confidence,uint8 modelCount,bytes32 recordHash)"

@@ -135,7 +135,7 @@ contract PollTest is Fixture {
     }
 
     function test_threeOfFourOutvoteALiarAndEveryVoteCanBeFound() public {
-        uint256 firstBlock = block.number;
+        uint256 firstBlock = vm.getBlockNumber();
         uint8[4] memory choices = [TRUE, FALSE, TRUE, TRUE];
         for (uint256 i; i < 4; ++i) {
             assertStatus(id, Status.Open);
