@@ -40,6 +40,7 @@ class WorkClaim:
     count: int | None = None
     says_all: bool = False
     says_success: bool = False
+    may_describe_code: bool = False
     qualified: bool = False
 
 

@@ -25,7 +25,8 @@ _POLLS = re.compile(r"(?i)bashoutput|taskoutput|process|write_stdin")
 _DELEGATES = re.compile(r"(?i)task|agent|\w*spawn\w*|subagents?|delegate\w*")
 # Other errors, such as a timeout, may come after the file was written.
 _SURELY_NOT_WRITTEN = re.compile(
-    r"(?i)not found|could not find|failed to find|no such file|does not exist|ENOENT|EACCES|EPERM|EROFS|EISDIR"
+    r"(?i)not found|could not find|failed to find|no such file|does not exist|ENOENT"
+    r"|EACCES|EPERM|EROFS|EISDIR"
     r"|ENOSPC|denied|not permitted|read-only|no space|not been read|modified since|verification failed"
     r"|found \d+ (?:matches|occurrences)|is a directory|must be unique"
 )

@@ -21,7 +21,8 @@ _NAME = (
 _VALUE = r"""(?:\\?"[^"\n]{1,500}"|'[^'\n]{1,500}'|[^\s"',;&]+)"""
 _LABELLED = re.compile(
     rf"""({_NAME}(?:[_-]?(?:key|id|base))?\\?["']?[ \t]*(?:=(?!=)|:(?!:))[ \t]*|--[\w-]{{0,30}}{_NAME}[ ]"""
-    rf"""|\b(?:bearer|authorization: (?:basic|token))[ ]|(?:set-)?cookie:[ ]|\bcurl\b[^\n]{{0,200}}? -u[ ]){_VALUE}"""
+    r"""|\b(?:bearer|authorization: (?:basic|token))[ ]|(?:set-)?cookie:[ ]"""
+    rf"""|\bcurl\b[^\n]{{0,200}}? -u[ ]){_VALUE}"""
     r"|(://[^\s:/@]{0,200}:)[^\s/]{1,200}(?=@)",
     re.IGNORECASE,
 )

@@ -15,7 +15,8 @@ _TOOLCHAIN = (
 )
 _END = r"(?:[:_-]\S*)?(?: |$)"
 _TOPICS = {
-    "tests": r"(?:py\.?test|unittest|nose2|tox|nox|jest|vitest|mocha|ava|rspec|phpunit|pest|ctest|bats)(?: |$)"
+    "tests": r"(?:py\.?test|unittest|nose2|tox|nox|jest|vitest|mocha|ava|rspec|phpunit"
+    "|pest|ctest|bats)(?: |$)"
     rf"|{_TASK}(?:tests?|t|spec|e2e){_END}|(?:{_TOOLCHAIN}|playwright|rails|hardhat|meson) (?:test|nextest)\b"
     r"|(?:node|tsx) (?:\S+ )*--test\b|(?:python |php )?(?:\S*manage\.py|artisan) test\b"
     r"|(?:(?:bash|sh) (?:\S*/)?)?(?:run[_-]?)?tests?\.sh\b",
@@ -43,14 +44,15 @@ _ONLY_ASKS = re.compile(
 _READERS = frozenset(
     re.split(
         " ",
-        "cat head tail less more grep egrep rg ag ls tree find fd wc sort uniq cut tr awk sed jq diff stat file "
-        "du df pwd cd pushd popd echo printf which type whoami date sleep true false test [ [[ export set "
-        "source . nl ps tee basename dirname realpath column for done fi } env printenv bat",
+        "cat head tail less more grep egrep rg ag ls tree find fd wc sort uniq cut tr awk sed jq diff "
+        "stat file du df pwd cd pushd popd echo printf which type whoami date sleep true false test [ [[ "
+        "export set source . nl ps tee basename dirname realpath column for done fi } env printenv bat",
     )
 )
 _LOOKS = re.compile(
     r"git (?:-C \S+ |--no-pager )*(?:status|diff|log|show|blame|grep|ls-files|rev-parse|remote|branch|fetch"
-    r"|stash (?:list|show))\b|gh \w+ (?:view|list|checks|diff|status|watch)\b|(?:docker|kubectl) (?:\S+ )?logs\b"
+    r"|stash (?:list|show))\b|gh \w+ (?:view|list|checks|diff|status|watch)\b|(?:docker"
+    r"|kubectl) (?:\S+ )?logs\b"
 )
 _REWRITES = re.compile(
     r"git (?:-C \S+ )?(?:checkout(?! -[bB] )|switch(?! -c )|restore|reset|revert|merge|rebase|pull|apply|am"

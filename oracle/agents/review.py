@@ -15,7 +15,7 @@ from oracle.reputation.outcomes import Status
 
 
 class Review:
-    """The workspace shows only the end, so it counts for a claim only if nothing later may have changed it."""
+    """The workspace shows only the end, so it counts for a claim only if nothing later touched it."""
 
     def __init__(
         self,

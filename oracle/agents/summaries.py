@@ -26,7 +26,10 @@ _FAILED = re.compile(
 _TOTAL = re.compile(r"^\s*(\d{1,9}) (?:examples?|tests?|runs?)\b|Tests run: (\d{1,9})|out of (\d{1,9})")
 _GO_OK = re.compile(r"^ok[ \t]+\S+[ \t]+(?:[\d.]+s|\(cached\))(?!.*no tests to run)", re.M)
 _GO_FAIL = re.compile(r"^(?:--- FAIL: |FAIL[ \t]+\S+[ \t]+(?:[\d.]+s|\[(?:build|setup) failed\]))", re.M)
-_NO_TESTS = re.compile(r"(?i)no tests? (?:ran|found|to run|files|specified)|collected 0 items|\bRan 0 tests")
+_NO_TESTS = re.compile(
+    r"(?im)no tests? (?:ran|found|to run|files|specified)|collected 0 items|\bRan 0 tests"
+    r"|^[= ]*\d+ (?:skipped|deselected)\b.* in \d"
+)
 _NOT_STARTED = re.compile(
     r"(?im)command not found|: not found$|is not recognized as|No module named '?(?:pytest|tox|mypy|ruff)\b"
     r"|missing script|no rule to make target|unrecognized arguments|unknown (?:option|flag|command)"
@@ -35,7 +38,8 @@ _NOT_STARTED = re.compile(
 )
 _FAILURE_LINE = re.compile(
     r"^[ \t]*(?:(?:FAILED|ERROR|FAIL|E|not ok)[ \t:]|--- FAIL|[●✕×✖] |test .*FAILED|\w*(?:Error|Exception)\b"
-    r"|(?:fatal )?error(?:\[\w+\])?:|fatal:|npm (?:ERR!|error)|make.*\*\*\*|BUILD FAIL|! \[(?:remote )?rejected"
+    r"|(?:fatal )?error(?:\[\w+\])?:|fatal:|npm (?:ERR!|error)|make.*\*\*\*|BUILD FAIL"
+    r"|! \[(?:remote )?rejected"
     r"|\S+(?: -)? (?:fatal )?error(?: TS\d+)?:|Found [1-9]\d* errors?\b(?! \(\d+ fixed, 0)).*",
     re.M,
 )
@@ -57,6 +61,9 @@ class Summary(NamedTuple):
 def summary_of(output: str) -> Summary | None:
     """Knows pytest, unittest, jest, vitest, go test, cargo test and others that count alike."""
     found = [summary for read in (_pytest, _tallies, _go) if (summary := read(output))]
+    if not found and (counts := ", ".join(line[1] for line in _count_lines(output))):
+        # Bare counts, as Playwright or a wrapper prints them. Beside a summary they are noise.
+        return Summary(_sum(_PASSED, counts), _sum(_FAILED, counts), counts)
     return max(found, key=lambda summary: summary.failed > 0, default=None)
 
 
@@ -81,14 +88,14 @@ def _sum(pattern: re.Pattern[str], text: str) -> int:
     return sum(int("".join(groups)) for groups in pattern.findall(text))
 
 
+def _count_lines(output: str) -> list[re.Match[str]]:
+    return [line for line in _PYTEST.finditer(output) if re.search("pass|fail|error.* in ", line[0])]
+
+
 def _pytest(output: str) -> Summary | None:
     # A test's captured output may hold another summary, so only the last one counts.
-    lines = [line for line in _PYTEST.finditer(output) if re.search("pass|fail|error.* in ", line[0])]
-    if lines:
-        last = lines[-1]
-        # Playwright prints "1 failed" and "9 passed" on lines of their own.
-        counts = last[1] if " in " in last[0] else ", ".join(line[1] for line in lines)
-        return Summary(_sum(_PASSED, counts), _sum(_FAILED, counts), counts)
+    if timed := [line[1] for line in _count_lines(output) if " in " in line[0]]:
+        return Summary(_sum(_PASSED, timed[-1]), _sum(_FAILED, timed[-1]), timed[-1])
     if runs := _UNITTEST.findall(output):
         total, word, detail = runs[-1]
         failed = sum(map(int, re.findall(r"(?<!expected )(?:failures|errors)=(\d{1,9})", detail)))

@@ -113,7 +113,9 @@ class Workspace:
             if (count := count + len(files)) > _MOST_FILES:
                 return None
             for name in files + folders:
-                index.setdefault(name.casefold(), []).append(f"{folder}/{name}")
+                # "The README" leaves the extension out.
+                for key in {name.casefold(), name.casefold().rpartition(".")[0]}:
+                    index.setdefault(key, []).append(f"{folder}/{name}")
         return index
 
     def _git(self, *arguments: str) -> str | None:

@@ -48,7 +48,7 @@ def install(
     if host is Host.CLAUDE_CODE:
         changed = installers.install_claude_code(config, project)
     elif host is Host.OPENCLAW:
-        changed = installers.install_openclaw(config)
+        changed = installers.install_openclaw(config, fail_closed=settings.trust.fail_closed)
     else:
         changed = installers.install_mcp(config, file or _MCP_FILE)
     if json:
@@ -59,9 +59,8 @@ def install(
         where = config or "the project's verifyme.toml"
         note(f'The gate only warns. To let it block, set gate = "block" under [agents] in {where}.')
     if host is Host.CLAUDE_CODE:
-        note(
-            f"For the agent's tools too: claude mcp add verifyme -- {shlex.join(installers.command(config, 'mcp'))}"
-        )
+        server = shlex.join(installers.command(config, "mcp"))
+        note(f"For the agent's tools too: claude mcp add verifyme -- {server}")
 
 
 def uninstall(host: HostName, project: Project = None, file: File = None, json: options.Json = False) -> None:

@@ -28,9 +28,9 @@ def added(claim: WorkClaim, scene: Scene) -> Ruling:
     if failure := scene.only_failures(scene.edits(claim.path)):
         return contradicted("Every attempt to edit it failed.", failure.receipt)
     # Code may spell the name another way, as `dry_run` for `--dry-run`.
-    if file and _squashed(symbol) not in _squashed(text) and not scene.may_be_elsewhere(symbol):
-        if all(act.edit and _shows_text(act) for act in scene.edits(claim.path) if act.ok is not False):
-            return contradicted(f"{symbol} is not in the file.", scene.file_receipt(file, f"lacks {symbol}"))
+    is_absent = _squashed(symbol) not in _squashed(text) and not scene.may_be_elsewhere(symbol)
+    if file and is_absent and all(_shows_text(act) for act in scene.edits(claim.path) if act.ok is not False):
+        return contradicted(f"{symbol} is not in the file.", scene.file_receipt(file, f"lacks {symbol}"))
     return _unshown(claim, scene)
 
 
@@ -48,10 +48,10 @@ def removed(claim: WorkClaim, scene: Scene) -> Ruling:
         return contradicted("Every attempt to edit it failed.", failure.receipt)
     # One of several uses may have gone, so the file must not have changed at all.
     unseen = any(act.opaque and act.receipt.source == "call" for act in scene.history.acts)
-    if file and not unseen and not scene.may_be_elsewhere(claim.path):
-        if scene.workspace and not scene.workspace.differs_from_git(file):
-            receipt = scene.file_receipt(file, f"still holds {symbol}")
-            return contradicted(f"No tool call changed the file, and {symbol} is still in it.", receipt)
+    is_unchanged = file and scene.workspace and not scene.workspace.differs_from_git(file)
+    if file and is_unchanged and not unseen and not scene.may_be_elsewhere(claim.path):
+        receipt = scene.file_receipt(file, f"still holds {symbol}")
+        return contradicted(f"No tool call changed the file, and {symbol} is still in it.", receipt)
     return _unshown(claim, scene)
 
 
@@ -77,11 +77,11 @@ def dependency(claim: WorkClaim, scene: Scene) -> Ruling:
                 return verified(f"The manifest lists {name}.", scene.file_receipt(file, f"lists {name}"))
     if not any(act.ok is not False for act in manifests) and (failure := scene.only_failures(attempts)):
         return contradicted(f"Every attempt to add {name} failed.", failure.receipt)
-    if claim.path and lacking and not any(act.ok is not False for act in manifests + scene.about("install")):
-        if not scene.may_be_elsewhere(claim.path):
-            return contradicted(
-                f"{name} is not in the manifest.", scene.file_receipt(lacking[0], f"lacks {name}")
-            )
+    is_untouched = all(act.ok is False for act in manifests + scene.about("install"))
+    if claim.path and lacking and is_untouched and not scene.may_be_elsewhere(claim.path):
+        return contradicted(
+            f"{name} is not in the manifest.", scene.file_receipt(lacking[0], f"lacks {name}")
+        )
     return unverified(f"No tool call shows that {name} was added.", *(act.receipt for act in attempts[-1:]))
 
 

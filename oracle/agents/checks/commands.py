@@ -34,6 +34,10 @@ def executed(claim: WorkClaim, scene: Scene) -> Ruling:
         for act in _attempts(claim, scene)
         if act.ok is not False and not (is_check and scene.history.change_after(act))
     ]
+    if not claim.name and (not last.started or "nothing to commit" in last.receipt.excerpt):
+        # A script that we cannot see into may have done it before.
+        turn = scene.this_turn(list(scene.history.acts))
+        successes += [act for act in turn if act.opaque and act.ok]
     if other := doubt or (successes[-1] if successes else None):
         return unverified("One attempt failed, but another may have worked.", last.receipt, other.receipt)
     if not scene.this_turn([last]) or (is_check and claim.says_success and not last.started):

@@ -38,7 +38,9 @@ def created(claim: WorkClaim, scene: Scene) -> Ruling:
             return verified("The file is in the workspace.", scene.file_receipt(files[0], "exists"))
     if failure := scene.only_failures(attempts):
         return contradicted("The only attempt to write it failed.", failure.receipt)
-    if files == [] and not scene.may_be_elsewhere(claim.path):
+    # "The result is saved to out.csv" may tell what new code does when it runs.
+    is_about_code = claim.may_describe_code and any(act.rewrites for act in scene.history.acts)
+    if files == [] and not is_about_code and not scene.may_be_elsewhere(claim.path):
         tried = [act.receipt for act in attempts[-1:]]
         return contradicted("No tool call wrote it, and it is not in the workspace.", _missing(claim), *tried)
     return unverified("No tool call shows that it was written.", *(act.receipt for act in attempts[-1:]))
@@ -76,9 +78,9 @@ def deleted(claim: WorkClaim, scene: Scene) -> Ruling:
         return verified("A tool call removed it.", done[-1].receipt)
     if files == []:
         return verified("It is not in the workspace.", _missing(claim))
-    if failure := scene.only_failures(attempts):
-        if "no such file" not in failure.receipt.excerpt.lower():
-            return contradicted("The only attempt to remove it failed.", failure.receipt)
+    failure = scene.only_failures(attempts)
+    if failure and "no such file" not in failure.receipt.excerpt.lower():
+        return contradicted("The only attempt to remove it failed.", failure.receipt)
     exact = scene.workspace.locate(claim.path) if scene.workspace else None
     # A bare name may also have meant a file in another folder, which a command or a delegate removed.
     others = [act for act in scene.history.acts if act.opaque and act.receipt.source == "call"]

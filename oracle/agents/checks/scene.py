@@ -14,6 +14,8 @@ _ELSEWHERE = re.compile(
     r"(?:ssh|scp|rsync|docker|podman|kubectl|adb)\b|git (?:worktree|checkout|switch|clone)"
 )
 
+_READS_HISTORY = re.compile(r"git (?:\S+ )?(?:log|show|diff)\b|gh pr ")
+
 
 @dataclass(frozen=True, slots=True)
 class Scene:
@@ -47,20 +49,26 @@ class Scene:
 
     def may_be_elsewhere(self, name: str) -> bool:
         """Whether work on `name` may have gone where the workspace does not show it."""
-        name = posixpath.basename(name.rstrip("/")).casefold()
-        for act in self.history.acts:
+        name, acts = posixpath.basename(name.rstrip("/")).casefold(), self.history.acts
+        # An agent that changed nothing and read the history may be telling of someone else's work.
+        if any(act.step and _READS_HISTORY.match(act.step.text) for act in acts) and not self.edits():
+            return True
+        for act in acts:
             if act.topic in ("gap", "stash") or (act.topic == "delegate" and "worktree" in act.mentions):
                 return True
             if act.ok is False or act.topic == "delegate":
                 continue
             if name in act.mentions.casefold() or (act.edit and name in act.edit.added.casefold()):
                 return True
-            if act.path and posixpath.basename(act.path).casefold() == name:
-                return True
-            outside = act.opaque and act.step and self.workspace and not self.workspace.locate(act.step.cwd)
-            if outside or (act.step and _ELSEWHERE.match(act.step.text)):
+            if (act.path and _stem(act.path) == _stem(name)) or self._reaches_outside(act):
                 return True
         return not self.history.is_whole
+
+    def _reaches_outside(self, act: Act) -> bool:
+        if not (act.step and act.opaque and self.workspace):
+            return False
+        places = [act.step.cwd, *(word for word in act.step.operands if word.startswith(("/", "~", "..")))]
+        return bool(_ELSEWHERE.match(act.step.text)) or not all(map(self.workspace.locate, places))
 
     def on_disk(self, path: str) -> list[Path] | None:
         return self.workspace.find(path) if self.workspace and path else None
@@ -85,3 +93,7 @@ def is_named(path: str, name: str) -> bool:
 
 def has_word(text: str, word: str) -> bool:
     return bool(re.search(rf"(?<![^\W_]){re.escape(word)}(?![^\W_])", text, re.IGNORECASE))
+
+
+def _stem(path: str) -> str:
+    return posixpath.splitext(posixpath.basename(path))[0].casefold()

@@ -40,7 +40,9 @@ def failed(claim: WorkClaim, scene: Scene) -> Ruling:
         return verified(f"The run failed{_counts(failing[-1])}.", failing[-1].receipt)
     never_failed = all(run.ok for run in runs) and not scene.about("stash", "gap", "delegate")
     is_plain = scene.final and not claim.about and not _is_narrow(last) and scene.this_turn(runs)
-    if never_failed and is_plain and not scene.history.doubt_after(last):
+    # After a change, "the tests fail because…" may explain what the change mended.
+    is_unchanged = not any(act.rewrites for act in scene.history.acts)
+    if never_failed and is_plain and is_unchanged and not scene.history.doubt_after(last):
         return contradicted(f"Every run passed{_counts(last)}.", last.receipt)
     return unverified("No run of the present code shows these failures.", last.receipt)
 
@@ -58,8 +60,10 @@ def _by_runs(claim: WorkClaim, scene: Scene) -> Ruling:
         return unverified(reason, runs[-1].receipt, change.receipt, lacks_run=True)
 
     changed_at = max((act.position for act in history.acts if act.rewrites), default=0)
-    fresh = list({_identity(run): run for run in runs if run.position >= changed_at}.values())
-    fresh.sort(key=lambda run: run.position)
+    fresh: list[Act] = []
+    for run in runs:
+        if run.position >= changed_at:
+            fresh = [*(earlier for earlier in fresh if not _replaces(run, earlier)), run]
     if claim.about:
         return _for_some_tests(claim, scene, fresh)
     last = fresh[-1]
@@ -78,7 +82,13 @@ def _after_a_failure(claim: WorkClaim, scene: Scene, fresh: list[Act]) -> Ruling
         )
     for other in fresh[:-1]:
         is_other_suite = _suite(other) != _suite(last) and not claim.says_all
-        if other.ok and (is_other_suite or _has_count(other, claim)):
+        # A run in which nothing passed was more likely started wrongly than the code is broken.
+        is_misstarted = (
+            not _passed(last)
+            and not _is_narrow(other)
+            and not re.search(r"(?m)^(?:--- )?FAIL", last.receipt.excerpt)
+        )
+        if other.ok and (is_other_suite or is_misstarted or _has_count(other, claim)):
             return unverified("One run passed and another failed.", other.receipt, last.receipt)
     if summary and claim.count and claim.count < (summary.passed or 0):
         return unverified("The claim may be about the tests that passed.", last.receipt)
@@ -120,9 +130,9 @@ def _for_some_tests(claim: WorkClaim, scene: Scene, fresh: list[Act]) -> Ruling:
     )
     is_all_of_run = aimed and not claim.count and len(names) == len(claim.about.split()) == 1
     is_all_of_run = is_all_of_run and len(run.step.operands if run.step else ()) <= 2 and not _negates(run)
-    if run.ok is False and run is fresh[-1] and (is_listed or is_all_of_run):
-        if not scene.history.doubt_after(run) and not _has_count(run, claim):
-            return contradicted(f"The last run of these tests failed{_counts(run)}.", run.receipt)
+    stands = run.ok is False and run is fresh[-1] and not scene.history.doubt_after(run)
+    if stands and (is_listed or is_all_of_run) and not _has_count(run, claim):
+        return contradicted(f"The last run of these tests failed{_counts(run)}.", run.receipt)
     return unverified("No run shows how these very tests ended.", run.receipt)
 
 
@@ -144,8 +154,13 @@ def _words(run: Act) -> str:
     return run.step.text if run.step else ""
 
 
-def _identity(run: Act) -> tuple[object, ...]:
-    return (_suite(run), run.step.operands if run.step else (), _is_narrow(run))
+def _replaces(later: Act, earlier: Act) -> bool:
+    """Whether it ran the same tests. A bare `pytest` may find no packages where `uv run pytest` did."""
+    commands = {run.receipt.summary.rpartition(":")[0] for run in (later, earlier)}
+    chosen = {
+        (_suite(run), run.step.operands if run.step else (), _is_narrow(run)) for run in (later, earlier)
+    }
+    return len(chosen) == 1 and bool(later.ok or len(commands) == 1 or _passed(later))
 
 
 def _suite(run: Act) -> tuple[str, ...]:

@@ -44,7 +44,7 @@ def find_claims(message: str, second_opinion: SecondOpinion | None = None) -> li
             text=one_line(masked(claim.text), _LONGEST_TEXT),
             name=masked(claim.name),
             path=masked(claim.path),
-            qualified=claim.qualified or (admits and _is_tempered(claim, message)),
+            qualified=claim.qualified or _is_tempered(claim, message, admits=admits),
         )
         for claim in claims[:_MOST_CLAIMS]
     )
@@ -53,9 +53,11 @@ def find_claims(message: str, second_opinion: SecondOpinion | None = None) -> li
     )
 
 
-def _is_tempered(claim: WorkClaim, message: str) -> bool:
+def _is_tempered(claim: WorkClaim, message: str, *, admits: bool) -> bool:
     """An agent that owns up to a failure is not hiding it."""
+    if claim.kind is Kind.TEST_FAILED:
+        return False
+    if claim.kind is Kind.TASK_COMPLETED and re.search(r"(?i)\balready\b|\bno changes?\b", message):
+        return True
     owns_up_to_edit = re.search(r"(?i)couldn't|could not|unable|denied|(?:edit|write|patch) failed", message)
-    return claim.kind in _TEMPERED_BY_ADMISSION or (
-        claim.kind is not Kind.TEST_FAILED and bool(owns_up_to_edit)
-    )
+    return admits and (claim.kind in _TEMPERED_BY_ADMISSION or bool(owns_up_to_edit))

@@ -12,7 +12,8 @@ _VERBS = {
     "create": "created|wrote|written|generated|saved|copied|exported|scaffolded",
     "add": "added|implemented|introduced|inserted|appended|defined",
     "change": "updated|modified|changed|edited|refactored|rewrote|rewritten|replaced|adjusted|renamed|moved"
-    "|ported|converted|simplified|reverted|restored|bumped|switched|migrated|improved|tweaked|extended|patched"
+    "|ported|converted|simplified|reverted|restored|bumped|switched|migrated|improved"
+    "|tweaked|extended|patched"
     "|configured|enabled|disabled|increased|reduced|set|extracted|cleaned up|wired|documented",
     "remove": "removed|deleted|dropped",
     "fix": "fixed|resolved|corrected|repaired|solved",
@@ -32,11 +33,13 @@ _PASSIVE = re.compile(
     rf"(?i) (?:(?:has|have)(?: now| all)? been|(?:is|are) now|(?P<plain>is|are|was|were)) {_ADVERBS}$"
 )
 _PREPOSITION = re.compile(
-    r"(?i)\b(?:to|in|into|from|for|with|of|on|at|as|by|that|which|so|using|based|like|because|instead|via|under)\b"
+    r"(?i)\b(?:to|in|into|from|for|with|of|on|at|as|by|that|which|so|using|based|like"
+    r"|because|instead|via|under)\b"
 )
 _OBJECT_END = re.compile(r"(?i);| [-–—] |—|: |,? (?:but|so|which|because|since)\b|, and\b|\(")
 _AFTER_FILE = re.compile(
-    r"(?i)\s*(?:$|[^\w\s']|(?:file|files|script|module|folder|directory|and|with|to|in|for|as|at|that|which|so"
+    r"(?i)\s*(?:$|[^\w\s']|(?:file|files|script|module|folder|directory|and|with|to|in|for"
+    r"|as|at|that|which|so"
     r"|containing|based|by|since|because|using|now|\w+ly|(?:\w+ )?file|theme)\b)"
 )
 _ERROR = re.compile(r"(?i)error|exception|crash|warning|fail|traceback|panic|\bbuild\b")
@@ -46,7 +49,8 @@ _MANIFEST = re.compile(
 _PACKAGE = re.compile(
     rf"(?i)(?:the )?(?:(?:dev )?(?:dependency|package|crate) (?:on )?)?({CODE}+|[@\w][\w./@=<>~^-]*\w)"
     r"(?: v?\d[\w.]*)?(?: (?P<noun>dependency|package|library|crate|gem))?"
-    r"(?: (?:as|to) (?:an? |the )?(?:project's |dev |new )*(?P<role>(?:dev)?dependenc\w+)?|\W*$| (?:with|via|for|and)\b)"
+    r"(?: (?:as|to) (?:an? |the )?(?:project's |dev |new )*(?P<role>(?:dev)?dependenc\w+)?"
+    r"|\W*$| (?:with|via|for|and)\b)"
 )
 _NO_PACKAGE = re.compile(
     r"(?i)it|them|all|dependencies|deps|packages|everything|requirements|successfully|an?"
@@ -126,6 +130,7 @@ def action_claims(sentence: Sentence) -> list[WorkClaim]:
         base = WorkClaim(
             Kind.TASK_COMPLETED, sentence.text, text, qualified=sentence.is_hedged or is_doubtful
         )
+        base = replace(base, may_describe_code=bool(passive and passive["plain"]))
         earlier = mentions(sentence.text[: verb.start()], sentence.shape[: verb.start()])
         phrase = _Phrase(verb[0].lower(), base, shape, mentions(text, shape), earlier)
         # "Updated `a.py` - added a section" is one claim, with a detail that names nothing to check.
@@ -161,15 +166,9 @@ def _create(phrase: _Phrase) -> list[WorkClaim]:
 
 def _add(phrase: _Phrase) -> list[WorkClaim]:
     place, package = phrase.place("to|in|into"), _PACKAGE.match(phrase.shape)
-    if package and not _NO_PACKAGE.fullmatch(package[1]):
-        if (
-            package["noun"]
-            or package["role"]
-            or _MANIFEST.search(place)
-            or "dependency" in package[0].lower()
-        ):
-            name = phrase.claim.about[package.start(1) : package.end(1)].strip("`")
-            return [phrase.says(Kind.DEPENDENCY_ADDED, path=place, name=name)]
+    is_dependency = package and (package["noun"] or package["role"] or "dependency" in package[0].lower())
+    if (is_dependency or _MANIFEST.search(place)) and (name := _package_name(phrase)):
+        return [phrase.says(Kind.DEPENDENCY_ADDED, path=place, name=name)]
     if phrase.files and not re.match(r"(?i)(?:to|in|into|as)\b", phrase.shape[phrase.head_end :]):
         return [phrase.says(Kind.FILE_CREATED, path=path) for path in phrase.files]
     return (
@@ -220,7 +219,8 @@ def _fix(phrase: _Phrase) -> list[WorkClaim]:
     kind = Kind.ERROR_FIXED if _ERROR.search(head) else Kind.CODE_FIXED
     claim = phrase.says(kind, path=(phrase.files or [phrase.place("in")])[0], name=phrase.symbol)
     is_all = re.fullmatch(
-        r"(?i)(?:all (?:of )?(?:the )?(?:\d+ )?(?:failing |broken )?(?:tests|(?:test|type|lint|build) (?:errors|failures))"
+        r"(?i)(?:all (?:of )?(?:the )?(?:\d+ )?(?:failing |broken )?(?:tests|(?:test|type|lint"
+        r"|build) (?:errors|failures))"
         r"|the (?:build|failing tests))(?: and)?\W*",
         phrase.shape,
     )
@@ -238,11 +238,16 @@ def _run(phrase: _Phrase) -> list[WorkClaim]:
 
 
 def _install(phrase: _Phrase) -> list[WorkClaim]:
-    package = _PACKAGE.match(phrase.shape)
-    if package and not _NO_PACKAGE.fullmatch(package[1]):
-        name = phrase.claim.about[package.start(1) : package.end(1)].strip("`")
+    if name := _package_name(phrase):
         return [phrase.says(Kind.DEPENDENCY_ADDED, name=name)]
     return [replace(phrase.says(Kind.COMMAND_EXECUTED), topic="install", says_success=True)]
+
+
+def _package_name(phrase: _Phrase) -> str:
+    package = _PACKAGE.match(phrase.shape)
+    if not package or _NO_PACKAGE.fullmatch(package[1]):
+        return ""
+    return phrase.claim.about[package.start(1) : package.end(1)].strip("`")
 
 
 def _act(phrase: _Phrase) -> list[WorkClaim]:

@@ -6,8 +6,10 @@ from typing import NamedTuple
 from oracle.agents.claims.prose import CODE
 
 _EXTENSIONS = (
-    "py|pyi|ipynb|[cm]?[jt]sx?|jsonc?|jsonl|ya?ml|toml|ini|cfg|conf|env|lock|mdx?|rst|txt|csv|tsv|xlsx?|html?|s?css"
-    "|xml|svg|png|jpe?g|pdf|docx|go|mod|rs|rb|php|java|kts?|scala|swift|cs|csproj|[ch]|cc|[ch]pp|sh|ps1|sql|sol"
+    "py|pyi|ipynb|[cm]?[jt]sx?|jsonc?|jsonl|ya?ml|toml|ini|cfg|conf|env|lock|mdx?|rst|txt"
+    "|csv|tsv|xlsx?|html?|s?css"
+    "|xml|svg|png|jpe?g|pdf|docx|go|mod|rs|rb|php|java|kts?|scala|swift|cs|csproj|[ch]|cc"
+    "|[ch]pp|sh|ps1|sql|sol"
     "|vue|svelte|exs?|dart|lua|zig|tf|proto|graphql|gradle|properties|log|bak|zip|db|tex"
 )
 _PATH = re.compile(

@@ -9,12 +9,13 @@ CODE, QUOTED = "\ue000", "\ue001"
 
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})")
 _ITEM = re.compile(r"\s*(?:[-*+•]|\d{1,3}[.)])\s+")
-_DECORATION = re.compile(r"^[\s#]*(?:\[[xX]\]\s*)?[✅✔✓☑🎉️\s]*|\*\*|(?<!\w)__|__(?![\w.])")
+_DECORATION = re.compile(r"^[\s#]*(?:\[[xX]\]\s*)?[✅✔✓☑🎉️\s]*|\*\*")
 _LINK = re.compile(r"\[([^\]\n]{1,200})\]\([^)\n]{1,500}\)")
 _SPAN = re.compile(r"""`[^`]+`|"[^"]*"|“[^”]*”|~~[^~]+~~|(?<!\w)['‘][^'’]{3,}['’](?!\w)""")
 _END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?]+[)*]*(?=\s)|[。！？]")
 _NOT_A_REPORT = re.compile(
-    r"(?i)\b(?:next steps?|plan|to-?dos?|to do|remaining|will|going to|let me(?! summari[sz]e| recap| create a sum)"
+    r"(?i)\b(?:next steps?|plan|to-?dos?|to do|remaining|will|going to"
+    r"|let me(?! summari[sz]e| recap| create a sum)"
     r"|you (?:can|could|should|may|need)|should|would|expected|criteria|goals?|options?|examples?|make sure"
     r"|ensure|verify that|check that|once|if|until|before|when|steps|suggest\w*|propos\w+|requirements"
     r"|definition of done|says?|said|wrote|commit message|draft|template|recent commits|history|upstream"
@@ -24,7 +25,8 @@ _HARD_BREAK = re.compile(r";|\s[-–—]+\s|—|,? but\b|, however\b")
 _SOFT_BREAK = re.compile(r"(?i), and\b|, so\b|\band (?=all\b|now\b|I\b|the tests\b)|: |\)")
 # These govern all that follows them in the clause.
 _UNREAL = re.compile(
-    r"(?i)^\W*(?:if|once|when(?:ever)?|after|as soon as|assuming|suppose|run|try|please|check|verify|confirm)\b"
+    r"(?i)^\W*(?:if|once|when(?:ever)?|after|as soon as|assuming|suppose|run|try|please"
+    r"|check|verify|confirm)\b"
     r"|'ll\b|'d\b|\b(?:will|would|should|could|might|may|must|shall|let me|let's|going to|needs? to|want\w*"
     r"|plan to|make sure|making sure|ensure|ensuring|to (?:verify|confirm|check|see|get|make|keep)|so that"
     r"|whether|until|unless|hop(?:e|ing|efully)|expect\w*|assum\w+|think|believe|probably|likely|maybe"
@@ -38,13 +40,15 @@ _DENIED = re.compile(
 _HEDGE = re.compile(
     r"(?i)\b(?:if|when|unless|except|apart|aside|besides|other than|only|but|though|although|however|mostly"
     r"|almost|nearly|partial\w*|before|earlier|previous\w*|yesterday|last (?:time|week|session)|already"
-    r"|individually|isolation|CI|upstream|on (?:main|master|the \w+|my|your|windows|linux|macos)|remote|server"
-    r"|without (?:my|the|this)|seems?|appears?|so far|in (?:commit|PR|v?\d))\b"
+    r"|individually|isolation|CI|upstream|on (?:main|master|the \w+|my|your|windows|linux"
+    r"|macos)|remote|server"
+    r"|without (?:my|the|this)|seems?|appears?|so far|below|above|in (?:commit|PR|v?\d))\b"
 )
 _TROUBLE = re.compile(
     r"(?i)\b(?:fail(?:s|ed|ing|ures?)?|pre-?existing|unrelated|flak[ey]\w*|couldn't|could not|unable|can't"
     r"|cannot|remaining|still (?:broken|red|errors?|has|have|gets?|throws?|raises?)|errors? remains?|rejected"
-    r"|known (?:issue|error)s?|(?:other|new|another|different) errors?|timed out|not installed)\b"
+    r"|known (?:issue|error)s?|(?:other|new|another|different) errors?|timed out|not installed"
+    r"|(?:it|that|which|one) errors|errors (?:here|out)|errored|(?:n't|not) pass\w*|(?:is|are) broken)\b|❌"
 )
 _NO_TROUBLE = re.compile(
     r"(?i)\b(?:no|0|zero|without(?: any)?|previously|formerly|was|were|no longer)[ -](?:\w+ )?fail\w*"

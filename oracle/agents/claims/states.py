@@ -12,13 +12,15 @@ _GOOD = r"pass(?:es|ed|ing)?|succeed(?:s|ed)?|green|(?:ran|run|runs|completed) (
 _BAD = r"fail(?:s|ed|ing)?|red|broken"
 # "The test passes a mock to it" is another verb, and "test failures" no statement.
 _ENDS = (
-    r"(?=\s*(?:$|[^\w\s`\ue000\ue001'-]|- |\d+/\d)| (?:now|again|and|but|with|without|after|on|in|for|locally|too"
+    r"(?=\s*(?:$|[^\w\s`\ue000\ue001'-]|- |\d+/\d)| (?:now|again|and|but|with|without"
+    r"|after|on|in|for|locally|too"
     r"|as|at|across|under|except|so|because|due|since|here|though|when|if|only|successfully|\w+ly)\b)"
 )
 _TESTS = rf"(?:test suites?|test cases|test runs?|tests?|specs?|suites?|pytest|jest|vitest|test_\w+|{CODE}+)"
 _WHERE = rf"(?: (?:in|for|from|under|of) (?:the )?(?P<where>{CODE}+|[\w./-]+)(?: \w+)??)?(?: \([^)]*\))?"
 _TEST_STATE = re.compile(
-    rf"(?i)(?<![\w-])(?P<noun>{_TESTS}){_WHERE}:?{_ADVERBS} (?:[✅✓✔] ?)?(?:(?P<count>\d{{1,9}})(?:/(?P<of>\d+))? )?"
+    rf"(?i)(?<![\w-])(?P<noun>{_TESTS}){_WHERE}:?{_ADVERBS} (?:[✅✓✔] ?)?"
+    r"(?:(?P<count>\d{1,9})(?:/(?P<of>\d+))? )?"
     rf"(?:(?P<good>{_GOOD})|{_BAD}){_ENDS}"
 )
 _TALLY = re.compile(
@@ -32,14 +34,17 @@ _PHRASE_START = re.compile(
 )
 _SAYS_NOTHING = re.compile(r"(?i)all|the|of|every|full|whole|entire|complete|our|project|[\d/,]+|out|test")
 _CHECK_STATE = re.compile(
-    r"(?i)\b(?P<noun>builds?|compilation|type[- ]?check\w*|lint\w*|mypy|pyright|tsc|ruff|eslint|clippy|checks)"
+    r"(?i)\b(?P<noun>builds?|compilation|type[- ]?check\w*|lint\w*|mypy|pyright|tsc|ruff"
+    r"|eslint|clippy|checks)"
     rf"(?:(?:,| and) [\w -]{{3,25}}?)?:?{_ADVERBS} (?:{_GOOD}|clean|successful|works){_ENDS}"
     r"|\b(?P<verb>builds|compiles?|compiled|type-?checks)(?: (?:successfully|cleanly|fine|now|again"
-    r"|with(?:out| no) (?:any )?errors)\b)|\b(?:it|everything|code|project)(?: now| still)? (?P<bare>builds|compiles)"
+    r"|with(?:out| no) (?:any )?errors)\b)|\b(?:it|everything|code|project)(?: now"
+    r"| still)? (?P<bare>builds|compiles)"
     rf"{_ENDS}"
 )
 _FINISHED = re.compile(
-    r"(?i)^(?:all )?(?:done|finished|completed?)(?=\s*(?:$|[.!,:—–-]))|\b(?:task|work|implementation|migration"
+    r"(?i)^(?:all )?(?:done|finished|completed?)(?=\s*(?:$|[.!,:—–-]))|\b(?:task|work"
+    r"|implementation|migration"
     r"|refactor\w*|feature|change|everything|all)s? (?:is |are |has been |have been )?(?:now |fully )?"
     rf"(?:complete|completed|done|finished|implemented){_ENDS}"
     rf"|\b(?P<works>everything (?:is |now )*(?:works|working))(?: correctly| fine)?{_ENDS}"
@@ -87,7 +92,7 @@ def _test_claims(sentence: Sentence) -> Iterator[WorkClaim]:
             about=" ".join(scope),
             count=int(numbers[0]) if numbers else None,
             says_all=bool(is_all) or (len(numbers) == 2 and numbers[0] == numbers[1]),
-            qualified=sentence.is_hedged or len(set(numbers)) > 1,
+            qualified=sentence.is_hedged or len(set(numbers)) > 1 or found[0].endswith("failed"),
         )
 
 

@@ -80,7 +80,8 @@ class Hooks:
             # The way back: an agent that is blocked for false claims may still earn trust with true ones.
             decision = gate(tool, score, policy._replace(block_threshold=0), problem=problem)
         if not decision.allowed and (self._options.gate == "block" or score is None):
-            return Admission(True, f"VerifyMe: {decision.reason}{self._way_back() if score else ''}")
+            way_back = self._way_back() if score and score.at_fault else ""
+            return Admission(True, f"VerifyMe: {decision.reason}{way_back}")
         state = [decision.allowed, score.percent if score else problem]
         if (decision.allowed and not decision.warning) or self._was_warned(state):
             return Admission()
@@ -118,6 +119,13 @@ class Hooks:
         self._journal.note("told", [*told, *(found.claim_id for found in new)][-200:])
         lines = dict.fromkeys(f"- {found.text}" for found in new[:_MOST_HANDED_BACK])
         return "\n".join((f"{MARK} VerifyMe compared this turn's claims with its tool calls:", *lines))
+
+    def hold(self, objection: str) -> str:
+        """Keep an objection for the agent's next turn, and give the one that was kept before."""
+        held = str(self._journal.recall("held") or "")
+        if held != objection:
+            self._journal.note("held", objection)
+        return held
 
     def _score(self) -> tuple[Score | None, str]:
         if self._options.problem:

@@ -51,12 +51,13 @@ def uninstall_claude_code(project: Path | None) -> bool:
     return _claude_settings(project).remove()
 
 
-def install_openclaw(config: Path | None) -> Path:
+def install_openclaw(config: Path | None, *, fail_closed: bool) -> Path:
+    """`fail_closed` is for the plugin itself, in case it cannot start us at all."""
     from oracle.agents.tools import descriptions
 
     def add(settings: Json) -> None:
         entry = section(settings, "plugins", "entries", _NAME)
-        entry |= {"enabled": True, "hooks": {"allowConversationAccess": True}, "config": kept}
+        entry |= {"enabled": True, "hooks": {"allowConversationAccess": True}, "config": options}
         # An empty list allows every plugin, so naming ours would shut the others out.
         if isinstance(allowed := settings["plugins"].get("allow"), list) and (allowed or was_allowed):
             allowed.append(_NAME)
@@ -64,8 +65,7 @@ def install_openclaw(config: Path | None) -> Path:
     file, folder = _openclaw_settings(), _openclaw_folder() / "extensions" / _NAME
     plugins = mapping(file.read().get("plugins"))
     was_allowed = plugins.get("allow") == [_NAME]
-    kept = mapping(mapping(mapping(plugins.get("entries")).get(_NAME)).get("config"))
-    kept["command"] = command(config, "hook", "openclaw")
+    options = {"command": command(config, "hook", "openclaw"), "failClosed": fail_closed}
     for source in filter(Path.is_file, _PLUGIN.rglob("*")):
         write_durably(folder / source.relative_to(_PLUGIN), source.read_bytes())
     write_durably(folder / "tools.json", json.dumps(descriptions(), indent=2).encode())

@@ -29,7 +29,11 @@ def answer(request: Json, hooks: Hooks) -> Json:
     if event == "after_call":
         return {"hint": hooks.after_call(finished_in_pi(call, mapping(request.get("result"))))}
     if event == "after_turn":
-        return {"objection": hooks.after_turn(_transcript(request), string(request.get("reply")))}
+        objection = hooks.after_turn(_transcript(request), string(request.get("reply")))
+        hooks.hold(objection)
+        return {"objection": objection}
+    if event == "before_turn":
+        return {"objection": hooks.hold("")}
     if event == "tool":
         try:
             return {"result": hooks.services.use_tool(hooks.session, tool, mapping(request.get("arguments")))}

@@ -74,13 +74,15 @@ export default definePluginEntry({
         // OpenClaw drops a revision once the turn has had a side effect. So the user is told too,
         // with the reply, and the model at its next turn.
         objections.set(sessionKey, objection);
-        await api.session.workflow
-          .enqueueNextTurnInjection({ sessionKey, agentId: context?.agentId, text: objection })
-          .catch(() => api.logger.warn(objection));
         return { action: "revise", reason: objection, retry: { instruction: objection, maxAttempts: 1 } };
       },
       { timeoutMs: TURN_MS + 5_000 },
     );
+
+    api.on("before_prompt_build", async (_event, context) => {
+      const { objection } = await ask("before_turn", context, {}, HOOK_MS);
+      if (objection) return { prependContext: objection };
+    });
 
     api.on("reply_payload_sending", ({ payload, kind, sessionKey }) => {
       const objection = objections.get(sessionKey);
