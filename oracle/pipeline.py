@@ -71,7 +71,7 @@ class Pipeline:
     def _ask_committee(self, chain: Chain, job: Job, given: Evidence | None, asked: Asked) -> Outcome:
         """Publish the claim and vote in its poll. The same job, run later, collects the result."""
         scope, query_hash, reused = chain.scope, job.claim.query_hash, True
-        if not (settlement := chain.read(query_hash, asked.round)):
+        if not (settlement := chain.confirmed(query_hash, asked.round)):
             request = chain.requests.ask(job.claim, asked)
             if request.id != asked.request_id:
                 self.store.asks.save(scope, job, Asked(asked.round, request.id))
@@ -83,7 +83,7 @@ class Pipeline:
                 chain.settle([ours.vote])
                 request = chain.requests.refreshed(request)
             round = request.round if request.status is Status.SETTLED else asked.round
-            if not (settlement := chain.read(query_hash, round)):
+            if not (settlement := chain.confirmed(query_hash, round)):
                 if request.status.is_lapse:
                     self.store.close_poll(scope, query_hash, request.poll, request.status)
                     self.store.asks.forget(scope, job)

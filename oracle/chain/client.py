@@ -68,6 +68,13 @@ class ChainClient(ChainReader):
         settled = self._cast(wire_votes)
         return [settled.get(self._intent(vote)) for vote in wire_votes]
 
+    def confirmed(self, query_hash: str, round: int) -> Settlement | None:
+        """The round, once a reorganisation is unlikely to remove it. Others may have only just settled it."""
+        settlement = self.read(query_hash, round)
+        if settlement and self.sender.watcher.wait_for_depth(settlement.block_number):
+            return self.read(query_hash, round)
+        return settlement
+
     def decline(self, requests: Sequence[Request]) -> None:
         """Vote that these open requests hold no claim. Safe to repeat."""
         self._cast([WireVote.declining(request) for request in requests])

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from oracle.cli.asking import unsettled_code
 from oracle.cli.output import emit, note
 from oracle.cli.verdicts import outcome_json, print_outcome
 from oracle.config.settings import load_config
-from oracle.core.errors import OutageError
+from oracle.core.errors import InputError
 from oracle.core.evidence import Passage
 from oracle.core.job import Job, Outcome
 from oracle.core.ports import Party
@@ -37,14 +38,24 @@ class Checker:
         self.choices = choices
         self.settings, env = load_config(choices.config)
         self.ledger = open_ledger(self.settings, env)
-        self.chain = None
+        self.chain, self._publishes = None, False
         if choices.settle:
             from oracle.wiring.chain import open_chain
 
             self.chain = open_chain(self.settings, env, self.ledger)
+            self._publishes = self.chain.requests.needs_quorum()
+        if self._publishes and choices.offline:
+            raise InputError(
+                "This committee has several operators, so settling would publish the claim on chain. "
+                "Add --no-settle, or leave out --offline."
+            )
         self.pipeline = build_pipeline(
             self.settings, env, self.ledger, self.chain, offline=choices.offline, fresh=choices.again
         )
+        if self._publishes:
+            from oracle.wiring.committee import for_polls
+
+            self.pipeline = for_polls(self.pipeline, self.settings, env, self.ledger)
         if self.chain:
             self.chain.ensure_ready()
         self._name_recipients(searches=searches)
@@ -69,7 +80,7 @@ class Checker:
             print_outcome(outcome)
         if outcome.reused and outcome.settlement:
             note("This verdict was reached earlier, and no judge was asked. Add --again for a new round.")
-        return OutageError.exit_code if outcome.is_outage or outcome.pending else 0
+        return unsettled_code(outcome.request) if outcome.is_outage or outcome.pending else 0
 
     def _name_recipients(self, *, searches: bool) -> None:
         judges = _hosts(self.pipeline.panel.judges)
@@ -78,7 +89,9 @@ class Checker:
             note(f"Searches for the claim go to {providers}.")
         if judges:
             note(f"The claim and its evidence go to {judges}.")
-        if not providers and not judges:
+        if self.chain and self._publishes:
+            note(f"The claim is published on {self.chain.name}, and each operator searches for itself.")
+        elif not providers and not judges:
             note("The claim and its evidence stay on this machine.")
 
 

@@ -16,11 +16,15 @@ def show(
     config: options.Config = None,
 ) -> None:
     """Read a verdict from the chain. Needs no key. Exit 1 if there is none."""
+    from oracle.chain.reader import ChainReader
+    from oracle.chain.requests import RequestReader
+    from oracle.cli.asking import request_json, request_lines
     from oracle.cli.output import emit, say
-    from oracle.cli.verdicts import outcome_json, print_outcome
+    from oracle.cli.verdicts import outcome_json, print_field, print_outcome
     from oracle.config.settings import load_config
     from oracle.core.claim import Claim, parse_claim_or_hash
     from oracle.core.job import Outcome, settled_verdict
+    from oracle.core.request import Status, flaw_in
     from oracle.ledger.verdicts import Verdicts
     from oracle.wiring.chain import read_chain
     from oracle.wiring.ledger import ledger_if_any
@@ -29,12 +33,21 @@ def show(
     settings, env = load_config(config)
     chain = read_chain(settings, env)
     settlement = chain.read(query_hash, round)
+    request = None
+    if isinstance(chain, ChainReader) and chain.committee:
+        latest = RequestReader(chain.node, chain.committee).latest_for(query_hash)
+        # A claim that was requested has its text on chain.
+        text = text or (latest.text.decode() if latest and not flaw_in(latest.text) else None)
+        request = latest if latest and latest.status is not Status.SETTLED and round is None else None
+    asked = {"request": request_json(request) if request else None}
     if settlement is None:
         if json:
-            emit({"claim": text, "query_hash": query_hash, "answer": None, "settlement": None})
+            emit({"claim": text, "query_hash": query_hash, "answer": None, "settlement": None} | asked)
         else:
             what = f"no round {round}" if round else "no verdict"
-            say(f"There is {what} for this claim on {chain.name}. To settle one, run verifyme check.")
+            advice = "" if request else " To settle one, run verifyme check."
+            say(f"There is {what} for this claim on {chain.name}.{advice}")
+            print_field("Request", *(request_lines(request) if request else ()))
         raise typer.Exit(1)
 
     record = path = None
@@ -47,6 +60,7 @@ def show(
     verdict = settled_verdict(settlement, record)
     outcome = Outcome(Claim(text or query_hash), verdict, record, path, settlement, reused=True)
     if json:
-        emit(outcome_json(outcome) | {"claim": text})
+        emit(outcome_json(outcome) | {"claim": text} | asked)
     else:
         print_outcome(outcome, chain_name=chain.name, tx_url=chain.tx_url(settlement.tx_hash))
+        print_field("Request", *(request_lines(request) if request else ()))

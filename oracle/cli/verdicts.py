@@ -1,10 +1,12 @@
 """A verdict as a person reads it, and as JSON."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
+from oracle.cli.asking import request_json, request_lines
 from oracle.cli.output import say
 from oracle.core.ballot import Ballot
 from oracle.core.consensus import Reason
@@ -13,7 +15,7 @@ from oracle.core.job import Outcome
 from oracle.core.record import Record
 from oracle.core.reply import Answer
 from oracle.core.report import encode_report
-from oracle.core.settlement import Settlement
+from oracle.core.settlement import Seat, Settlement
 from oracle.core.text import one_line
 
 _STYLES = {Answer.TRUE: "bold green", Answer.FALSE: "bold red", Answer.UNVERIFIABLE: "bold yellow"}
@@ -30,10 +32,11 @@ def outcome_json(outcome: Outcome) -> dict[str, Any]:
     query_hash = settlement.query_hash if settlement else outcome.claim.query_hash
     supporting = outcome.supporting_record
     counted = settlement.votes[0].record_hash if settlement and settlement.votes else None
+    has_answer = record is not None or settlement is not None
     return {
         "claim": outcome.claim.text,
         "query_hash": query_hash,
-        "answer": verdict.answer,
+        "answer": verdict.answer if has_answer else None,
         "confidence": verdict.confidence,
         "model_count": verdict.model_count,
         "rejected": verdict.rejected,
@@ -50,12 +53,13 @@ def outcome_json(outcome: Outcome) -> dict[str, Any]:
             }
             for search in (record.evidence.searches if record else ())
         ],
-        "report": "0x" + encode_report(query_hash, verdict).hex(),
+        "report": "0x" + encode_report(query_hash, verdict).hex() if has_answer else None,
         "record_hash": record.record_hash if record else counted,
         "record_path": str(outcome.record_path) if outcome.record_path else None,
         "reused": outcome.reused,
-        "pending": outcome.pending,
-        "settlement": _settlement_json(settlement) if settlement else None,
+        "pending": outcome.pending and not outcome.has_lapsed,
+        "request": request_json(outcome.request) if outcome.request else None,
+        "settlement": settlement_json(settlement) if settlement else None,
     }
 
 
@@ -76,7 +80,7 @@ def _sources(record: Record) -> list[dict[str, str | None]]:
     return [{"url": url, "title": title} for url, title in dict.fromkeys((p.url, p.title) for p in passages)]
 
 
-def _settlement_json(settlement: Settlement) -> dict[str, Any]:
+def settlement_json(settlement: Settlement) -> dict[str, Any]:
     return {
         "chain_id": settlement.chain_id,
         "consumer": settlement.consumer,
@@ -85,6 +89,7 @@ def _settlement_json(settlement: Settlement) -> dict[str, Any]:
         "block_number": settlement.block_number,
         "settled_at": settlement.settled_at.isoformat(),
         "votes": [{"operator": vote.operator, "record_hash": vote.record_hash} for vote in settlement.votes],
+        "tally": asdict(settlement.tally) if settlement.tally else None,
     }
 
 
@@ -92,31 +97,36 @@ def print_headline(outcome: Outcome) -> None:
     """The answer and the claim, on one line."""
     answer = outcome.verdict.answer
     word = "OUTAGE" if outcome.is_outage else "PENDING" if outcome.pending else answer.value
+    if outcome.request and outcome.has_lapsed:
+        word = outcome.request.status.upper()
     confidence = f"{outcome.verdict.confidence}%" if word == answer and answer.is_firm else ""
     style = _STYLES[answer] if word == answer else "bold magenta"
     say((f"{word:<13}", style), f"{confidence:>4}  ", one_line(outcome.claim.text, 200))
 
 
 def print_outcome(outcome: Outcome, *, chain_name: str | None = None, tx_url: str | None = None) -> None:
-    _field("Claim", outcome.claim.text)
-    _print_verdict(outcome)
+    print_field("Claim", outcome.claim.text)
+    if outcome.record or outcome.settlement:
+        _print_verdict(outcome)
     if record := outcome.record:
         width = max((len(ballot.judge) for ballot in record.ballots), default=0)
-        _field("Ballots", *(f"{ballot.judge:<{width}}  {_ballot_text(ballot)}" for ballot in record.ballots))
+        print_field(
+            "Ballots", *(f"{ballot.judge:<{width}}  {_ballot_text(ballot)}" for ballot in record.ballots)
+        )
         if outcome.supporting_record is None:
-            _field("Outvoted", f"Our own panel said {record.verdict.answer}.")
+            print_field("Outvoted", f"Our own panel said {record.verdict.answer}.")
         elif outcome.verdict.answer.is_firm:
-            _field("Why", one_line(record.explanation, 600))
-            _field("Quotes", *_quote_lines(record))
+            print_field("Why", one_line(record.explanation, 600))
+            print_field("Quotes", *_quote_lines(record))
         else:
-            _field("Why", one_line(record.explanation, 600))
-            _field("Searched", *_search_lines(record))
-            _field("To help", _advice(record))
+            print_field("Why", one_line(record.explanation, 600))
+            print_field("Searched", *_search_lines(record))
+            print_field("To help", _advice(record))
     _print_settlement(outcome, chain_name, tx_url)
-    _field("Record", str(outcome.record_path or ""))
+    print_field("Record", str(outcome.record_path or ""))
 
 
-def _field(label: str, *lines: str) -> None:
+def print_field(label: str, *lines: str) -> None:
     for index, line in enumerate(filter(None, lines)):
         say((f"{'' if index else label:<{_LABEL_WIDTH}}", "dim"), line)
 
@@ -126,10 +136,12 @@ def _print_verdict(outcome: Outcome) -> None:
     if verdict.rejected:
         detail = f"rejected: {_REASONS[verdict.reason]}" if verdict.reason else "rejected"
     else:
-        agreed = f"{verdict.model_count}/{len(record.ballots)}" if record else str(verdict.model_count)
+        # A committee's count is a median, which may not be that of our panel.
+        is_ours = record and record.verdict.model_count == verdict.model_count
+        agreed = f"{verdict.model_count}/{len(record.ballots)}" if record and is_ours else verdict.model_count
         detail = f"confidence {verdict.confidence}%, {agreed} judges agreed"
     say(
-        (f"{'Verdict':<{_LABEL_WIDTH}}", "dim"),
+        (f"{'Our vote' if outcome.pending else 'Verdict':<{_LABEL_WIDTH}}", "dim"),
         (verdict.answer.value, _STYLES[verdict.answer]),
         f"  ({detail})",
     )
@@ -189,13 +201,21 @@ def _print_settlement(outcome: Outcome, chain_name: str | None, tx_url: str | No
     settlement = outcome.settlement
     if settlement is None:
         cause = "an outage is not an answer" if outcome.is_outage else "as asked"
-        _field("Settled", "not yet: our vote waits for a quorum" if outcome.pending else f"no, {cause}")
+        waiting = "no; run this again to ask anew" if outcome.has_lapsed else "not yet; run this again later"
+        print_field("Settled", waiting if outcome.pending else f"no, {cause}")
+        print_field("Request", *(request_lines(outcome.request) if outcome.request else ()))
         return
-    _field(
+    print_field(
         "Settled",
         f"round {settlement.round} on {chain_name or f'chain {settlement.chain_id}'}, "
         f"{settlement.settled_at:%Y-%m-%d %H:%M} UTC, block {settlement.block_number}",
-        f"by {len(settlement.votes)} operators' votes" if len(settlement.votes) > 1 else "",
         f"transaction {settlement.tx_hash}",
         tx_url or "",
     )
+    if (tally := settlement.tally) and len(tally.seats) > 1:
+        print_field("Votes", str(tally), *map(_seat_text, tally.seats))
+
+
+def _seat_text(seat: Seat) -> str:
+    confidence = f" {seat.confidence}%" if seat.confidence else ""
+    return f"{seat.operator}  {seat.choice or 'no vote'}{confidence}"

@@ -1,6 +1,6 @@
 """One claim to check, and what came of it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from oracle.core.claim import Claim
@@ -9,7 +9,7 @@ from oracle.core.evidence import Evidence, Passage
 from oracle.core.post import Post
 from oracle.core.record import Record
 from oracle.core.reply import Answer
-from oracle.core.request import Request
+from oracle.core.request import Request, Status
 from oracle.core.settlement import NO_POLL, Settlement, Vote
 
 
@@ -70,6 +70,18 @@ class Outcome:
     def supporting_record(self) -> Record | None:
         """Our record, unless we were outvoted: then it explains another verdict than this one."""
         return self.record if self.record and agree(self.record.verdict, self.verdict) else None
+
+
+@dataclass
+class Served:
+    """One pass over the chain's requests. `settled` and `lapsed` are polls that we voted in and saw end."""
+
+    voted: list[Judgement] = field(default_factory=list)
+    declined: list[Request] = field(default_factory=list)
+    advanced: list[int] = field(default_factory=list)
+    settled: list[Outcome] = field(default_factory=list)
+    lapsed: list[tuple[Claim, Status]] = field(default_factory=list)
+    errors: list[Exception] = field(default_factory=list)
 
 
 NO_VERDICT = Verdict(Answer.UNVERIFIABLE, 0, 0)

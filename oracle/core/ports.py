@@ -84,6 +84,9 @@ class Chain(Protocol):
     def read(self, query_hash: str, round: int | None = None) -> Settlement | None:
         """The given round, or the latest; None if it was never settled."""
 
+    def confirmed(self, query_hash: str, round: int) -> Settlement | None:
+        """Like `read`, but waits until the round's block is confirmed."""
+
     def can_settle(self, judgement: Judgement) -> bool:
         """Whether a stored vote with no poll still has a use: its round is settled, or it can settle it."""
 

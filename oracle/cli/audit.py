@@ -1,0 +1,92 @@
+"""`verifyme audit`: a record against the chain."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from oracle.cli import options
+from oracle.cli.output import emit, note, say
+
+if TYPE_CHECKING:
+    from oracle.committee.findings import Audit, Finding
+
+_MARKS = {"passed": ("ok", "green"), "failed": ("FAILED", "bold red"), "note": ("note", "yellow")}
+
+
+def audit(
+    claim: Annotated[str, typer.Argument(metavar="CLAIM|HASH", help="The claim, or its query hash.")],
+    record: Annotated[
+        str | None,
+        typer.Option(
+            "--record", metavar="FILE|URL", help="Default: this machine's, or those that operators publish."
+        ),
+    ] = None,
+    round: Annotated[
+        int | None,
+        typer.Option("--round", min=1, max=2**32 - 1, help="Default: the record's round, or the latest."),
+    ] = None,
+    rejudge: Annotated[
+        bool, typer.Option("--rejudge", help="Also put the same evidence to your own panel.")
+    ] = False,
+    json: options.Json = False,
+    config: options.Config = None,
+) -> None:
+    """Check a record against the chain. Needs no key. Exit 1 on a mismatch."""
+    from oracle.config.settings import load_config
+    from oracle.wiring.committee import run_audit
+    from oracle.wiring.judges import build_panel
+
+    settings, env = load_config(config)
+    panel = build_panel(settings, env) if rejudge else None
+    if hosts := [f"{judge.name} at {judge.host}" for judge in (panel.judges if panel else ()) if judge.host]:
+        note(f"The claim and its evidence go to {', '.join(hosts)}.")
+    result = run_audit(settings, env, claim, record, round=round, panel=panel)
+    if json:
+        emit(_as_json(result))
+    else:
+        _print(result)
+    raise typer.Exit(0 if result.ok else 1)
+
+
+def _as_json(result: "Audit") -> dict[str, Any]:
+    from oracle.cli.verdicts import settlement_json
+
+    settlement = result.settlement
+    return {
+        "ok": result.ok,
+        "claim": result.claim,
+        "query_hash": result.query_hash,
+        "answer": settlement and settlement.verdict.answer,
+        "settlement": settlement and settlement_json(settlement),
+        "findings": [asdict(finding) for finding in result.findings],
+        "records": [asdict(record) for record in result.records],
+    }
+
+
+def _print(result: "Audit") -> None:
+    say(("Claim   ", "dim"), result.claim or result.query_hash)
+    if result.settlement:
+        say(("Round   ", "dim"), f"{result.settlement.round}, transaction {result.settlement.tx_hash}")
+    for finding in result.findings:
+        _print_finding(finding)
+    for record in result.records:
+        say(("Record  ", "dim"), record.source)
+        for finding in record.findings:
+            _print_finding(finding)
+    if result.ok:
+        say(
+            ("The audit passed.", "bold green"),
+            " It cannot show that the sources or the replies are genuine.",
+        )
+    else:
+        where = next((finding.where for finding in result.failures if finding.where), None)
+        say((f"The audit failed{f' at {where}' if where else ''}.", "bold red"))
+
+
+def _print_finding(finding: "Finding") -> None:
+    mark, style = _MARKS[finding.result]
+    where = f"{finding.where}: " if finding.where else ""
+    say(
+        "  ", (f"{mark:<8}", style), (f"{finding.check:<12}", "dim"), where, " ".join(finding.message.split())
+    )

@@ -1,0 +1,254 @@
+"""`verifyme committee`: its operators, its owner, its requests and its money."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from oracle.cli.options import Config, Json
+from oracle.cli.output import emit, note, say
+from oracle.core.errors import ConfigError, InputError
+
+if TYPE_CHECKING:
+    from oracle.chain.client import ChainClient
+    from oracle.chain.committee import Committee
+    from oracle.chain.node import Node, Receipt
+
+app = typer.Typer(no_args_is_help=True, help="The committee: operators, owner, requests and fees.")
+
+RequestId = Annotated[int, typer.Argument(metavar="ID", min=1, max=2**63)]
+
+
+@app.command()
+def show(json: Json = False, config: Config = None) -> None:
+    """The operators, the quorum, the owner and any proposed change. Needs no key."""
+    with _reading(config) as (_, committee):
+        _report(committee, json)
+
+
+@app.command()
+def requests(
+    ids: Annotated[list[int] | None, typer.Argument(metavar="[ID]...", min=1, max=2**63)] = None,
+    pending: Annotated[bool, typer.Option("--pending", help="Only those that are not closed.")] = False,
+    limit: Annotated[int, typer.Option("--limit", min=1, help="How many, from the latest back.")] = 20,
+    json: Json = False,
+    config: Config = None,
+) -> None:
+    """List requests, each with its state, its cause and its votes. Needs no key."""
+    from oracle.chain.requests import RequestReader
+    from oracle.cli.asking import request_json, request_lines
+    from oracle.cli.verdicts import print_field
+    from oracle.core.text import one_line
+
+    with _reading(config) as (node, committee):
+        reader = RequestReader(node, committee)
+        numbers = ids or (reader.pending_ids() if pending else range(1, reader.count() + 1))[-limit:]
+        for number in numbers:
+            if (request := reader.request(number)) is None:
+                raise InputError(
+                    f"There is no request {number}. List them with `verifyme committee requests`."
+                )
+            if json:
+                emit(request_json(request))
+            else:
+                first, *rest = request_lines(request)
+                print_field(
+                    "Request", first, f"“{one_line(request.text.decode(errors='replace'), 200)}”", *rest
+                )
+        if not numbers:
+            note(f"There are no {'pending ' * pending}requests.")
+
+
+@app.command()
+def propose(
+    add: Annotated[list[str] | None, typer.Option(metavar="ADDRESS", help="Repeat it for several.")] = None,
+    remove: Annotated[
+        list[str] | None, typer.Option(metavar="ADDRESS", help="Repeat it for several.")
+    ] = None,
+    quorum: Annotated[int | None, typer.Option(metavar="N", help="Default: n - floor((n - 1) / 3).")] = None,
+    json: Json = False,
+    config: Config = None,
+) -> None:
+    """Owner: propose a change of operators or quorum. It replaces any earlier proposal."""
+    from oracle.chain.deployment import parse_address
+    from oracle.committee import governance
+
+    if not add and not remove and quorum is None:
+        raise InputError("There is nothing to propose. Give --add, --remove or --quorum.")
+    added = [parse_address(text, "--add") for text in add or ()]
+    removed = [parse_address(text, "--remove") for text in remove or ()]
+    with _governing(config) as chain:
+        receipt = governance.propose(chain, added, removed, quorum)
+        _report(chain.committee, json, receipt)
+
+
+@app.command()
+def apply(json: Json = False, config: Config = None) -> None:
+    """Anyone: start the proposed epoch, once its delay has passed."""
+    _change(config, json, "applyProposal")
+
+
+@app.command()
+def cancel(json: Json = False, config: Config = None) -> None:
+    """Owner: withdraw the proposal."""
+    _change(config, json, "cancelProposal")
+
+
+@app.command("transfer-ownership")
+def transfer_ownership(
+    address: Annotated[str, typer.Argument(metavar="ADDRESS")], json: Json = False, config: Config = None
+) -> None:
+    """Owner: offer the committee to a new owner, who must accept it."""
+    from oracle.chain.deployment import parse_address
+
+    _change(config, json, "transferOwnership", parse_address(address, "The new owner"))
+
+
+@app.command("accept-ownership")
+def accept_ownership(json: Json = False, config: Config = None) -> None:
+    """New owner: accept the committee."""
+    _change(config, json, "acceptOwnership")
+
+
+@app.command("publish-url")
+def publish_url(
+    url: Annotated[str, typer.Argument(metavar="URL", help='Audits fetch URL/RECORD_HASH. "" withdraws it.')],
+    json: Json = False,
+    config: Config = None,
+) -> None:
+    """Operator: say on chain where your records are served."""
+    import re
+
+    if url and not re.fullmatch(r"https?://[^/@?#\s]+(/[^?#\s]*)?", url):
+        raise InputError(
+            "The URL is public for good, and a record's hash is added to it. "
+            "Write one such as https://example.org/records, with no password and no query."
+        )
+    _change(config, json, "publishRecordsUrl", url)
+
+
+@app.command()
+def withdraw(
+    to: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Default: this key.")] = None,
+    json: Json = False,
+    config: Config = None,
+) -> None:
+    """Take this key's fees as an operator, of every epoch, and its refunds as an asker."""
+    from oracle.chain.deployment import parse_address
+    from oracle.chain.networks import ether
+    from oracle.cli.asking import signing_chain
+    from oracle.committee import governance
+
+    recipient = None if to is None else parse_address(to, "--to")
+    with signing_chain(config) as chain:
+        recipient = recipient or chain.address
+        fees_wei, refunds_wei = governance.withdraw(chain, recipient)
+    if json:
+        emit({"to": recipient, "fees_wei": fees_wei, "refunds_wei": refunds_wei})
+    elif fees_wei or refunds_wei:
+        say(f"Sent {ether(fees_wei)} of fees and {ether(refunds_wei)} of refunds to {recipient}.")
+    else:
+        say(f"The committee owes {chain.address} nothing.")
+
+
+@app.command()
+def advance(json: Json = False, config: Config = None) -> None:
+    """Anyone: open due polls and close ended requests, as workers do. This makes their callbacks."""
+    from oracle.cli.asking import signing_chain
+
+    with signing_chain(config) as chain:
+        pending = (
+            chain.requests.request(number, with_tally=False) for number in chain.requests.pending_ids()
+        )
+        advanced = chain.requests.advance([request for request in pending if request])
+    if json:
+        emit({"advanced": advanced})
+    else:
+        say(f"Advanced: {', '.join(map(str, advanced))}." if advanced else "No request is due.")
+
+
+@app.command("cancel-request")
+def cancel_request(request_id: RequestId, json: Json = False, config: Config = None) -> None:
+    """Asker: withdraw a request whose poll has not opened. Then take its fee back with `withdraw`."""
+    from oracle.cli.asking import signing_chain
+    from oracle.committee import governance
+
+    with signing_chain(config) as chain:
+        governance.send(chain, "cancel", request_id)
+    requests([request_id], json=json, config=config)
+
+
+@contextmanager
+def _reading(config: Path | None) -> Iterator[tuple["Node", "Committee"]]:
+    from oracle.chain.networks import UnusedChain
+    from oracle.config.settings import load_config
+    from oracle.wiring.chain import read_chain
+
+    with closing(read_chain(*load_config(config))) as chain:
+        if isinstance(chain, UnusedChain):
+            raise ConfigError("There is no committee yet. Run `verifyme deploy`, or set chain.rpc_url.")
+        if chain.committee is None:
+            raise ConfigError(
+                "This deployment is behind Chainlink, and has no committee. Use `verifyme show`."
+            )
+        yield chain.node, chain.committee
+
+
+@contextmanager
+def _governing(config: Path | None) -> Iterator["ChainClient"]:
+    from oracle.cli.asking import signing_chain
+
+    with signing_chain(config) as chain:
+        if chain.host is None:
+            raise ConfigError("No one else can reach the embedded chain. Set chain.rpc_url to a shared one.")
+        yield chain
+
+
+def _change(config: Path | None, json: bool, function: str, *arguments: object) -> None:
+    from oracle.committee import governance
+
+    with _governing(config) as chain:
+        receipt = governance.send(chain, function, *arguments)
+        _report(chain.committee, json, receipt)
+
+
+def _report(committee: "Committee", json: bool, receipt: "Receipt | None" = None) -> None:
+    from datetime import timedelta
+
+    from oracle.chain.networks import ether
+    from oracle.cli.asking import time_text
+    from oracle.cli.verdicts import print_field
+    from oracle.committee.governance import read_standing
+
+    standing = read_standing(committee)
+    proposal = standing.proposal
+    if json:
+        fields: dict[str, Any] = asdict(standing) | ({"tx_hash": receipt.tx_hash} if receipt else {})
+        if proposal:
+            fields["proposal"]["ready_at"] = proposal.ready_at.isoformat()
+        emit(fields)
+        return
+    print_field("Contract", standing.committee)
+    print_field("Quorum", f"{standing.quorum} of {len(standing.operators)}, in epoch {standing.epoch}")
+    print_field(
+        "Operators",
+        *(
+            f"{o.address}  {ether(o.fees_wei)} owed  {o.records_url or ''}".rstrip()
+            for o in standing.operators
+        ),
+    )
+    offer = f"offered to {standing.pending_owner}" if standing.pending_owner else ""
+    print_field("Owner", standing.owner or "none: the operators can never change", offer)
+    print_field(
+        "Times",
+        f"voting window {timedelta(seconds=standing.voting_window_seconds)}",
+        f"cooldown {timedelta(seconds=standing.cooldown_seconds)}",
+        f"governance delay {timedelta(seconds=standing.governance_delay_seconds)}",
+    )
+    if proposal:
+        ready = f"`verifyme committee apply` works from {time_text(proposal.ready_at.timestamp())}"
+        print_field("Proposed", *proposal.operators, f"quorum {proposal.quorum}", ready)
+    print_field("Sent", receipt.tx_hash if receipt else "")

@@ -1,0 +1,1 @@
+"""Serving the chain's requests, and auditing verdicts."""

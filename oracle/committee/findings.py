@@ -1,0 +1,77 @@
+"""What an audit finds."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from oracle.core.settlement import Settlement
+
+
+class Check(StrEnum):
+    SETTLEMENT = "settlement"
+    HASH = "hash"
+    FORMAT = "format"
+    CLAIM = "claim"
+    EVIDENCE = "evidence"
+    QUOTES = "quotes"
+    BALLOTS = "ballots"
+    VERDICT = "verdict"
+    VOTE = "vote"
+    REJUDGE = "rejudge"
+
+
+class Result(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    NOTE = "note"
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """`where` is a path in the record, such as `evidence.passages[0].text`. `message` may quote it."""
+
+    check: Check
+    result: Result
+    message: str
+    where: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class RecordAudit:
+    """`record_hash` is that of the bytes audited, and `operator` the one whose vote carries it, if any."""
+
+    source: str
+    record_hash: str
+    operator: str | None
+    findings: tuple[Finding, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Audit:
+    """`findings` are about the round, and each record has its own."""
+
+    query_hash: str
+    claim: str | None
+    settlement: Settlement | None
+    findings: tuple[Finding, ...]
+    records: tuple[RecordAudit, ...] = ()
+
+    @property
+    def failures(self) -> list[Finding]:
+        every = [*self.findings, *(finding for record in self.records for finding in record.findings)]
+        return [finding for finding in every if finding.result is Result.FAILED]
+
+    @property
+    def ok(self) -> bool:
+        return not self.failures
+
+
+def passed(check: Check, message: str) -> Finding:
+    return Finding(check, Result.PASSED, message)
+
+
+def failed(check: Check, message: str, where: str | None = None) -> Finding:
+    return Finding(check, Result.FAILED, message, where)
+
+
+def noted(check: Check, message: str, where: str | None = None) -> Finding:
+    return Finding(check, Result.NOTE, message, where)

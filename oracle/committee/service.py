@@ -1,0 +1,171 @@
+"""What an operator does with the chain's requests: vote once in each poll, and close what has ended."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from oracle.chain.client import MAX_POLL_VOTES_PER_TRANSACTION, ChainClient
+from oracle.core.claim import Claim
+from oracle.core.errors import OutageError
+from oracle.core.job import Job, Judgement, Outcome, Served, settled_verdict
+from oracle.core.request import Request, Status, flaw_in
+from oracle.ledger.verdicts import Verdicts
+from oracle.pipeline import Pipeline
+
+# Votes that are ready within this time share a transaction.
+_GATHER_SECONDS = 5
+_LONGEST_PAUSE_SECONDS = 600
+
+PollId = tuple[str, int]
+
+
+class RequestService:
+    """All that it needs to go on after a crash is on chain or in the ledger.
+
+    `ensure_budget` raises `OutageError` when no more may be spent on judges. A poll that we fail on
+    is tried again after `retry_seconds`, and then ever more rarely.
+    """
+
+    def __init__(
+        self,
+        chain: ChainClient,
+        pipeline: Pipeline,
+        verdicts: Verdicts,
+        *,
+        ensure_budget: Callable[[], None] = lambda: None,
+        min_fee_wei: int = 0,
+        retry_seconds: float = 15,
+    ) -> None:
+        self._chain = chain
+        self._pipeline = pipeline
+        self._verdicts = verdicts
+        self._ensure_budget = ensure_budget
+        self._min_fee_wei = min_fee_wei
+        self._retry_seconds = retry_seconds
+        self._pauses: dict[PollId, tuple[float, float]] = {}
+
+    def serve(self, is_stopping: Callable[[], bool] = lambda: False) -> Served:
+        """One pass, which waits for no other operator. A request that fails holds up no other."""
+        served = Served()
+        if pending := self._pending():
+            with _reported(served):
+                served.advanced += self._chain.requests.advance([r for r in pending if not r.status.is_final])
+            pending = self._pending() if served.advanced else pending
+            with _reported(served):
+                self._vote(pending, served, is_stopping)
+            with _reported(served):
+                pending = self._pending() if served.voted or served.declined else pending
+                served.advanced += self._chain.requests.advance(pending)
+        for claim, round, poll in self._verdicts.open_polls(self._chain.scope):
+            with _reported(served):
+                self._conclude(claim, round, poll, served)
+        return served
+
+    def _pending(self, first: int = 1) -> list[Request]:
+        """The requests that we serve, the best paid first."""
+        reader = self._chain.requests
+        found = [reader.request(number, with_tally=False) for number in reader.pending_ids(first)]
+        operators = self._chain.committee.membership().operators if found else ()
+        wanted = (r for r in found if r and (r.fee_wei >= self._min_fee_wei or r.asker in operators))
+        return sorted(wanted, key=lambda request: (-request.fee_wei, request.asker not in operators))
+
+    def _vote(self, pending: list[Request], served: Served, is_stopping: Callable[[], bool]) -> None:
+        queue = _by_poll(pending)
+        self._pauses = {poll: pause for poll, pause in self._pauses.items() if poll in queue}
+        newest = max((request.id for request in pending), default=0)
+        ready: list[Judgement] = []
+        flawed: list[Request] = []
+        send_by = 0.0
+        while queue and not is_stopping():
+            request = queue.pop(max(queue, key=lambda poll: queue[poll].fee_wei))
+            if not self._is_our_turn(request):
+                continue
+            if flaw_in(request.text):
+                flawed.append(request)
+                continue
+            if judgement := self._judgement(request, served):
+                send_by = send_by if ready else time.monotonic() + _GATHER_SECONDS
+                ready.append(judgement)
+            if len(ready) >= MAX_POLL_VOTES_PER_TRANSACTION or time.monotonic() >= send_by:
+                self._send(ready, served)
+            # Judging takes a while, and a paid request that came meanwhile must not wait behind free ones.
+            if queue and (arrived := self._pending(newest + 1)):
+                newest = max(request.id for request in arrived)
+                queue |= _by_poll(request for request in arrived if request.fee_wei)
+        self._send(ready, served)
+        if flawed:
+            self._chain.decline(flawed)
+            served.declined += flawed
+
+    def _is_our_turn(self, request: Request) -> bool:
+        if time.monotonic() < self._pauses.get((request.query_hash, request.poll), (0, 0))[0]:
+            return False
+        poll = self._chain.requests.poll(request.query_hash, request.poll)
+        if poll is None or (poll.status, poll.round) != (Status.OPEN, request.round):
+            return False
+        return poll.tally.awaits(self._chain.address)
+
+    def _judgement(self, request: Request, served: Served) -> Judgement | None:
+        """Our vote in the request's poll, judged now unless it is stored. None casts no vote."""
+        claim = Claim(request.text.decode())
+        with _reported(served), self._verdicts.working_on(claim):
+            if stored := self._verdicts.vote_in(self._chain.scope, request):
+                return stored
+            self._ensure_budget()
+            self._chain.sender.wallet.ensure_funds()
+            judgement = self._pipeline.judge_for(request, Job(claim))
+            if judgement.round is None:
+                raise OutageError(f"Request {request.id} gets no vote yet: {_outage_in(judgement)}.")
+            return judgement
+        poll = (request.query_hash, request.poll)
+        _, seconds = self._pauses.get(poll, (0, self._retry_seconds))
+        self._pauses[poll] = (time.monotonic() + seconds, min(2 * seconds, _LONGEST_PAUSE_SECONDS))
+        return None
+
+    def _send(self, ready: list[Judgement], served: Served) -> None:
+        if ready:
+            self._chain.settle([judgement.vote for judgement in ready])
+            served.voted += ready
+            ready.clear()
+
+    def _conclude(self, claim: Claim, round: int, number: int, served: Served) -> None:
+        """Close our vote in the ledger, if its round is settled or its poll is over."""
+        chain, verdicts = self._chain, self._verdicts
+        poll = chain.requests.poll(claim.query_hash, number)
+        if poll and poll.status.is_lapse:
+            verdicts.close_poll(chain.scope, claim.query_hash, number, poll.status)
+            served.lapsed.append((claim, poll.status))
+        elif settlement := chain.confirmed(claim.query_hash, round):
+            record = verdicts.record_behind(chain.scope, settlement)
+            verdicts.remember(chain.scope, claim, settlement, record)
+            path = verdicts.path_of(record) if record else None
+            served.settled.append(
+                Outcome(claim, settled_verdict(settlement, record), record, path, settlement)
+            )
+
+
+def _by_poll(requests: Iterable[Request]) -> dict[PollId, Request]:
+    """One request for each open poll, with the fees of all who share it."""
+    polls: dict[PollId, Request] = {}
+    for request in requests:
+        if request.status is Status.OPEN:
+            poll = (request.query_hash, request.poll)
+            first = polls.get(poll)
+            polls[poll] = replace(first, fee_wei=first.fee_wei + request.fee_wei) if first else request
+    return polls
+
+
+def _outage_in(judgement: Judgement) -> str:
+    record = judgement.record
+    down = [f"{ballot.judge} is down ({ballot.error})" for ballot in record.ballots if ballot.down]
+    return " and ".join(down) or f"every search failed ({record.evidence.searches[0].error})"
+
+
+@contextmanager
+def _reported(served: Served) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        # Anyone may send any text, so not even one that trips a bug may stop the operator.
+        served.errors.append(error)

@@ -1,0 +1,79 @@
+"""The request service and the audit, from the settings."""
+
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from decimal import Decimal
+from pathlib import Path
+
+from oracle.chain.client import ChainClient
+from oracle.committee.audit import Rejudge, audit
+from oracle.committee.findings import Audit
+from oracle.committee.records import RecordFile, named_record
+from oracle.committee.service import RequestService
+from oracle.config.environment import Environment
+from oracle.config.settings import Settings
+from oracle.core.ports import Panel
+from oracle.ledger import Ledger
+from oracle.ledger.verdicts import Verdicts, record_path
+from oracle.pipeline import Pipeline, judge_claim
+from oracle.wiring.chain import read_chain
+from oracle.wiring.evidence import build_researcher
+from oracle.wiring.ledger import ledger_if_any
+from oracle.wiring.pipeline import build_rules
+
+
+def for_polls(
+    pipeline: Pipeline, settings: Settings, env: Environment, ledger: Ledger, *, offline: bool = False
+) -> Pipeline:
+    """The pipeline with a researcher that passes over the cache, as a vote in a poll needs."""
+    uncached = build_researcher(settings, env, offline=offline, ledger=ledger, fresh=True)
+    return replace(pipeline, uncached=uncached)
+
+
+def build_request_service(
+    settings: Settings,
+    env: Environment,
+    ledger: Ledger,
+    chain: ChainClient,
+    pipeline: Pipeline,
+    ensure_budget: Callable[[], None] = lambda: None,
+) -> RequestService:
+    return RequestService(
+        chain,
+        pipeline if pipeline.uncached else for_polls(pipeline, settings, env, ledger),
+        Verdicts(ledger),
+        ensure_budget=ensure_budget,
+        min_fee_wei=int(Decimal(str(settings.chain.min_request_fee_eth)) * 10**18),
+        retry_seconds=settings.chain.poll.total_seconds(),
+    )
+
+
+def run_audit(
+    settings: Settings,
+    env: Environment,
+    claim_or_hash: str,
+    record: str | Path | None = None,
+    *,
+    round: int | None = None,
+    panel: Panel | None = None,
+) -> Audit:
+    """Audit with this machine's chain and records. `record` is a file or a URL; a `panel` judges again.
+
+    The URL may be a private one, so never pass one that a stranger chose.
+    """
+
+    def local(record_hash: str) -> RecordFile | None:
+        if (path := record_path(env.home, record_hash)).exists():
+            return named_record(path)
+        with ledger_if_any(settings, env) as ledger:
+            stored = Verdicts(ledger).record(record_hash) if ledger else None
+        return RecordFile(stored.data, "the ledger") if stored else None
+
+    rules = build_rules(settings)
+    rejudge: Rejudge | None = None
+    if panel is not None:
+        rejudge = lambda theirs: judge_claim(theirs.claim, theirs.evidence, panel, rules)  # noqa: E731
+    named = None if record is None else named_record(record)
+    with closing(read_chain(settings, env)) as chain:
+        return audit(chain, claim_or_hash, named, round=round, local=local, rejudge=rejudge)
