@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Protocol
 import sqlalchemy as sa
 
 from oracle.beliefs.rows import among
+from oracle.beliefs.wording import Wording, are_siblings
 from oracle.ledger import Ledger
 from oracle.ledger.backlog import Reader, write_alone
 from oracle.ledger.beliefs import belief_pairs, belief_vectors, beliefs
@@ -53,6 +54,8 @@ class Meaning:
         return {other for other, contradicts in (known | new).items() if contradicts}
 
     def _contradicts(self, one: str, other: str) -> bool:
+        if are_siblings(Wording.of(one), Wording.of(other)):
+            return False
         # A real contradiction holds both ways round, which a model's slip seldom does.
         pairs = ((one, other), (other, one))
         return all(self._models.contradiction(*pair) >= LEAST_CONTRADICTION for pair in pairs)

@@ -14,6 +14,11 @@ _COMMON = frozenset(
     "is are was were be been has have had of in on at to for by with from as and or it its this that "  # noqa: SIM905
     "there will can than".split()
 )
+_VERBS = frozenset({"is", "are", "was", "were", "have", "had", "can", "will"})
+_AMOUNTS = frozenset(
+    {"about", "all", "almost", "around", "exactly", "just", "nearly", "only", "over", "some"}
+)
+_NUMBERED_NAME = re.compile(r"\b([a-z]+)_?(\d+)\b")
 _OPPOSITES = dict(
     pair.split(":")
     for pair in "down:up false:true fail:pass failed:passed failing:passing closed:open off:on dead:alive "  # noqa: SIM905
@@ -56,23 +61,35 @@ class Wording:
         distinct = dict.fromkeys(term[:40] for term in self.terms if term not in _COMMON)
         return list(distinct)[:_MOST_KEYWORDS]
 
+    @property
+    def labels(self) -> dict[str, str]:
+        """The numbers that name a subject, by what they number: "server 2 is up", but not "over 2 died"."""
+        parts = _NUMBERED_NAME.sub(r"\1 \2", self.stem).split()
+        return {
+            noun: number
+            for index, (noun, number, after) in enumerate(zip(parts, parts[1:], parts[2:], strict=False))
+            if number[0].isdigit() and noun not in _COMMON | _AMOUNTS and (index == 0 or after in _VERBS)
+        }
+
+
+def are_siblings(first: Wording, second: Wording) -> bool:
+    """Whether they speak of different members of a series, which models often take for a contradiction."""
+    ours, theirs = first.labels, second.labels
+    return any(ours[noun] != theirs[noun] for noun in ours.keys() & theirs.keys())
+
 
 def at_odds(first: Wording, second: Wording) -> bool:
     """Whether the keywords are the same but for a negation, an opposite, or the one figure given."""
     ours, theirs = (set(wording.terms) - (_COMMON - {"on"}) for wording in (first, second))
     only_ours, only_theirs = ours - theirs, theirs - ours
     differs_in_sign = first.is_negated != second.is_negated
-    if not ours & theirs:
+    if not ours & theirs or are_siblings(first, second):
         return False
     if len(only_ours) == len(only_theirs) == 1:
         one, other = only_ours.pop(), only_theirs.pop()
         if _is_opposite(one, other) or _is_opposite(other, one):
             return not differs_in_sign
-        return (
-            not (first.is_negated or second.is_negated)
-            and _is_figure(one, first)
-            and _is_figure(other, second)
-        )
+        return one[0].isdigit() and other[0].isdigit() and not (first.is_negated or second.is_negated)
     # One may say a little more, but if each has words of its own they may be about different things.
     return differs_in_sign and not (only_ours and only_theirs) and len(ours ^ theirs) <= len(ours & theirs)
 
@@ -80,11 +97,6 @@ def at_odds(first: Wording, second: Wording) -> bool:
 def _is_opposite(one: str, other: str) -> bool:
     prefixed = len(other) > 3 and any(one == prefix + other for prefix in _NEGATING_PREFIXES)
     return prefixed or _OPPOSITES.get(one) == other
-
-
-def _is_figure(term: str, wording: Wording) -> bool:
-    """A number near the start, as in "server 2 is up", names the subject and is no figure."""
-    return term[0].isdigit() and wording.terms.index(term) >= 2
 
 
 def _singular(word: str) -> str:

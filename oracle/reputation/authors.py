@@ -52,7 +52,8 @@ def _outcomes(posts: Sequence[sa.Row[Any]], rounds: Sequence[sa.Row[Any]]) -> It
             post.source,
             Status.UNVERIFIED if is_true and post.author in authors else status,
             standing.confidence / 100,
-            min(post.asserted_at, now()),
+            # A post that waited in a queue ages from its first verdict.
+            min(max(post.asserted_at, rounds[0].settled_at), now()),
             standing.claim,
             is_true and (obvious or known),
             standing.query_hash,

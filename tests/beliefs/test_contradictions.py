@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from oracle.beliefs import Beliefs
-from oracle.beliefs.wording import Wording, at_odds
+from oracle.beliefs.wording import Wording, are_siblings, at_odds
 from oracle.wiring.beliefs import build_beliefs, download_models
 from tests.beliefs.pairs import COMPATIBLE, CONTRADICTIONS, PARAPHRASES
 from tests.beliefs.support import independent
@@ -76,6 +76,23 @@ def test_with_no_models_downloaded_none_is_fetched(verifyme, monkeypatch, tmp_pa
 )
 def test_a_negation_is_known_by_its_words(one, other):
     assert Wording.of(other) == Wording(Wording.of(one).terms, is_negated=True)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "siblings"),
+    [
+        ("Step {} holds.", True),
+        ("db{} accepts writes.", True),
+        ("The backup of disk {} is safe.", True),
+        ("About {} people came.", False),
+        ("{} people came.", False),
+        ("The river crosses {} countries.", False),
+        ("Server 1 has {} disks.", False),
+    ],
+)
+def test_a_number_that_names_the_subject_is_not_a_figure_to_disagree_on(pattern, siblings):
+    pair = [Wording.of(pattern.format(number)) for number in (40, 50)]
+    assert (are_siblings(*pair), at_odds(*pair)) == (siblings, not siblings)
 
 
 def test_keywords_find_the_plain_contradictions_and_few_false_ones():

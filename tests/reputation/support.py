@@ -22,6 +22,6 @@ def settle(ledger, text, answer, *, round=1, confidence=90, rejected=False, at=N
     Verdicts(ledger).remember("chain", claim, settlement, record)
 
 
-def post(ledger, source, author, text):
+def post(ledger, source, author, text, at=None):
     with ledger.write() as connection:
-        add_assertion(connection, source, author, Claim(text).query_hash, now())
+        add_assertion(connection, source, author, Claim(text).query_hash, at or now())

@@ -128,7 +128,7 @@ def test_a_liar_falls_to_the_bottom_and_easy_truths_buy_no_tier(ledger):
         settle(ledger, f"Known {n}.", "TRUE", at=days_ago(2))
         settle(ledger, f"Obvious {n}.", "TRUE", confidence=100)
         settle(ledger, f"News {n}.", "TRUE")
-        post(ledger, f"a{n}", "liar", "The Moon is cheese.")
+        post(ledger, f"a{n}", "liar", "The Moon is cheese.", at=days_ago(300))
         post(ledger, f"b{n}", "copier", f"Known {n}.")
         post(ledger, f"c{n}", "bore", f"Obvious {n}.")
         post(ledger, f"d{n}", "reporter", f"News {n}.")
