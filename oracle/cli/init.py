@@ -59,7 +59,7 @@ format = 1
 daily_tokens = 5_000_000
 log_format = "text"           # or "json"
 
-# Several workers share a queue and a key through Postgres. Its password is PGPASSWORD.
+# Several workers share a queue and a key through Postgres. Put its password in ~/.pgpass.
 # [ledger]
 # url = "postgresql://verifyme@localhost/verifyme"
 """

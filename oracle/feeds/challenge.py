@@ -74,18 +74,22 @@ def _words(challenge: str) -> list[str]:
         # A sign counts only where it stands alone: inside a word it is noise.
         kept = piece if piece in _SIGNS else re.sub(r"[^a-z0-9.]|(?<!\d)\.|\.(?!\d)", "", piece)
         pieces += [_SIGNS.get(token, token) for token in _TOKEN.findall(kept)]
-    words, at = [], 0
-    while at < len(pieces):
-        for end in range(min(len(pieces), at + _MOST_PIECES), at, -1):
-            if found := _spelled("".join(pieces[at:end])):
-                break
-        words += found or [pieces[at]]
-        at = end
-    return words
+    # The best reading of each tail has the most letters in known words, and then the fewest words.
+    best: dict[int, tuple[int, list[str]]] = {len(pieces): (0, [])}
+    for at in reversed(range(len(pieces))):
+        readings = [(best[at + 1][0], [pieces[at], *best[at + 1][1]])]
+        for end in range(at + 1, min(len(pieces), at + _MOST_PIECES) + 1):
+            letters = "".join(pieces[at:end])
+            if found := _spelled(letters):
+                readings.append((len(letters) + best[end][0], found + best[end][1]))
+        best[at] = max(readings, key=lambda reading: (reading[0], -len(reading[1])))
+    return best[0][1]
 
 
 def _spelled(letters: str) -> list[str]:
     """The known word that `letters` spell, or the two of a number such as twenty-five."""
+    if not _ANY_WORD.match(letters):
+        return []
     if match := _ANY_WORD.fullmatch(letters):
         return [str(match.lastgroup)[1:]]
     for tens in _TENS.split():

@@ -7,7 +7,15 @@ from collections.abc import Callable
 from typing import Any
 
 from oracle.core.errors import ConfigError, OutageError
-from oracle.feeds.base import Account, Comment, Feed, PostClosedError, RateLimitedError, SuspendedError
+from oracle.feeds.base import (
+    Account,
+    Comment,
+    Feed,
+    PostClosedError,
+    RateLimitedError,
+    RefusedError,
+    SuspendedError,
+)
 from oracle.ledger.locks import Lock, LockBusyError, LockLostError
 from oracle.ledger.marks import Marks, set_count, set_time
 from oracle.ledger.replies import UNSENT, Replies, ReplyState, StoredReply, update_reply
@@ -111,7 +119,7 @@ class Delivery:
                 was_unsure, unsure = unsure, True
                 try:
                     self._send(reply, account, lock)
-                except (RateLimitedError, ConfigError):
+                except (RateLimitedError, RefusedError, ConfigError):
                     # The feed has said that it did nothing.
                     unsure = was_unsure
                     self._update(reply, state=ReplyState.UNSURE if unsure else ReplyState.QUEUED)
@@ -168,9 +176,9 @@ class Delivery:
     def _spend_attempt(self, reply: StoredReply, error: Exception) -> None:
         attempts, reason = reply.attempts + 1, describe(error)
         parked = attempts >= self._policy.max_attempts
-        state = ReplyState.PARKED if parked else ReplyState.UNSURE
-        self._update(reply, state=state, attempts=attempts, reason=reason, retry_at=now() + _PUT_OFF)
+        self._update(reply, attempts=attempts, reason=reason, retry_at=now() + _PUT_OFF)
         if parked:
+            self._update(reply, state=ReplyState.PARKED)
             self._alerts.raise_once(
                 f"reply {reply.item_key}",
                 f"A reply is parked: {reason} To try again: verifyme retry {reply.item_key}",

@@ -14,7 +14,9 @@ from pathlib import Path
 WARM = (
     "dbos openai alembic.command psycopg sqlalchemy.dialects.postgresql.psycopg rich.console oracle.cli.app "
     "oracle.cli.main oracle.cli.run_report oracle.wiring.chain oracle.wiring.worker oracle.worker.loop "
-    "oracle.extract.rules oracle.extract.hosted openai.resources.chat"
+    "oracle.extract.rules oracle.extract.hosted openai.resources.chat openai.resources.responses "
+    "httpcore httpcore2 truststore jiter coincurve Crypto.Hash.keccak dbos._sys_db_sqlite "
+    "oracle.wiring.checkup"
 )
 
 
@@ -103,12 +105,14 @@ def _become(request):
 
 
 def _serve():
+    from oracle.cli.app import build_app
     from oracle.core.evidence import origin_of
     from oracle.core.post import Post
     from oracle.extract.rules import RuleExtractor
 
     for name in WARM.split():
         importlib.import_module(name)
+    build_app()
     RuleExtractor().extract(Post("warm", content="The Danube flows through ten countries."))
     origin_of("https://example.org")
     gc.freeze()

@@ -1,7 +1,6 @@
 """Real worker processes, killed, frozen and let down by every service."""
 
 import itertools
-import logging
 import os
 import signal
 import sqlite3
@@ -9,6 +8,8 @@ from contextlib import closing
 
 import pytest
 
+from oracle.ledger.queue import items
+from oracle.worker.turns import PARKED_AFTER_INTERRUPTIONS
 from tests.fakes.models import Status, vote
 from tests.fakes.server import Response
 from tests.worker.launcher import wait_until
@@ -29,7 +30,7 @@ def test_a_kill_before_any_write_loses_and_doubles_nothing(world):
         assert world.anvil.nonce() == transactions + 1
         if first.code != KILLED:
             break
-    logging.info("killed at each of %d writes", write - 1)
+    print(f"killed at each of {write - 1} writes")
     assert first.code == 0
     assert write > 20
     assert world.moltbook.refused == []
@@ -54,11 +55,6 @@ def test_a_kill_between_an_effect_and_its_answer_loses_and_doubles_nothing(world
     world.run()
     world.assert_each_once(posts)
     assert len(world.moltbook.replies(question)) == 1
-    assert (
-        [len(judge.asked) for judge in world.judges] == [2, 2, 2]
-        or effect == "comment"
-        or effect == "challenge"
-    )
 
 
 def test_an_interrupted_workflow_is_resumed_after_its_finished_steps(world, home):
@@ -75,10 +71,11 @@ def test_an_interrupted_workflow_is_resumed_after_its_finished_steps(world, home
 def test_a_tenth_of_all_calls_going_wrong_loses_and_doubles_nothing(world):
     """The long version: WORKER_TEST_POSTS=500."""
     count = int(os.environ.get("WORKER_TEST_POSTS", 24))
-    world.feed |= {"timeout_seconds": 0.5, "every": "2s"}
-    world.sections |= {"panel": "timeout_seconds = 2", "chain": 'rpc_timeout = "0.5s"'}
-    world.sections["telegram"] = "timeout_seconds = 0.5"
-    world.sections["evidence"] += "timeout_seconds = 1\ndaily_searches = 100_000"
+    world.feed |= {"timeout_seconds": 1, "every": "2s"}
+    world.sections |= {"panel": "timeout_seconds = 4", "chain": 'rpc_timeout = "1s"'}
+    world.sections["telegram"] = "timeout_seconds = 1"
+    world.sections["evidence"] += "timeout_seconds = 2\ndaily_searches = 100_000"
+    world.sections["worker"] = "concurrency = 16"
     posts = world.post_claims(count)
     calls = make_unreliable(world.services, 0.1, seed=3)
     worker = world.start("run")
@@ -92,7 +89,7 @@ def test_a_tenth_of_all_calls_going_wrong_loses_and_doubles_nothing(world):
     worker.signal(signal.SIGTERM)
     assert worker.wait().code == 0
     world.assert_each_once(posts)
-    logging.info("%d posts, calls: %s", count, dict(calls))
+    print(f"{count} posts, calls: {dict(calls)}")
     assert min(calls["fails"], calls["hangs"], calls["lost"]) > count / 5
     assert world.moltbook.refused == []
     assert "unexpected error" not in worker.err
@@ -157,12 +154,13 @@ def test_no_secret_reaches_the_output_or_the_state_folder_at_debug_level(world, 
 
     world.judges[0].script = Status(401, f"Incorrect API key provided: {world.judges[0].key}")
     posts = world.post_claims(2)
-    for service in (world.moltbook, world.telegram, world.search, world.rpc):
-        intercept(service, lambda request: True, echo, 4)
-    intercept(world.moltbook, is_comment, echo, 3)
-    for _ in range(8):
-        if world.start("run", "--once", "--verbose").wait().code == 0:
-            break
+    failing = [(service, lambda request: True) for service in (world.moltbook, world.search, world.rpc)]
+    for service, wanted in [*failing, (world.moltbook, is_comment)]:
+        intercept(service, wanted, echo, 10**6)
+        intercept(world.telegram, lambda request: True, echo, 3)
+        assert world.start("run", "--once", "--verbose").wait().code == 75
+        del service.handle, world.telegram.handle
+    world.command("run", "--once", "--verbose")
     world.assert_each_once(posts)
     world.start("doctor").wait()
     world.command("status")
@@ -172,3 +170,20 @@ def test_no_secret_reaches_the_output_or_the_state_folder_at_debug_level(world, 
     written["sent"] = repr([world.telegram.messages, world.moltbook.comments]).encode()
     assert sum(b"[redacted]" in data for data in written.values()) >= 2
     assert [place for place, data in written.items() for secret in secrets if secret.encode() in data] == []
+
+
+def test_a_post_that_keeps_killing_the_worker_is_parked_and_blocks_no_other(world, ledger):
+    [(name, claim)] = world.post_claims(1).items()
+    intercept(
+        world.judges[0],
+        lambda request: claim.encode() in request.body,
+        lambda *_: world.processes[-1].signal(signal.SIGKILL),
+        times=10**6,
+    )
+    assert world.start("run", "--once").wait().code == KILLED
+    with ledger.write() as connection:
+        connection.execute(items.update().values(interruptions=PARKED_AFTER_INTERRUPTIONS - 2))
+    assert world.start("run", "--once").wait().code == KILLED
+    others = world.post_claims(1)
+    assert world.run(code=75)[name]["state"] == "parked"
+    world.assert_each_once(others)

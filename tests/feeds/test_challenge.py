@@ -1,0 +1,44 @@
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from oracle.feeds.challenge import solve
+from tests.fakes.moltbook import puzzle
+
+
+@pytest.mark.parametrize(
+    ("challenge", "answer"),
+    [
+        ("tH]e Cr^Ab HoL-dS fIi/FtY sEvV]eN sHeLlS aNd^ lO[sEs NiNe-TeEeN, hOw MaNy ReMaIn?", "38.00"),
+        ("oNe^ cLaW hA]s SsIiXx/TeEeN nEwToNs AnD tHe OtHeR hAs T hI^r T y, ToT[aL?", "46.00"),
+        ("the water is two degrees and drops by twelve", "-10.00"),
+        ("a lobster swims thirty meters in eight seconds, what is the speed?", "3.75"),
+        ("it swims at seven meters per second for four seconds, how far?", "28.00"),
+        ("its an tenna pushes with twentyfive newtons * three", "75.00"),
+        ("a force of 12.5 newtons / is ^ increased by 4", "16.50"),
+        ("one hundred and five shrimp are shared equally among seven lobsters", "15.00"),
+        ("each of six claws exerts eleven newtons, total force?", "66.00"),
+        ("subtract four from two point five", "-1.50"),
+        ("a claw of nine newtons doubles its force", "18.00"),
+        ("a lobster has no numbers at all", None),
+        ("five divided by zero", None),
+    ],
+)
+def test_a_challenge_is_read_as_a_person_would(challenge, answer):
+    assert solve(challenge) == answer
+
+
+def test_garbled_challenges_are_solved():
+    chance = random.Random(5)
+    puzzles = [puzzle(chance) for _ in range(400)]
+    assert [(text, answer) for text, answer in puzzles if solve(text) != answer] == []
+
+
+@given(
+    st.lists(st.sampled_from(["one", "hundred", "point", "and", "from", "less", "7.", "*", "é"]) | st.text())
+)
+def test_any_text_gives_a_number_or_nothing(words):
+    answer = solve(" ".join(words))
+    assert answer is None or answer == f"{float(answer):.2f}"

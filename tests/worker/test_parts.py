@@ -1,0 +1,75 @@
+"""The worker's rules that need no process."""
+
+import datetime
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import pytest
+
+from oracle.core.errors import InputError
+from oracle.ledger.locks import LockLostError
+from oracle.ledger.queue import Queue, update_held
+from oracle.worker import workflows
+from oracle.worker.coalescing import CoalescingChain
+from tests import samples
+
+
+class PickyChain:
+    def __init__(self):
+        self.batches = []
+
+    def settle(self, votes):
+        self.batches.append(sorted(votes))
+        if "bad" in votes:
+            raise InputError("A bad vote.")
+        return [vote.upper() for vote in votes]
+
+
+def settle_together(chain, votes):
+    shared = CoalescingChain(chain, linger_seconds=200)
+    with ExitStack() as expected, ThreadPoolExecutor(len(votes)) as pool:
+        for _ in votes:
+            expected.enter_context(shared.expecting())
+        results = [pool.submit(shared.settle, [vote]) for vote in votes]
+    return [result.exception() or result.result() for result in results]
+
+
+def test_votes_that_are_expected_go_together_and_each_caller_gets_its_own_result():
+    chain = PickyChain()
+    assert settle_together(chain, ["a", "b", "c"]) == [["A"], ["B"], ["C"]]
+    assert chain.batches == [["a", "b", "c"]]
+
+
+def test_one_bad_vote_fails_no_other():
+    first, bad, last = settle_together(PickyChain(), ["a", "bad", "c"])
+    assert (first, type(bad), last) == (["A"], InputError, ["C"])
+
+
+def test_an_item_has_one_owner_and_a_former_owner_can_write_nothing(either_ledger):
+    queue = Queue(either_ledger)
+    queue.submit("later", samples.CLAIM)
+    queue.submit("paid", samples.CLAIM, priority=1)
+    assert queue.due(None, 5, by=samples.NOON) == ["paid", "later"]
+    assert queue.take("paid", "first", "workflow-1")
+    assert queue.take("paid", "second", "workflow-2") is None
+    queue.free("first")
+    assert queue.take("paid", "second", "workflow-2").workflow_id == "workflow-1"
+    with pytest.raises(LockLostError), either_ledger.write() as connection:
+        update_held(connection, "paid", "first", {"reason": "too late"})
+
+
+def test_finished_workflows_are_pruned_once_they_are_old(ledger, monkeypatch):
+    from dbos import DBOS
+
+    ending = {"kind": "skipped", "reason": None}
+    turns = workflows.Workflows(ledger, [("only", lambda key: ending)], datetime.timedelta(minutes=1))
+    try:
+        assert turns.run("key", "workflow-1", interrupted=False) == ending
+        turns.prune()
+        assert len(DBOS.list_workflows()) == 1
+        later = workflows.now() + datetime.timedelta(hours=2)
+        monkeypatch.setattr(workflows, "now", lambda: later)
+        turns.prune()
+        assert DBOS.list_workflows() == []
+    finally:
+        turns.close()
