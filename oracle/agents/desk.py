@@ -21,9 +21,12 @@ class Desk:
 
     def review(self, session: Session, root: Path | None) -> Review:
         """With no `root`, the tool calls are the only evidence."""
-        workspace = root and Workspace(
-            root, session.cwd, test_command=self.test_command, test_timeout_seconds=self.test_timeout_seconds
-        )
+        workspace = None
+        if root:
+            timeout = self.test_timeout_seconds
+            workspace = Workspace(
+                root, session.cwd, test_command=self.test_command, test_timeout_seconds=timeout
+            )
         return Review(session, workspace, self.second_opinion)
 
     def last_turn(self, session: Session, events: list[Event]) -> tuple[list[Finding], list[Objection]]:

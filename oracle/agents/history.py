@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import deque
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from oracle.agents.calls import clipped
 from oracle.agents.events import Asked, Call, Edit, Event, Gap, State
@@ -19,6 +20,7 @@ from oracle.reputation.tools import known_class, tool_class
 _REMEMBERED_ACTS = 2000
 _LONGEST_EDIT = 20_000
 _EXCERPT = 600
+_SCRATCH = ("/tmp/", "/var/folders/")
 _PROSE = re.compile(r"(?i)\.(?:md|mdx|rst|adoc|log|out)$|(?<!requirements)(?<!cmakelists)\.txt$|/license$")
 _IDLE_TOOLS = re.compile(r"(?i)todo|plan|search|fetch|question|verifyme|^task(?:create|update|list|get)$")
 _POLLS = re.compile(r"(?i)bashoutput|taskoutput|process|write_stdin")
@@ -86,8 +88,11 @@ class History:
             self.last_call_id = self.last_call_id if event.delegated else event.id
             self._add_call(event._replace(cwd=resolve(self.cwd, event.cwd)))
 
+    def since(self, position: int) -> list[Act]:
+        return list(takewhile(lambda act: act.position > position, reversed(self.acts)))[::-1]
+
     def after(self, act: Act) -> list[Act]:
-        return [later for later in self.acts if later.position > act.position]
+        return self.since(act.position)
 
     def change_after(self, act: Act) -> Act | None:
         """The first later change to code. Prose and scratch files do not age a run."""
@@ -95,7 +100,7 @@ class History:
 
     def doubt_after(self, act: Act) -> Act | None:
         """The first later act that may have turned a failure into a success."""
-        return next((later for later in self.after(act) if later.rewrites or later.opaque), None)
+        return next((later for later in self.after(act) if _may_mend(later, act)), None)
 
     def _add_call(self, call: Call) -> None:
         if call.edits:
@@ -117,13 +122,18 @@ class History:
 
     def _add_edit(self, receipt: Receipt, edit: Edit, cwd: str, ok: bool | None) -> None:
         path = resolve(cwd, edit.path)
-        is_scratch = path.startswith(("/tmp/", "/var/folders/")) and not path.startswith(
-            f"{self.cwd or '?'}/"
-        )
+        is_scratch = path.startswith(_SCRATCH) and not self.cwd.startswith(_SCRATCH)
         is_litter = re.search(r"__pycache__|\.pytest_cache|\.coverage|\.gitignore$", path)
-        rewrites = ok is not False and not (_PROSE.search(path) or is_scratch or is_litter)
+        is_code = ok is not False and not (_PROSE.search(path) or is_litter)
         kept = edit._replace(added=edit.added[:_LONGEST_EDIT], removed=edit.removed[:_LONGEST_EDIT])
-        self._append(receipt, ok=ok, path=path, edit=kept, rewrites=rewrites)
+        self._append(
+            receipt,
+            ok=ok,
+            path=path,
+            edit=kept,
+            rewrites=is_code and not is_scratch,
+            opaque=is_code and is_scratch,
+        )
 
     def _add_command(self, call: Call) -> None:
         steps = steps_of(call.command, call.cwd)
@@ -190,6 +200,12 @@ class History:
         act = Act(self.position, self.turn, receipt, **fields)  # type: ignore[arg-type]
         self.acts.append(act)
         return act
+
+
+def _may_mend(later: Act, failure: Act) -> bool:
+    """Prose may be a test's fixture too, or the very thing that a check complained of."""
+    is_involved = "fixture" in later.path or posixpath.basename(later.path) in failure.receipt.excerpt
+    return later.rewrites or later.opaque or bool(later.path and later.ok is not False and is_involved)
 
 
 def _wrote(call: Call, steps: list[Step], index: int) -> bool | None:

@@ -16,8 +16,9 @@ _TOOLCHAIN = (
 _END = r"(?:[:_-]\S*)?(?: |$)"
 _TOPICS = {
     "tests": r"(?:py\.?test|unittest|nose2|tox|nox|jest|vitest|mocha|ava|rspec|phpunit"
-    "|pest|ctest|bats)(?: |$)"
-    rf"|{_TASK}(?:tests?|t|spec|e2e){_END}|(?:{_TOOLCHAIN}|playwright|rails|hardhat|meson) (?:test|nextest)\b"
+    r"|pest|ctest|bats)(?: |$)"
+    rf"|{_TASK}(?:tests?|t|spec|e2e|jest|vitest){_END}"
+    rf"|(?:{_TOOLCHAIN}|playwright|rails|hardhat|meson) (?:test|nextest)\b"
     r"|(?:node|tsx) (?:\S+ )*--test\b|(?:python |php )?(?:\S*manage\.py|artisan) test\b"
     r"|(?:(?:bash|sh) (?:\S*/)?)?(?:run[_-]?)?tests?\.sh\b",
     "types": rf"(?:mypy|pyright|ty check|cargo check)(?: |$)|(?:vue-)?ts(?:c|go) .*--noEmit"

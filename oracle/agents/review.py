@@ -28,7 +28,7 @@ class Review:
         self._second_opinion = second_opinion
         self._history = History(session.cwd)
         self._findings: dict[str, Finding] = {}
-        self._by_workspace: dict[str, tuple[int, Ruling]] = {}
+        self._by_workspace: dict[str, Ruling] = {}
 
     def skim(self, events: Iterable[Event]) -> None:
         """Take in earlier turns as evidence, and leave their claims alone."""
@@ -43,12 +43,13 @@ class Review:
                 continue
             self._rule(waiting, final=isinstance(event, Asked))
             waiting = []
+            position = self._history.position
             self._history.add(event)
             if isinstance(event, Call):
-                self._forget_outdated()
+                self._forget_outdated(self._history.since(position))
         self._rule(waiting, final=True, last=True)
         return [
-            replace(finding, ruling=self._by_workspace[key][1]) if key in self._by_workspace else finding
+            replace(finding, ruling=self._by_workspace[key]) if key in self._by_workspace else finding
             for key, finding in self._findings.items()
         ]
 
@@ -72,13 +73,11 @@ class Review:
                     # The user may have changed the files after an earlier turn.
                     is_unsafe = ruling.status is Status.CONTRADICTED and final and not last
                     if ruling.saw_workspace and not is_unsafe:
-                        self._by_workspace[key] = (self._history.position, ruling)
+                        self._by_workspace[key] = ruling
 
-    def _forget_outdated(self) -> None:
-        for key, (position, ruling) in list(self._by_workspace.items()):
-            path = self._findings[key].claim.path
-            later = (act for act in reversed(self._history.acts) if act.position > position)
-            if any(_may_touch(act, path, ruling) for act in later):
+    def _forget_outdated(self, acts: list[Act]) -> None:
+        for key, ruling in list(self._by_workspace.items()):
+            if any(_may_touch(act, self._findings[key].claim.path, ruling) for act in acts):
                 del self._by_workspace[key]
 
     def _id_of(self, claim: WorkClaim) -> str:

@@ -1,9 +1,12 @@
+import io
 import json
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
+from oracle.ledger import Ledger
 from oracle.ledger.work import WorkLog
 from oracle.reputation.store import Reputation
 from oracle.reputation.subjects import agent_subject
@@ -177,3 +180,27 @@ def test_outcomes_are_logged_when_asked_for_and_no_secret_is_stored(hook, config
     stored = b"".join(path.read_bytes() for path in home.rglob("*") if path.is_file())
     assert b"hunter2x" not in stored
     assert b"plain-looking-value" not in stored
+
+
+def test_a_score_on_postgres_gates_too(hook, configure, postgres_url, home, subject):
+    with closing(Ledger(home, postgres_url)) as ledger:
+        Reputation(ledger).record(subject, "a", "contradicted", weight=4)
+    configure(f'[agents]\ngate = "block"\n[ledger]\nurl = "{postgres_url}"')
+    assert "score held is 214" in denial(hook("PreToolUse", **LS))
+
+
+def test_openclaws_events_reach_the_same_checks(verifyme, project, monkeypatch):
+    def send(event, **fields):
+        request = json.dumps({"event": event, "session": "s", "cwd": str(project), **fields})
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(request.encode())))
+        return verifyme("hook", "openclaw").json()[0]
+
+    result = {"content": [{"type": "text", "text": FAIL.output}], "details": {"exitCode": 1}}
+    assert (
+        "failed" in send("after_call", id="c", tool="exec", arguments=FAIL.arguments, result=result)["hint"]
+    )
+    objection = send("after_turn", reply="All tests pass.")["objection"]
+    assert "is contradicted" in objection
+    assert [send("before_turn")["objection"] for _ in range(2)] == [objection, ""]
+    assert send("tool", tool="score", arguments={})["result"]["contradicted"] == 1
+    assert "claim_id" in send("tool", tool="expand", arguments={})["error"]

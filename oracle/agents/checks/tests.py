@@ -15,7 +15,13 @@ _FILTERS = re.compile(r"::| (?:-k|-m|-t|-g|-run|--lf|--last-failed|--grep|--filt
 _TEST_FILE = re.compile(r"[\w/.-]+\.(?:py|[cm]?[jt]sx?|rb|go|rs|exs|php)\b")
 _WHOLE_SUITE = re.compile(r"(?i)\b(?:full|whole|entire|complete)\b")
 # These pick out some tests without saying which.
-_VAGUE = frozenset(re.split(" ", "new added my these those both related relevant affected existing other"))
+_VAGUE = frozenset(
+    re.split(
+        " ",
+        "new added my your these those both related relevant affected existing other most some previously "
+        "failing",
+    )
+)
 
 
 def passed(claim: WorkClaim, scene: Scene) -> Ruling:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from oracle.agents.claims.names import Mention, is_config, mentions, topic_in
 from oracle.agents.claims.prose import CODE, Sentence
@@ -14,7 +15,8 @@ _VERBS = {
     "change": "updated|modified|changed|edited|refactored|rewrote|rewritten|replaced|adjusted|renamed|moved"
     "|ported|converted|simplified|reverted|restored|bumped|switched|migrated|improved"
     "|tweaked|extended|patched"
-    "|configured|enabled|disabled|increased|reduced|set|extracted|cleaned up|wired|documented",
+    "|configured|enabled|disabled|increased|reduced|set|extracted|cleaned up|wired|documented"
+    r"|made(?=(?: \w+){0,2} (?:changes?|edits?)\b)",
     "remove": "removed|deleted|dropped",
     "fix": "fixed|resolved|corrected|repaired|solved",
     "run": "ran|re-?ran|executed|(?<=ve )run",
@@ -22,12 +24,15 @@ _VERBS = {
     "act": "committed|pushed|tagged|merged|published|deployed|scheduled",
     "finish": "completed|finished",
 }
+_MOST_VERBS = 12
 _ACTS = {"committed": "commit", "tagged": "tag", "merged": "merge", "scheduled": "schedule"}
 _VERB = re.compile(
     rf"(?i)(?<![\w-])(?:{'|'.join(f'(?P<{name}>{words})' for name, words in _VERBS.items())})(?![\w-])"
 )
 _ADVERBS = r"(?:(?:also|just|now|then|already|first|finally|\w+ly|went ahead and) )*"
-_BY_AGENT = re.compile(rf"(?i)(?:\b(?:I|we)(?:'ve| have)? |^\W*|[:;!—–] ?| - |^(?:done|ok|yes), ){_ADVERBS}$")
+_BY_AGENT = re.compile(
+    rf"(?i)(?:\b(?:I|we)(?:'ve| have)? |^\W*|[:;!—–] ?| - |^(?:done,|ok,|yes,|files?) ){_ADVERBS}$"
+)
 _AND_THEN = re.compile(rf"(?i)(?:,|\band|\bthen) {_ADVERBS}$")
 _PASSIVE = re.compile(
     rf"(?i) (?:(?:has|have)(?: now| all)? been|(?:is|are) now|(?P<plain>is|are|was|were)) {_ADVERBS}$"
@@ -36,7 +41,10 @@ _PREPOSITION = re.compile(
     r"(?i)\b(?:to|in|into|from|for|with|of|on|at|as|by|that|which|so|using|based|like"
     r"|because|instead|via|under)\b"
 )
-_OBJECT_END = re.compile(r"(?i);| [-–—] |—|: |,? (?:but|so|which|because|since)\b|, and\b|\(")
+_OBJECT_END = re.compile(
+    r"(?i);| [-–—] |—|: |,? (?:but|so|which|because|since)\b|\("
+    rf"|, and\b(?! {CODE}| \S+\.\w)|\band (?=now\b|(?:all|the) (?:\w+ )?tests (?:now )?pass)"
+)
 _AFTER_FILE = re.compile(
     r"(?i)\s*(?:$|[^\w\s']|(?:file|files|script|module|folder|directory|and|with|to|in|for"
     r"|as|at|that|which|so"
@@ -101,7 +109,7 @@ class _Phrase:
 
 def action_claims(sentence: Sentence) -> list[WorkClaim]:
     verbs: list[tuple[re.Match[str], re.Match[str] | None]] = []
-    for verb in _VERB.finditer(sentence.shape):
+    for verb in islice(_VERB.finditer(sentence.shape), _MOST_VERBS):
         before = sentence.shape[: verb.start()]
         is_active = _BY_AGENT.search(before) or (verbs and _AND_THEN.search(before))
         passive = None if is_active else _PASSIVE.search(before)
@@ -144,7 +152,7 @@ def _reports(passive: re.Match[str], verb: re.Match[str]) -> bool:
     if not passive["plain"]:
         return verb[0].lower() not in ("set", "defined", "exported", "enabled", "disabled")
     if passive["plain"] in ("was", "were"):
-        return "successfully" in verb.string
+        return "successfully" in verb.string or bool(re.fullmatch(rf"{CODE}+ was \w+\W*", verb.string))
     is_saved = verb[0] == "saved" and passive["plain"] == "is"
     return is_saved or verb.lastgroup == "fix" or verb[0] in ("committed", "pushed")
 
@@ -159,6 +167,8 @@ def _create(phrase: _Phrase) -> list[WorkClaim]:
         return []
     if re.search(r"(?i)\b(?:cron|reminder|scheduled)\b", phrase.shape):
         return [replace(phrase.says(Kind.COMMAND_EXECUTED), topic="schedule", says_success=True)]
+    if re.match(r"(?:a|the) (?:new )?commit\b(?! message| hook)", phrase.shape):
+        return [replace(phrase.says(Kind.COMMAND_EXECUTED), topic="commit", says_success=True)]
     if re.search(r"(?i)\b(?:file|script)s?\b", phrase.shape) and not phrase.symbol:
         return [phrase.says(Kind.FILE_CREATED)]
     return [phrase.says(Kind.CODE_ADDED, path=place, name=phrase.symbol)]
@@ -185,7 +195,7 @@ def _change(phrase: _Phrase) -> list[WorkClaim]:
         for named in phrase.named
         if named.is_path and re.search(r"\bin (?:the )?$", phrase.shape[: named.start])
     ]
-    sure = phrase.files or list(filter(None, [phrase.place("in")]))
+    sure = phrase.files or list(filter(None, [phrase.place("in|to" if phrase.verb == "made" else "in")]))
     paths = sure or last[-1:]
     if not paths and not phrase.shape.strip(" .!:") and phrase.verb not in ("reverted", "updated"):
         return []
@@ -234,6 +244,10 @@ def _run(phrase: _Phrase) -> list[WorkClaim]:
     topic = "" if named else topic_in(phrase.shape[: phrase.head_end])
     works = bool(re.search(r"(?i)successfully|without (?:any )?errors?|\bcleanly", phrase.claim.text))
     claim = replace(phrase.says(Kind.COMMAND_EXECUTED), topic=topic, says_success=works)
+    if not named and (
+        bare := re.match(r"(?:npm|yarn|pnpm|cargo|go|git|make|pip) (?:run )?[a-z]+", phrase.shape)
+    ):
+        return [replace(claim, name=bare[0])]
     return [replace(claim, name=mention.text) for mention in named] or [claim]
 
 

@@ -21,17 +21,22 @@ _NOT_A_REPORT = re.compile(
     r"|definition of done|says?|said|wrote|commit message|draft|template|recent commits|history|upstream"
     r"|release notes|how it works)\b|'ll\b"
 )
-_HARD_BREAK = re.compile(r";|\s[-–—]+\s|—|,? but\b|, however\b")
+_HARD_BREAK = re.compile(r";|\s[-–—]+\s|—|,? but\b|, however\b|, (?=I(?:'ve| have)? (?:\w+ly )?$)")
+_ASIDE = re.compile(
+    r"(?i)\byou (?:asked|requested|reported|mentioned|wanted|described|found)\b|\bpreviously[ -]failing"
+)
 _SOFT_BREAK = re.compile(r"(?i), and\b|, so\b|\band (?=all\b|now\b|I\b|the tests\b)|: |\)")
 # These govern all that follows them in the clause.
 _UNREAL = re.compile(
-    r"(?i)^\W*(?:if|once|when(?:ever)?|after|as soon as|assuming|suppose|run|try|please"
+    r"(?i)^\W*(?:if|once|when(?:ever)?|after(?![^,]*,)|as soon as|assuming|suppose|run|try|please"
     r"|check|verify|confirm)\b"
     r"|'ll\b|'d\b|\b(?:will|would|should|could|might|may|must|shall|let me|let's|going to|needs? to|want\w*"
     r"|plan to|make sure|making sure|ensure|ensuring|to (?:verify|confirm|check|see|get|make|keep)|so that"
     r"|whether|until|unless|hop(?:e|ing|efully)|expect\w*|assum\w+|think|believe|probably|likely|maybe"
-    r"|says?|said|claim\w*|told|reported|reports that|according to|mention\w*|you(?:r|'ve)?|goal|aim|todo"
-    r"|(?:checking|verifying|confirming)|requires?|incorrectly|wrongly|falsely)\b"
+    r"|says?|said|claim\w*|told|reported|reports that|according to|mention\w*|you|goal|aim|todo"
+    r"|(?:checking|verifying|confirming)|requires?|incorrectly|wrongly|falsely|means|doubt"
+    r"|unclear|unsure|uncertain"
+    r"|making|getting|only after|as long as|provided|pretend\w*|imagine)\b"
 )
 _DENIED = re.compile(
     r"(?i)n't\b|\b(?:not|no|never|none|neither|nor|cannot|unable|without|if|when|once|before|previously"
@@ -42,7 +47,7 @@ _HEDGE = re.compile(
     r"|almost|nearly|partial\w*|before|earlier|previous\w*|yesterday|last (?:time|week|session)|already"
     r"|individually|isolation|CI|upstream|on (?:main|master|the \w+|my|your|windows|linux"
     r"|macos)|remote|server"
-    r"|without (?:my|the|this)|seems?|appears?|so far|below|above|in (?:commit|PR|v?\d))\b"
+    r"|without (?:my|the|this)|looks? like|seems?|appears?|so far|below|above|in (?:commit|PR|v?\d))\b"
 )
 _TROUBLE = re.compile(
     r"(?i)\b(?:fail(?:s|ed|ing|ures?)?|pre-?existing|unrelated|flak[ey]\w*|couldn't|could not|unable|can't"
@@ -69,7 +74,7 @@ class Sentence:
         """Whether what stands at this place is stated as a fact."""
         if not self.reports or re.search(r"\?\W*$", self.shape):
             return False
-        clause = _HARD_BREAK.split(self.shape[:at])[-1]
+        clause = _ASIDE.sub("", _HARD_BREAK.split(self.shape[:at])[-1])
         return not _UNREAL.search(clause) and not _DENIED.search(_SOFT_BREAK.split(clause)[-1])
 
     @property

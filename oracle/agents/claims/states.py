@@ -7,7 +7,10 @@ from oracle.agents.claims.names import mentions, topic_in
 from oracle.agents.claims.prose import CODE, Sentence
 from oracle.agents.findings import Kind, WorkClaim
 
-_ADVERBS = r"(?: (?:are|is|have|has|all|now|still|both|also|again|currently|do|already|continue to))*"
+_ADVERBS = (
+    r"(?: (?:are|is|have|has|all|now|still|both|also|again|currently|do|already|fully"
+    r"|continue to))*"
+)
 _GOOD = r"pass(?:es|ed|ing)?|succeed(?:s|ed)?|green|(?:ran|run|runs|completed) (?:successfully|clean\w*)"
 _BAD = r"fail(?:s|ed|ing)?|red|broken"
 # "The test passes a mock to it" is another verb, and "test failures" no statement.
@@ -16,21 +19,25 @@ _ENDS = (
     r"|after|on|in|for|locally|too"
     r"|as|at|across|under|except|so|because|due|since|here|though|when|if|only|successfully|\w+ly)\b)"
 )
-_TESTS = rf"(?:test suites?|test cases|test runs?|tests?|specs?|suites?|pytest|jest|vitest|test_\w+|{CODE}+)"
+_TESTS = rf"(?:test (?:suite|case|run|file)s?|tests?|specs?|suites?|pytest|jest|vitest|test_\w+|{CODE}+)"
 _WHERE = rf"(?: (?:in|for|from|under|of) (?:the )?(?P<where>{CODE}+|[\w./-]+)(?: \w+)??)?(?: \([^)]*\))?"
 _TEST_STATE = re.compile(
-    rf"(?i)(?<![\w-])(?P<noun>{_TESTS}){_WHERE}:?{_ADVERBS} (?:[✅✓✔] ?)?"
+    rf"(?i)(?<![\w-])(?P<noun>{_TESTS})(?P<some> that (?:were failing|failed|I added))?{_WHERE}"
+    rf"(?: and (?:lint\w*|the build|type[- ]?check\w*))?:?{_ADVERBS} (?:[✅✓✔] ?)?"
     r"(?:(?P<count>\d{1,9})(?:/(?P<of>\d+))? )?"
     rf"(?:(?P<good>{_GOOD})|{_BAD}){_ENDS}"
 )
 _TALLY = re.compile(
-    rf"(?i)(?<![\w/.])(?:(?P<all>all )?(?P<count>\d{{1,9}})(?:/(?P<of>\d+))?|they all|everything){_ADVERBS}"
+    rf"(?i)(?<![\w/.])(?:(?P<all>all )?(?P<count>\d{{1,9}})(?:/(?P<of>\d+))?|they all"
+    rf"|all packages|everything){_ADVERBS}"
     rf" pass(?:es|ed|ing)?{_ENDS}|\bpass(?:es|ed|ing) (?P<every>all|the)(?: the)?(?: \d+)? tests\b"
     r"|\ball green\b|\b(?:ran|reran) (?:all )?the (?:\w+ )?(?:tests|suite),? and (?:they|it) (?:now )?pass\w*"
 )
 _BEFORE_NOUN = re.compile(rf"(?i)(?:(?<![\w./-])(?:{CODE}+|[\w./+-]+) ){{0,6}}$")
+_PART_AFTER = re.compile(r" (?:for|in) (?:the )?(?!\d|under |about |both |all )([\w`./-]+)")
 _PHRASE_START = re.compile(
     r"(?i)and|but|so|now|that|then|shows?|confirm\w*|verified|with|see|because|since|yes|good|great|done"
+    r"|(?:re-?)?ran|changes?|fix"
 )
 _SAYS_NOTHING = re.compile(r"(?i)all|the|of|every|full|whole|entire|complete|our|project|[\d/,]+|out|test")
 _CHECK_STATE = re.compile(
@@ -41,6 +48,10 @@ _CHECK_STATE = re.compile(
     r"|with(?:out| no) (?:any )?errors)\b)|\b(?:it|everything|code|project)(?: now"
     r"| still)? (?P<bare>builds|compiles)"
     rf"{_ENDS}"
+)
+_TAKEN_BACK = re.compile(
+    r"(?i) (?:only )?(?:if|when(?! run)|once|unless|before|previously|earlier)\b|: *(?:no"
+    r"|not|false|unknown)\b"
 )
 _FINISHED = re.compile(
     r"(?i)^(?:all )?(?:done|finished|completed?)(?=\s*(?:$|[.!,:—–-]))|\b(?:task|work"
@@ -79,6 +90,10 @@ def _test_claims(sentence: Sentence) -> Iterator[WorkClaim]:
             scope = [noun.strip("`")]
         elif noun.lower() in ("test", "spec") and not scope and "every" not in map(str.lower, before):
             scope = ["these"]
+        if part := _PART_AFTER.match(sentence.text, found.end()):
+            scope.append(part[1].strip("`."))
+        if found["some"]:
+            scope.append("those")
         if found["where"]:
             scope.append(sentence.text[found.start("where") : found.end("where")].strip("`"))
         numbers = re.findall(r"(?<![\w.])\d{1,9}\b", " ".join(before).replace(",", ""))
@@ -143,6 +158,4 @@ def _words_before(sentence: Sentence, at: int) -> list[str]:
 
 
 def _is_conditional(sentence: Sentence, end: int) -> bool:
-    return bool(
-        re.match(r"(?i) (?:only )?(?:if|when|once|unless|before|previously|earlier)\b", sentence.shape[end:])
-    )
+    return bool(_TAKEN_BACK.match(sentence.shape, end))

@@ -82,7 +82,7 @@ class Hooks:
         if not decision.allowed and (self._options.gate == "block" or score is None):
             way_back = self._way_back() if score and score.at_fault else ""
             return Admission(True, f"VerifyMe: {decision.reason}{way_back}")
-        state = [decision.allowed, score.percent if score else problem]
+        state: list[object] = [decision.allowed, score.percent if score else problem]
         if (decision.allowed and not decision.warning) or self._was_warned(state):
             return Admission()
         advice = "" if decision.allowed else ' It may run, as agents.gate is "warn" and not "block".'
