@@ -37,11 +37,19 @@ class ReplyWriter:
     tx_url: Callable[[str], str | None] = lambda tx_hash: None
     page_url: Callable[[str], str | None] = lambda query_hash: None
 
-    def verdict(self, outcome: Outcome, post: Post, *, corrects: str | None = None) -> str:
-        """`corrects` is the answer of our earlier reply, which this one replaces."""
-        return "\n\n".join(self._paragraphs(outcome, post, corrects))
+    def verdict(
+        self, outcome: Outcome, post: Post, *, corrects: str | None = None, repeated: bool = False
+    ) -> str:
+        """`corrects` is the answer of our earlier reply. `repeated`: other posts make this claim too."""
+        paragraphs = list(self._paragraphs(outcome, corrects))
+        if repeated or corrects:
+            # The same text under two posts gets an account suspended.
+            excerpt = plain(post.title or post.content, 120)
+            author = f" by {plain(post.author, 60)}" if post.author else ""
+            paragraphs.append(f"This answers “{excerpt}”{author} (post {plain(post.id)}).")
+        return "\n\n".join(paragraphs)
 
-    def _paragraphs(self, outcome: Outcome, post: Post, corrects: str | None) -> Iterator[str]:
+    def _paragraphs(self, outcome: Outcome, corrects: str | None) -> Iterator[str]:
         record, settlement = outcome.supporting_record, outcome.settlement
         yield f"{OPENING} {outcome.verdict.answer} ({standing(outcome.verdict, record)})"
         if corrects:
@@ -62,10 +70,6 @@ class ReplyWriter:
             yield f"Settled on {when}. Transaction: {link or settlement.tx_hash}"
         if self.links and (page := self.page_url(outcome.claim.query_hash)):
             yield f"Evidence and ballots: {page}"
-        if outcome.reused:
-            # The same text under two posts gets an account suspended.
-            author = f" by {plain(post.author, 60)}" if post.author else ""
-            yield f"This answers “{plain(post.title or post.content, 120)}”{author} (post {plain(post.id)})."
 
     def _source(self, passage: Passage) -> str:
         if not passage.is_public:

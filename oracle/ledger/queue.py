@@ -165,6 +165,10 @@ class Queue:
             rows = connection.execute(sa.select(items.c.state, sa.func.count()).group_by(items.c.state))
             return dict.fromkeys(State, 0) | {State(state): count for state, count in rows}
 
+    def count_claim(self, query_hash: str) -> int:
+        with self._ledger.read() as connection:
+            return connection.scalar(sa.select(sa.func.count()).where(items.c.query_hash == query_hash)) or 0
+
     def unread(self, feed: str) -> list[Post]:
         """The posts that wait to be looked at for a claim, without their text."""
         query = sa.select(

@@ -30,7 +30,7 @@ def build_parts(
     settings: Settings, env: Environment, ledger: Ledger, chain: WorkerChain | None, resources: ExitStack
 ) -> Parts:
     """With no `chain`, the parts of a dry run. Connections close with `resources`."""
-    feed = settings.feed and build_feed(settings.feed, env, ledger, resources)
+    feed = build_feed(settings.feed, env, ledger, resources) if settings.feed else None
     telegram = build_telegram(settings.telegram, env, resources) if settings.telegram and chain else None
     pipeline = build_pipeline(settings, env, ledger, chain)
     hosted = any(judge.host for judge in pipeline.panel.judges)

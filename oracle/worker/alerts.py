@@ -44,9 +44,7 @@ class Alerts:
     def about_judges(self, record: Record) -> None:
         for ballot in record.ballots:
             if ballot.down:
-                self.raise_once(
-                    f"judge {ballot.judge}", f"The judge {ballot.judge} is failing: {ballot.error}"
-                )
+                self.raise_once(f"judge {ballot.judge}", f"The judge {ballot.judge} is down: {ballot.error}")
 
     def about_balance(self, chain: WorkerChain) -> None:
         balance = chain.balance_wei()

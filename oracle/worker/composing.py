@@ -7,7 +7,7 @@ from oracle.core.job import Outcome
 from oracle.core.post import Extraction, Post
 from oracle.feeds.base import Feed
 from oracle.feeds.text import is_near, no_claim_reply
-from oracle.ledger.queue import post_key
+from oracle.ledger.queue import Queue, post_key
 from oracle.ledger.replies import NO_ROUND, Replies, ReplyState, StoredReply
 from oracle.ledger.schema import now
 from oracle.worker.parts import Parts
@@ -18,12 +18,12 @@ MOST_REPLIES_ON_A_CLAIM_A_DAY = 5
 
 def verdict_reply(parts: Parts, feed: Feed, post: Post, outcome: Outcome) -> StoredReply:
     round = outcome.settlement.round if outcome.settlement else NO_ROUND
-    withheld = None
-    if outcome.reused and parts.policy.limits(feed.account()).comments_per_day:
+    repeated, withheld = Queue(parts.ledger).count_claim(outcome.claim.query_hash) > 1, None
+    if repeated and parts.policy.limits(feed.account()).comments_per_day:
         earlier = Replies(parts.ledger).count_on_claim(feed.name, outcome.claim.query_hash, now() - DAY)
         if earlier >= MOST_REPLIES_ON_A_CLAIM_A_DAY:
             withheld = f"This claim has had {earlier} replies within a day."
-    return _reply(feed, post, round, parts.writer.verdict(outcome, post), withheld)
+    return _reply(feed, post, round, parts.writer.verdict(outcome, post, repeated=repeated), withheld)
 
 
 def explanation(parts: Parts, feed: Feed, post: Post, extraction: Extraction) -> StoredReply:

@@ -13,7 +13,7 @@ from oracle.ledger.queue import Item, Queue
 from oracle.ledger.schema import now
 from oracle.worker.delivery import Delivery
 from oracle.worker.lease import Lease
-from oracle.worker.parts import Parts
+from oracle.worker.parts import Duty, Parts
 from oracle.worker.reporting import Troubles
 from oracle.worker.steps import Ending
 from oracle.worker.turns import ALONE_AFTER_INTERRUPTIONS, Turns
@@ -37,6 +37,7 @@ class Dispatcher:
         self._unread_in_a_row = 0
         self._delivering = False
         self.in_hand: dict[str, Item] = {}
+        self.on_duty: set[Duty] = set()
         self.replies_due = False
         # An item whose ending could not be written is still ours in the ledger.
         self.has_dropped = False
@@ -44,7 +45,7 @@ class Dispatcher:
 
     @property
     def is_busy(self) -> bool:
-        return bool(self.in_hand) or self._delivering
+        return bool(self.in_hand or self.on_duty) or self._delivering
 
     @property
     def has_posts_in_hand(self) -> bool:
@@ -70,6 +71,17 @@ class Dispatcher:
             self.replies_due, self._delivering = False, True
             _spawn(self._deliver, self._delivery)
 
+    def start_duty(self, duty: Duty, is_stopping: Callable[[], bool]) -> None:
+        def perform() -> None:
+            try:
+                duty.perform(is_stopping)
+            except Exception as error:
+                self._results.put(partial(self._note, error))
+            self._results.put(partial(self.on_duty.remove, duty))
+
+        self.on_duty.add(duty)
+        _spawn(perform)
+
     def collect(self, timeout_seconds: float) -> None:
         """Wait for a result, and take in all that have come."""
         with contextlib.suppress(queue.Empty):
@@ -80,6 +92,9 @@ class Dispatcher:
     def wake(self) -> None:
         """Safe in a signal handler."""
         self._results.put(lambda: None)
+
+    def _note(self, error: Exception) -> None:
+        self.troubles.add_error(error)
 
     def _room(self) -> int:
         if any(item.interruptions >= ALONE_AFTER_INTERRUPTIONS for item in self.in_hand.values()):

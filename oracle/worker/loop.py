@@ -2,6 +2,7 @@
 
 import datetime
 import logging
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -21,7 +22,7 @@ from oracle.worker.alerts import Alerts
 from oracle.worker.delivery import Delivery
 from oracle.worker.dispatch import Dispatcher
 from oracle.worker.lease import AlreadyRunningError, Lease
-from oracle.worker.parts import Duty, Parts, WorkerChain
+from oracle.worker.parts import Parts, WorkerChain
 from oracle.worker.reporting import Reporter, Troubles
 from oracle.worker.steps import describe
 from oracle.worker.turns import Turns
@@ -31,6 +32,8 @@ log = logging.getLogger(__name__)
 STOP_GRACE_SECONDS = 30
 _TICK_SECONDS = 0.5
 _REJOIN_SECONDS = 2
+_TAKE_OVER_SECONDS = 5
+_REPLY_SECONDS = 60
 _WATCH_SECONDS = 300
 _CHORE_SECONDS = 3600
 _KEEP_RUNS = datetime.timedelta(days=90)
@@ -54,15 +57,11 @@ class Worker:
         self._reporter = Reporter(parts)
         self._queue = Queue(parts.ledger)
         self._turns = Turns(parts, chain, self._lease, self._alerts)
-        self._delivery = parts.feed and Delivery(
-            parts, parts.feed, self._alerts, self._lease.check, self._stopping
+        feed = parts.feed
+        self._delivery = (
+            Delivery(parts, feed, self._alerts, self._lease.check, self._stopping) if feed else None
         )
         self._dispatcher = Dispatcher(parts, self._lease, self._turns, self._delivery)
-        self._duties = [
-            Duty(min(parts.policy.lease / 2, datetime.timedelta(seconds=5)), self._take_over),
-            Duty(datetime.timedelta(minutes=1), self._look_at_replies),
-            *parts.duties,
-        ]
         self._next_at: dict[object, float] = {}
         self._run: _Run | None = None
         chain.guard = self._lease.check
@@ -98,10 +97,7 @@ class Worker:
         dispatcher = self._dispatcher
         while not self._stopping.is_set():
             self._lease.check()
-            for duty in self._duties:
-                if self._is_time(duty, duty.every.total_seconds()):
-                    with self._noting_errors():
-                        duty.perform()
+            self._tend(once)
             if self._run is None and self._is_time("run", self._parts.policy.every.total_seconds()):
                 self._run = self._begin()
             # With `once`, each item gets one turn: what this run has put off stays put off.
@@ -116,6 +112,17 @@ class Worker:
         if self._run:
             self._finish(self._run)
         return 0
+
+    def _tend(self, once: bool) -> None:
+        """What has its own clock, within runs and between them."""
+        if self._is_time("take over", min(self._parts.policy.lease.total_seconds() / 2, _TAKE_OVER_SECONDS)):
+            self._take_over()
+        if self._is_time("replies", _REPLY_SECONDS):
+            self._dispatcher.replies_due = True
+        for duty in self._parts.duties:
+            every_seconds = math.inf if once else duty.every.total_seconds()
+            if duty not in self._dispatcher.on_duty and self._is_time(duty, every_seconds):
+                self._dispatcher.start_duty(duty, self._stopping.is_set)
 
     def _begin(self) -> _Run:
         parts, started = self._parts, time.monotonic()
@@ -170,16 +177,13 @@ class Worker:
         if freed and self._run and self._parts.feed:
             self._line_up(self._parts.feed)
 
-    def _look_at_replies(self) -> None:
-        self._dispatcher.replies_due = True
-
     def _wait_for_turns(self, seconds: float) -> None:
         deadline = time.monotonic() + seconds
         while self._dispatcher.is_busy and time.monotonic() < deadline:
             self._dispatcher.collect(_TICK_SECONDS)
 
     def _is_time(self, what: object, every_seconds: float) -> bool:
-        if time.monotonic() < self._next_at.get(what, float("-inf")):
+        if time.monotonic() < self._next_at.get(what, -math.inf):
             return False
         self._next_at[what] = time.monotonic() + every_seconds
         return True

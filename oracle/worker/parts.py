@@ -57,10 +57,14 @@ class Policy:
 
 @dataclass(frozen=True, slots=True)
 class Duty:
-    """Something that the loop does at its start and then `every` so often, within runs and between them."""
+    """Work beside the posts: done at the start and then `every` so often, on a thread of its own.
+
+    `perform` is given a function that says whether to stop. What it raises goes in the next report.
+    A pass never overlaps the last one, and `run --once` waits for exactly one.
+    """
 
     every: datetime.timedelta
-    perform: Callable[[], object]
+    perform: Callable[[Callable[[], bool]], object]
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The steps that take one item to its end. Each is safe to repeat, and leaves its result in the ledger."""
 
 import logging
+import time
 from collections.abc import Callable
 from typing import Any, Literal, TypedDict
 
@@ -17,6 +18,7 @@ from oracle.ledger.queue import Item, Queue, State, claim_fields, items, update_
 from oracle.ledger.replies import add_reply
 from oracle.ledger.schema import now
 from oracle.ledger.spend import Spend, add_spend, spent_today
+from oracle.net import with_retries
 from oracle.redaction import redact
 from oracle.worker import composing
 from oracle.worker.alerts import Alerts
@@ -26,6 +28,8 @@ from oracle.worker.outcomes import stored_outcome
 from oracle.worker.parts import Parts, WorkerChain
 
 log = logging.getLogger(__name__)
+
+_INSIST_SECONDS = 120
 
 
 class Ending(TypedDict):
@@ -87,7 +91,7 @@ class Steps:
         self._queue = Queue(parts.ledger)
 
     def in_order(self) -> list[tuple[str, Step]]:
-        """Each step gives None to go on. None raises, so that no library's error is stored unmasked."""
+        """Each step gives None to go on. No step raises, so that DBOS stores no unmasked error."""
         steps = {"read": self._read, "settle": self._settle, "write reply": self._write_reply}
         return [(name, self._guarded(step)) for name, step in steps.items()]
 
@@ -135,11 +139,19 @@ class Steps:
     def _settle(self, item: Item, owner: str) -> Ending | None:
         if item.round is not None:
             return None
-        outcome = self._check(item)
+        tries: list[None] = []
+
+        def check() -> Outcome:
+            tries.append(None)
+            return self._check(item)
+
+        # A lost answer from the chain need not cost the post a whole run.
+        outcome = with_retries(check, deadline=time.monotonic() + _INSIST_SECONDS, attempts=3)
+        had_a_break = len(tries) > 1 or item.interruptions or item.outages
         if outcome.record and not outcome.reused:
             self._alerts.about_judges(outcome.record)
         found: dict[str, Any] = {}
-        if (record := outcome.record) and (not outcome.reused or item.interruptions or item.outages):
+        if (record := outcome.record) and (not outcome.reused or had_a_break):
             # After a break the verdict counts as reused, though it may have been made for this item.
             is_own = sa.func.coalesce(items.c.served_at, items.c.queued_at) <= record.judged_at
             found["record_hash"] = sa.case((is_own, record.record_hash))

@@ -41,6 +41,8 @@ class Process:
 
     def __init__(self, launcher, arguments, env, output, die_at=None):
         self._launcher, self._output, self.code = launcher, output, None
+        for suffix in (".out", ".err"):
+            output.with_suffix(suffix).touch()
         start = {"arguments": arguments, "env": env, "cwd": str(Path.cwd()), "output": str(output)}
         self.pid = launcher.ask(**start, die_at=die_at)
 
@@ -96,7 +98,7 @@ def _become(request):
     os.environ.clear()
     os.environ.update(request["env"])
     for descriptor, suffix in ((1, ".out"), (2, ".err")):
-        os.dup2(os.open(request["output"] + suffix, os.O_WRONLY | os.O_CREAT), descriptor)
+        os.dup2(os.open(request["output"] + suffix, os.O_WRONLY), descriptor)
     if request["die_at"]:
         _die_at(request["die_at"])
     code = run(request["arguments"])

@@ -2,15 +2,21 @@
 
 import datetime
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from dataclasses import replace
 
 import pytest
 
-from oracle.core.errors import InputError
+from oracle.config.settings import load_config
+from oracle.core.errors import InputError, OutageError
 from oracle.ledger.locks import LockLostError
 from oracle.ledger.queue import Queue, update_held
+from oracle.wiring.chain import open_chain
+from oracle.wiring.worker import build_parts
 from oracle.worker import workflows
 from oracle.worker.coalescing import CoalescingChain
+from oracle.worker.loop import Worker
+from oracle.worker.parts import Duty
 from tests import samples
 
 
@@ -73,3 +79,20 @@ def test_finished_workflows_are_pruned_once_they_are_old(ledger, monkeypatch):
         assert DBOS.list_workflows() == []
     finally:
         turns.close()
+
+
+def test_one_run_waits_for_one_pass_of_a_duty_and_reports_its_failure(ledger):
+    passes, reports = [], []
+
+    def perform(is_stopping):
+        passes.append(is_stopping())
+        raise OutageError("The chain is down.")
+
+    settings, env = load_config()
+    with ExitStack() as resources:
+        chain = resources.enter_context(closing(open_chain(settings, env, ledger)))
+        parts = build_parts(settings, env, ledger, chain, resources)
+        parts = replace(parts, duties=[Duty(datetime.timedelta(0), perform)])
+        assert Worker(parts, chain, reports.append).work(once=True) == 75
+    assert passes == [False]
+    assert [report.errors for report in reports] == [["The chain is down."]]

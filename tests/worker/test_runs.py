@@ -7,9 +7,10 @@ import pytest
 
 from oracle.core.claim import Claim
 from oracle.ledger.queue import Queue
-from tests.fakes.anvil import ADDRESSES
+from tests.fakes.anvil import ADDRESSES, KEYS
 from tests.fakes.models import Status, vote
 from tests.fakes.moltbook import failure
+from tests.fakes.rpc import hang
 from tests.support import json_lines
 from tests.worker.launcher import wait_until
 from tests.worker.world import intercept, new_claim
@@ -77,7 +78,7 @@ def test_an_outage_spends_no_attempt_and_alerts_once(world):
     for _ in range(2):
         assert world.run(code=75)["run"]["status"] == "error"
     assert [world.rounds(claim) for claim in posts.values()] == [0]
-    assert sum("is failing" in message for message in world.telegram.messages) == 2
+    assert sum("alert: The judge" in message for message in world.telegram.messages) == 2
     world.judges[0].script = vote()
     world.run()
     world.assert_each_once(posts)
@@ -116,6 +117,30 @@ def test_a_spent_token_cap_or_an_empty_wallet_keeps_the_claim_and_asks_no_judge(
     assert world.judges[0].asked == []
     world.run()
     world.assert_each_once(posts)
+
+
+def test_a_chain_call_that_times_out_is_made_again_within_the_run(world):
+    world.sections["chain"] = 'rpc_timeout = "2s"'
+    world.rpc.on("eth_estimateGas", hang)
+    posts = world.post_claims(1)
+    assert [item["reused"] for item in world.run().values() if "reused" in item] == [False]
+    world.assert_each_once(posts)
+    assert len(world.judges[0].asked) == 1
+
+
+def test_a_post_that_waits_for_a_quorum_spends_no_attempt_and_is_answered_with_the_tally(world, tmp_path):
+    world.deployment, world.sections["worker"] = tmp_path / "two.json", "max_attempts = 1"
+    world.command("deploy", "--operator", ADDRESSES[0], "--operator", ADDRESSES[1])
+    posts = world.post_claims(1)
+    [(name, claim)] = posts.items()
+    assert world.run(code=75)[name]["state"] == "pending"
+    assert list(world.run(code=75)) == ["run"]
+    other = world.start("check", claim, VERIFYME_PRIVATE_KEY=KEYS[1], VERIFYME_HOME=str(tmp_path / "other"))
+    assert other.wait().code == 0, other.err
+    world.run()
+    world.assert_each_once(posts)
+    assert "Committee: 2 operators" in world.moltbook.replies(name)[0]
+    assert len(world.judges[0].asked) == 2
 
 
 def test_telegram_being_down_fails_nothing_and_loses_nothing(world):

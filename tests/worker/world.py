@@ -33,7 +33,7 @@ class World(ExitStack):
 
     def __init__(self, launcher, anvil, deployment):
         super().__init__()
-        self._launcher, self._deployment, self._names = launcher, deployment, itertools.count()
+        self._launcher, self.deployment, self._names = launcher, deployment, itertools.count()
         self.anvil = anvil
         self.moltbook = self.enter_context(FakeMoltbook(limits=False, merges_repeats=False))
         self.telegram = self.enter_context(FakeTelegram())
@@ -50,7 +50,7 @@ class World(ExitStack):
         self.callback(self._end_processes)
 
     def write_config(self):
-        chain = f'rpc_url = "{self.rpc.url}"\ndeployment = "{self._deployment}"\n'
+        chain = f'rpc_url = "{self.rpc.url}"\ndeployment = "{self.deployment}"\n'
         sections = self.sections | {"chain": chain + self.sections.get("chain", "")}
         text = "".join(judge.toml for judge in self.judges) + self.search.toml()
         text += self.telegram.toml() + sections.pop("telegram", "") + "\n"
@@ -89,7 +89,7 @@ class World(ExitStack):
 
     def rounds(self, claim):
         """How many rounds the contract holds, asked without any of the product's code."""
-        consumer = json.loads(self._deployment.read_text())["consumer"]
+        consumer = json.loads(self.deployment.read_text())["consumer"]
         data = keccak_hex(b"getVerdict(bytes32)")[:10] + Claim(claim).query_hash[2:]
         return int(
             self.anvil.rpc("eth_call", {"to": consumer, "data": data}, "latest")[2 + 4 * 64 :][:64], 16
