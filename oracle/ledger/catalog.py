@@ -14,6 +14,7 @@ from oracle.core.claim import Claim
 from oracle.core.job import Outcome, settled_verdict
 from oracle.core.record import Record, parse_record
 from oracle.core.reply import Answer
+from oracle.core.settlement import Settlement
 from oracle.core.text import storable
 from oracle.ledger import fulltext
 from oracle.ledger.assertions import assertions
@@ -71,12 +72,18 @@ class Page:
 
 @dataclass(frozen=True, slots=True)
 class Case:
-    """One round of a claim, as `outcome`, and all the claim's rounds, oldest first, without records."""
+    """One round of a claim, with our record of it, and all the claim's rounds, oldest first."""
 
     outcome: Outcome
-    rounds: list[Outcome]
+    settlement: Settlement
+    rounds: list[Settlement]
     scope: str
+    record_hash: str | None
     is_public: bool
+
+    @property
+    def latest_round(self) -> int:
+        return self.rounds[-1].round
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,24 +142,23 @@ class Catalog:
                 found |= {row.query_hash: Entry(*row) for row in connection.execute(some)}
         return found
 
-    def case(self, query_hash: str, round: int | None = None) -> Case | None:
-        """The given round, or the standing one."""
+    def case(self, query_hash: str, round: int | None = None, scope: str | None = None) -> Case | None:
+        """The given round, or the standing one. `scope` names another deployment than the latest."""
         if not _HASH.fullmatch(query_hash):
             return None
         with self._reading() as connection:
             entry = connection.execute(self._entries(connection).filter_by(query_hash=query_hash)).first()
-            if entry is None:
+            known = connection.execute(settlements.select().filter_by(query_hash=query_hash)).all()
+            if entry is None or not (known := [row for row in known if scope in (None, row.scope)]):
                 return None
-            rows = standing_rounds(
-                connection.execute(settlements.select().filter_by(query_hash=query_hash)).all()
-            )
-            chosen = next((row for row in reversed(rows) if round in (None, row.round)), None)
-            if chosen is None:
+            rows = standing_rounds(known)
+            if (row := next((row for row in reversed(rows) if round in (None, row.round)), None)) is None:
                 return None
-            record = _record(connection, chosen.record_hash) if chosen.record_hash else None
-        return Case(
-            _outcome(chosen, record), [_outcome(row, None) for row in rows], chosen.scope, entry.is_public
-        )
+            record = _record(connection, row.record_hash) if row.record_hash else None
+        settlement, claim = settlement_from(row), record.claim if record else Claim(row.claim)
+        outcome = Outcome(claim, settled_verdict(settlement, record), record, None, settlement, reused=True)
+        rounds = [settlement_from(each) for each in rows]
+        return Case(outcome, settlement, rounds, row.scope, row.record_hash, entry.is_public)
 
     def record(self, record_hash: str) -> Record | None:
         """A vote's record is served before its round is in the ledger, as auditors may see that first."""
@@ -206,9 +212,3 @@ def _first_id_on(day: datetime.date) -> int:
 def _record(connection: sa.Connection, record_hash: str) -> Record | None:
     data = connection.scalar(sa.select(records.c.data).filter_by(record_hash=record_hash))
     return parse_record(data) if data else None
-
-
-def _outcome(row: sa.Row[Any], record: Record | None) -> Outcome:
-    settlement = settlement_from(row)
-    claim = record.claim if record else Claim(row.claim)
-    return Outcome(claim, settled_verdict(settlement, record), record, settlement=settlement, reused=True)

@@ -1,0 +1,188 @@
+"""`Oracle`: checking, reading and auditing verdicts from Python."""
+
+import asyncio
+import datetime
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Self
+
+from oracle.api.plugins import Feed, Judge, Search
+from oracle.api.results import Result
+from oracle.api.workshop import Workshop
+from oracle.committee.findings import Audit
+from oracle.core.claim import Claim, parse_claim_or_hash
+from oracle.core.errors import ConfigError, InputError, OutageError
+from oracle.core.evidence import Passage
+from oracle.core.job import Job, Outcome, settled_verdict
+from oracle.core.text import one_line
+from oracle.ledger.verdicts import Verdicts
+from oracle.wiring.ledger import ledger_if_any
+
+Place = str | os.PathLike[str]
+Given = Passage | Place | Iterable[Passage | Place]
+
+
+class Verdict(Result):
+    """`reused` means that no judge was asked this time. `claim` is None where only its hash is known."""
+
+    record_path: Path | None
+    reused: bool
+
+
+class Oracle:
+    """The same config, state folder and rules as the command. Safe from many threads and tasks.
+
+    `judges` take the panel's first seats, and `search` and `feed` replace those of the config.
+    Nothing is opened before it is needed, and `close` or `with` releases it all.
+    """
+
+    def __init__(
+        self,
+        config: Place | None = None,
+        *,
+        home: Place | None = None,
+        judges: Sequence[Judge] = (),
+        search: Sequence[Search] | None = None,
+        feed: Feed | None = None,
+    ) -> None:
+        self._shop = Workshop(
+            Path(config) if config else None, Path(home) if home else None, judges, search, feed
+        )
+
+    def check(
+        self,
+        claim: str,
+        *,
+        evidence: Given | None = None,
+        claim_date: datetime.date | None = None,
+        again: bool = False,
+        settle: bool = True,
+        offline: bool = False,
+    ) -> Verdict:
+        """Judge a claim and settle the verdict. `evidence`, as passages or paths, replaces the search.
+
+        Raises `OutageError` while there is no answer yet; the same call later goes on from there.
+        """
+        job = Job(Claim(claim, _day(claim_date)), _passages(evidence), again)
+        outcome = self._shop.pipeline(settle=settle, offline=offline, fresh=again).check(job)
+        if outcome.pending:
+            cause = outcome.request.cause if outcome.request else "operators are voting"
+            raise OutageError(f"No quorum has settled the claim: {cause}. Check it again later.")
+        if outcome.is_outage:
+            from oracle.worker.steps import what_was_down
+
+            raise OutageError(what_was_down(outcome.record))
+        return _verdict(outcome)
+
+    def verdict(self, claim: str, *, round: int | None = None) -> Verdict | None:
+        """The chain's verdict on a claim or a query hash; None if it has none. It needs no key."""
+        from oracle.wiring.chain import read_chain
+
+        settings, env = self._shop.settings, self._shop.env
+        text, query_hash = parse_claim_or_hash(claim)
+        record = path = None
+        with closing(read_chain(settings, env)) as chain:
+            if (settlement := chain.read(query_hash, round)) is None:
+                return None
+            with ledger_if_any(settings, env) as ledger:
+                if ledger:
+                    verdicts = Verdicts(ledger)
+                    text = text or verdicts.claim_text(query_hash)
+                    record = verdicts.record_behind(chain.scope, settlement)
+                    path = verdicts.path_of(record) if record else None
+        verdict = settled_verdict(settlement, record)
+        outcome = Outcome(Claim(text or query_hash), verdict, record, path, settlement, reused=True)
+        return _verdict(outcome, claim=text)
+
+    def audit(self, claim: str, *, record: Place | None = None, round: int | None = None) -> Audit:
+        """Check a round's records against the chain. A mismatch is a finding, and raises nothing.
+
+        `record` is a file or a URL, which is fetched even from a private network: take none from strangers.
+        """
+        from oracle.wiring.committee import run_audit
+
+        named = Path(record) if isinstance(record, os.PathLike) else record
+        return run_audit(self._shop.settings, self._shop.env, claim, named, round=round)
+
+    def run_once(self) -> list[Verdict]:
+        """One run of the worker. Gives the verdicts that it settled. What fails stays queued."""
+        report = self._shop.run_once()
+        if report.errors:
+            kind = ConfigError if report.exit_code == ConfigError.exit_code else OutageError
+            raise kind(" ".join(report.errors))
+        outcomes = (entry.outcome for entry in report.entries)
+        return [_verdict(outcome) for outcome in outcomes if outcome and outcome.settlement]
+
+    async def acheck(
+        self,
+        claim: str,
+        *,
+        evidence: Given | None = None,
+        claim_date: datetime.date | None = None,
+        again: bool = False,
+        settle: bool = True,
+        offline: bool = False,
+    ) -> Verdict:
+        """`check` on a thread. Cancelling stops the wait, and not the check."""
+        return await asyncio.to_thread(
+            self.check,
+            claim,
+            evidence=evidence,
+            claim_date=claim_date,
+            again=again,
+            settle=settle,
+            offline=offline,
+        )
+
+    async def averdict(self, claim: str, *, round: int | None = None) -> Verdict | None:
+        return await asyncio.to_thread(self.verdict, claim, round=round)
+
+    async def aaudit(self, claim: str, *, record: Place | None = None, round: int | None = None) -> Audit:
+        return await asyncio.to_thread(self.audit, claim, record=record, round=round)
+
+    async def arun_once(self) -> list[Verdict]:
+        return await asyncio.to_thread(self.run_once)
+
+    def close(self) -> None:
+        self._shop.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await asyncio.to_thread(self.close)
+
+
+def _verdict(outcome: Outcome, **more: object) -> Verdict:
+    return Verdict.of(outcome, record_path=outcome.record_path, reused=outcome.reused, **more)
+
+
+def _day(date: object) -> datetime.date | None:
+    if date is not None and not isinstance(date, datetime.date):
+        raise InputError(f"claim_date is a {type(date).__name__}. Give a datetime.date.")
+    return date.date() if isinstance(date, datetime.datetime) else date
+
+
+def _passages(evidence: Given | None) -> tuple[Passage, ...] | None:
+    from oracle.evidence.documents import read_documents
+
+    if evidence is None:
+        return None
+    passages: list[Passage] = []
+    for given in [evidence] if isinstance(evidence, Passage | str | os.PathLike) else evidence:
+        if isinstance(given, Passage):
+            passages.append(given)
+        elif isinstance(given, str) and " " in given and not os.path.exists(given):  # noqa: PTH110
+            # Unlike `Path.exists`, that does not fail on a text that is too long for a name.
+            raise InputError(f"There is no file {one_line(given, 60)!r}. Give text as Passage(text).")
+        else:
+            passages += read_documents(Path(given))
+    return tuple(passages)

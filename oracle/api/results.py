@@ -1,0 +1,98 @@
+"""A verdict as programs get it, in Python and over HTTP. The keys are those of `verifyme check --json`."""
+
+import datetime
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from oracle.core.consensus import Reason
+from oracle.core.job import Outcome
+from oracle.core.reply import Answer
+from oracle.core.report import encode_report
+
+
+class Value(BaseModel):
+    model_config = ConfigDict(frozen=True, from_attributes=True)
+
+
+class Ballot(Value):
+    """One judge's answer, null if the judge failed. `quotes` are only those that stand in a passage."""
+
+    judge: str
+    answer: Answer | None
+    confidence: int
+    quotes: tuple[str, ...]
+    explanation: str
+    error: str | None
+
+
+class Source(Value):
+    url: str | None
+    title: str | None
+
+
+class Searched(Value):
+    provider: str
+    query: str
+    results: int
+    error: str | None
+
+
+class Vote(Value):
+    operator: str
+    record_hash: str
+
+
+class Settlement(Value):
+    """One round on chain, with the votes that made it."""
+
+    chain_id: int
+    consumer: str
+    tx_hash: str
+    round: int
+    block_number: int
+    settled_at: datetime.datetime
+    votes: tuple[Vote, ...]
+
+
+class Result(Value):
+    """A verdict. Ballots and sources are this operator's own, and empty where only others judged."""
+
+    claim: str | None
+    query_hash: str
+    answer: Answer
+    confidence: int
+    model_count: int
+    rejected: bool
+    reason: Reason | None
+    explanation: str
+    ballots: tuple[Ballot, ...]
+    sources: tuple[Source, ...] = Field(description="All that the judges saw, the quoted ones first.")
+    searches: tuple[Searched, ...]
+    report: str = Field(description="The ABI-encoded verdict.")
+    record_hash: str | None
+    settlement: Settlement | None
+
+    @classmethod
+    def of(cls, outcome: Outcome, **more: object) -> Self:
+        verdict, record, settlement = outcome.verdict, outcome.record, outcome.settlement
+        query_hash = settlement.query_hash if settlement else outcome.claim.query_hash
+        seen = [*(passage for _, passage in record.citations), *record.evidence.passages] if record else []
+        counted = settlement.votes[0].record_hash if settlement and settlement.votes else None
+        values = {
+            "claim": outcome.claim.text,
+            "query_hash": query_hash,
+            **{name: getattr(verdict, name) for name in verdict.__dataclass_fields__},
+            "explanation": supporting.explanation if (supporting := outcome.supporting_record) else "",
+            "ballots": [
+                {name: getattr(ballot, name) for name in Ballot.model_fields}
+                | {"quotes": [quote.text for quote in ballot.quotes]}
+                for ballot in (record.ballots if record else ())
+            ],
+            "sources": list({(passage.url, passage.title): passage for passage in seen}.values()),
+            "searches": record.evidence.searches if record else (),
+            "report": "0x" + encode_report(query_hash, verdict).hex(),
+            "record_hash": record.record_hash if record else counted,
+            "settlement": settlement,
+        }
+        return cls.model_validate(values | more)

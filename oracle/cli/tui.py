@@ -1,0 +1,23 @@
+"""`verifyme tui`."""
+
+import sys
+from contextlib import closing
+
+import typer
+
+from oracle.cli import options
+
+
+def tui(config: options.Config = None) -> None:
+    """Browse agents' sessions, claims, evidence and trust. It changes nothing."""
+    from oracle.config.settings import load_config
+    from oracle.core.errors import InputError
+    from oracle.tui.app import Viewer
+    from oracle.wiring.ledger import open_ledger
+
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise InputError("`verifyme tui` needs a terminal. In a script, use `verifyme work` with --json.")
+    with closing(open_ledger(*load_config(config))) as ledger:
+        viewer = Viewer(ledger)
+        viewer.run()
+    raise typer.Exit(viewer.return_code or 0)

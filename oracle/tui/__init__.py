@@ -1,0 +1,1 @@
+"""A read-only terminal view of agents' sessions and work claims."""

@@ -1,0 +1,1 @@
+"""The verdict explorer and the HTTP API, over the ledger."""

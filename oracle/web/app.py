@@ -1,0 +1,69 @@
+"""The application: its routes, and the one place that turns a failure into an answer."""
+
+import logging
+from collections.abc import Mapping
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+
+from oracle import __version__
+from oracle.core.errors import InputError, VerifyMeError
+from oracle.core.text import one_line, printable
+from oracle.web import api, operator, pages
+from oracle.web.envelope import Envelope
+from oracle.web.metrics import Metrics
+from oracle.web.rendering import render
+from oracle.web.site import Site, path_of
+
+log = logging.getLogger(__name__)
+
+_FOR_PROGRAMS = ("/api/", "/records/", "/healthz", "/metrics", "/openapi.json")
+
+
+def build_app(site: Site) -> FastAPI:
+    app = FastAPI(
+        title="VerifyMe",
+        summary="Read verdicts and their records, and submit claims.",
+        version=__version__,
+        # The stock documentation pages load scripts from other hosts.
+        openapi_url=None,
+        generate_unique_id_function=lambda route: route.name,
+        redirect_slashes=False,
+        servers=[{"url": site.root or "/"}],
+    )
+    app.state.site = site
+    app.state.metrics = Metrics(site.ledger, site.caps)
+    app.add_middleware(Envelope, root=site.root, observe=app.state.metrics.observe)
+    app.include_router(api.router)
+    for router in (pages.router, operator.router):
+        app.include_router(router, include_in_schema=False)
+    for kind in (HTTPException, RequestValidationError, VerifyMeError):
+        app.add_exception_handler(kind, _explain)
+    return app
+
+
+def _explain(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return _problem(request, error.status_code, error.detail, error.headers)
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        place = ".".join(str(part) for part in first["loc"][1:] if isinstance(part, str)) or first["loc"][0]
+        return _problem(request, 422, f"{one_line(place, 60)}: {first['msg']}.")
+    if isinstance(error, InputError):
+        return _problem(request, 422, str(error))
+    # The cause names the operator's paths and hosts, so it goes only to the log.
+    log.error("a request failed", extra={"reason": error})
+    return _problem(
+        request, 503, "The ledger cannot be used just now. Try again soon.", {"Retry-After": "10"}
+    )
+
+
+def _problem(request: Request, status: int, text: str, headers: Mapping[str, str] | None = None) -> Response:
+    if path_of(request).startswith(_FOR_PROGRAMS):
+        return JSONResponse({"error": printable(text)}, status, headers)
+    page = "sign_in.html" if status == 401 else "problem.html"
+    response = render(request, page, status=status, problem=text)
+    response.headers.update(headers or {})
+    return response

@@ -1,0 +1,94 @@
+"""A belief's place among others, and an author's score over time, as far as a reader may see them."""
+
+import graphlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import sqlalchemy as sa
+
+from oracle.beliefs import Belief, Beliefs
+from oracle.beliefs.checked import CONTEXT
+from oracle.beliefs.confidence import rest_on, weigh
+from oracle.beliefs.graph import Step, walk
+from oracle.beliefs.sources import today
+from oracle.core.claim import Claim
+from oracle.core.errors import InputError
+from oracle.ledger import Ledger
+from oracle.ledger.beliefs import beliefs
+from oracle.ledger.catalog import Catalog, Entry
+from oracle.reputation import store
+from oracle.reputation.score import MOST_POINTS
+
+_MOST_NODES = 200
+_MOST_POINTS_DRAWN = 300
+_CHART_WIDTH = 1000
+
+# A belief that a user added or tagged, as against one that came from a verdict.
+USERS_OWN = beliefs.c.context.is_distinct_from(CONTEXT)
+
+
+@dataclass(frozen=True, slots=True)
+class Graph:
+    """`steps` are the belief and its premises, depth first. `verdicts` has those of them that are settled."""
+
+    steps: list[Step]
+    left_out: int
+    dependants: list[Claim]
+    verdicts: dict[str, Entry]
+
+
+def is_users_own(ledger: Ledger, query_hash: str) -> bool:
+    own = sa.select(beliefs.c.id).filter_by(query_hash=query_hash)
+    with ledger.read() as connection:
+        return connection.scalar(own.where(USERS_OWN)) is not None
+
+
+def graph_of(ledger: Ledger, catalog: Catalog, query_hash: str) -> Graph | None:
+    if not catalog.sees_all and not catalog.entries([query_hash]):
+        return None
+    stored = Beliefs(ledger)
+    try:
+        nodes = {step.belief.query_hash: step.belief for step in stored.chain(query_hash)}
+        dependants = [Claim(text) for text in stored.dependants(query_hash)[:_MOST_NODES]]
+    except InputError:
+        return None
+    verdicts = catalog.entries([*nodes, *(claim.query_hash for claim in dependants)])
+    if not catalog.sees_all:
+        nodes = _public(
+            {name: it for name, it in nodes.items() if name in verdicts and it.context == CONTEXT}
+        )
+        settled = (claim for claim in dependants if claim.query_hash in verdicts)
+        dependants = [claim for claim in settled if not is_users_own(ledger, claim.query_hash)]
+    if query_hash not in nodes:
+        return None
+    steps = list(walk(nodes, query_hash))
+    return Graph(steps[:_MOST_NODES], max(0, len(steps) - _MOST_NODES), dependants, verdicts)
+
+
+def _public(nodes: dict[str, Belief]) -> dict[str, Belief]:
+    """Weighed again without users' sources and premises, which the figures would otherwise give away."""
+    links = {name: [link for link in it.links if link.premise in nodes] for name, it in nodes.items()}
+    needs = {name: [link.premise for link in kept] for name, kept in links.items()}
+    public: dict[str, Belief] = {}
+    for name in graphlib.TopologicalSorter(needs).static_order():
+        sources = tuple(source for source in nodes[name].sources if source.is_checked)
+        own = weigh(sources, today())
+        confidence = rest_on(own, [(link.inference, public[link.premise].confidence) for link in links[name]])
+        public[name] = replace(
+            nodes[name], sources=sources, links=tuple(links[name]), own=own, confidence=confidence
+        )
+    return public
+
+
+def score_line(steps: Sequence[store.Step]) -> str:
+    """The points of an SVG line in a box of 1000 by 1000: a newcomer's score, then a stair for each step."""
+    drawn = steps[::-1][:: len(steps) // _MOST_POINTS_DRAWN + 1][::-1]
+    start, span = drawn[0].at, (drawn[-1].at - drawn[0].at).total_seconds()
+    height = MOST_POINTS // 2
+    points = [(0, height)]
+    for step in drawn:
+        # The margins show the score before the first step and after the last.
+        share = (step.at - start).total_seconds() / span if span else 0.5
+        x = round(_CHART_WIDTH * (0.04 + 0.92 * share))
+        points += [(x, height), (x, height := MOST_POINTS - step.score.points)]
+    return " ".join(f"{x},{y}" for x, y in [*points, (_CHART_WIDTH, height)])

@@ -1,0 +1,66 @@
+"""The site, from the settings."""
+
+import secrets
+from pathlib import Path
+
+from filelock import FileLock
+
+from oracle.config.environment import Environment
+from oracle.config.settings import Settings
+from oracle.core.errors import ConfigError
+from oracle.files import explained_write_errors, read_text, write_durably
+from oracle.ledger import Ledger
+from oracle.ledger.spend import Spend
+from oracle.redaction import protect
+from oracle.web.access import Access
+from oracle.web.audits import Auditor
+from oracle.web.site import Site
+from oracle.web.submissions import Submissions
+from oracle.wiring.chain import read_chain
+
+TOKEN_FILE = "web.token"
+_SHORTEST_TOKEN = 16
+
+
+def build_site(settings: Settings, env: Environment, ledger: Ledger) -> Site:
+    web, daily_fees = settings.web, settings.chain.max_daily_fees_eth
+    caps = {
+        Spend.TOKENS: settings.worker.daily_tokens,
+        Spend.SEARCHES: settings.evidence.daily_searches,
+        Spend.FEES_GWEI: None if daily_fees is None else round(daily_fees * 10**9),
+    }
+    return Site(
+        ledger,
+        Access(_token(settings, env)),
+        Auditor(lambda: read_chain(settings, env)),
+        Submissions(ledger, web.submissions_per_minute, web.max_waiting),
+        web.name,
+        settings.worker.public_url,
+        settings.chain.explorer_url,
+        {kind: cap for kind, cap in caps.items() if cap is not None},
+    )
+
+
+def token_place(settings: Settings, env: Environment) -> str:
+    """Where the token is, for people to read."""
+    variable = settings.web.api_key_env
+    return f"${variable}" if env.get(variable) else str(env.home / TOKEN_FILE)
+
+
+def _token(settings: Settings, env: Environment) -> str:
+    token = env.secret(settings.web.api_key_env) or protect(_stored_token(env.home / TOKEN_FILE))
+    # Guesses are not limited, so the token must be beyond guessing.
+    if len(token) < _SHORTEST_TOKEN or not all("!" <= character <= "~" for character in token):
+        raise ConfigError(
+            f"The token in {token_place(settings, env)} must be {_SHORTEST_TOKEN} or more ASCII characters "
+            "with no space. Use the output of `openssl rand -hex 24`, or remove it to have one made."
+        )
+    return token
+
+
+def _stored_token(path: Path) -> str:
+    if not path.exists():
+        with explained_write_errors(path), FileLock(path.with_suffix(".lock")):
+            if not path.exists():
+                write_durably(path, f"{secrets.token_urlsafe(32)}\n".encode(), mode=0o600)
+    return read_text(path).strip()
