@@ -4,60 +4,137 @@ import datetime
 import math
 import time
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 from oracle.core.claim import Claim
-from oracle.core.errors import VerifyMeError
 from oracle.core.evidence import Passage
-from oracle.core.reply import Answer, Opinion, Prompt, Reply
+from oracle.core.reply import Answer, Prompt, Reply
+from oracle.judges.local.calibration import BUILT_IN, Calibration, calibration_path, read_calibration
 from oracle.judges.local.catalog import EMBEDDER, Model
-from oracle.judges.local.excerpts import choose_excerpts
-from oracle.judges.local.wording import is_about_the_future, is_english
+from oracle.judges.local.digest import Digest, build_digest
+from oracle.judges.local.figures import differing_figures
+from oracle.judges.local.reading import Reading
+from oracle.judges.local.wording import claim_parts, disputes, is_about_the_future, is_english
+
+LogChances = dict[Answer, float]
+
+_LABELS = (Answer.TRUE, Answer.UNVERIFIABLE, Answer.FALSE)
+# Cosines between the claim and its nearest statement.
+_OFF_TOPIC = 0.25
+_ON_TOPIC = 0.6
+_LEAST_LEANING = math.log(0.4)
+_DECISIVE = math.log(0.8)
+_STATEMENTS_TRIED = 3
 
 
 class LocalJudge:
+    provider = "local"
     host = None
 
-    def __init__(self, model: Model, home: Path, *, offline: bool) -> None:
-        self.model = model
-        self.name = f"local/{model.name}"
-        self._home = home
+    def __init__(self, checkpoint: Model, home: Path, *, offline: bool) -> None:
+        self.checkpoint = checkpoint
+        self.name = f"local/{checkpoint.name}"
+        self.model = f"{checkpoint.repository}@{checkpoint.revision}"
+        self.calibration_path = calibration_path(home / "calibration", checkpoint)
         self._offline = offline
+
+    @cached_property
+    def built_in_calibration(self) -> Calibration:
+        return read_calibration(calibration_path(BUILT_IN, self.checkpoint))
+
+    @property
+    def calibration(self) -> Calibration:
+        """The user's own, if there is one. It is read each time, so a running worker follows a new fit."""
+        path = self.calibration_path
+        return read_calibration(path) if path.exists() else self.built_in_calibration
 
     def prepare(self) -> None:
         """Download and load the models now, rather than at the first claim."""
         from oracle.judges.local.runtime import load
 
         load(EMBEDDER, offline=self._offline)
-        load(self.model, offline=self._offline)
+        load(self.checkpoint, offline=self._offline)
 
     def ask(self, claim: Claim, passages: Sequence[Passage], prompt: Prompt, deadline: float) -> Reply:
         """The prompt and the deadline are for hosted judges: this one's work is bounded by what it reads."""
-        started = time.monotonic()
-        model = f"{self.model.repository}@{self.model.revision}"
-        try:
-            text = self._opinion(claim, passages).to_json()
-        except VerifyMeError as error:
-            return Reply(self.name, "local", model, error=str(error), down=True)
-        return Reply(self.name, "local", model, text, milliseconds=round(1000 * (time.monotonic() - started)))
+        started, calibration = time.monotonic(), self.calibration
+        opinion = self.read(claim, passages).opinion(calibration)
+        return Reply(
+            self.name,
+            self.provider,
+            self.model,
+            opinion.to_json(),
+            sent={"calibration": calibration.named()},
+            milliseconds=round(1000 * (time.monotonic() - started)),
+        )
 
-    def _opinion(self, claim: Claim, passages: Sequence[Passage]) -> Opinion:
+    def read(self, claim: Claim, passages: Sequence[Passage]) -> Reading:
+        if not is_english(claim.text):
+            return Reading("The claim is not in English, the only language that the local judges read.")
+        if is_about_the_future(claim.text, claim.date or datetime.datetime.now(datetime.UTC).date()):
+            return Reading("The claim is about the future, which no evidence can settle yet.")
+        if not passages:
+            return Reading("There is no evidence to read.")
+        digest = build_digest(claim.text, passages, offline=self._offline)
+        if digest is None or digest.similarity < _OFF_TOPIC:
+            if all(is_english(passage.text) for passage in passages):
+                return Reading("The evidence does not address the claim.")
+            return Reading("Some evidence is not in English, the only language that the local judges read.")
+        return self._weigh(claim.text, digest)
+
+    def _weigh(self, claim: str, digest: Digest) -> Reading:
+        hypothesis, whole = self._weakest_part(claim, digest)
+        leaning = _leaning(whole)
+        # Reading the best statements alone checks the answer, and shows which one decided it.
+        tried = digest.statements[:_STATEMENTS_TRIED] if leaning.is_firm else ()
+        alone = {
+            found.quote: whole if found.text == digest.text else self._log_chances(found.text, hypothesis)
+            for found in tried
+        }
+        peaks = {label: max(read[label] for read in list(alone.values()) or [whole]) for label in _LABELS}
+        remoteness = 10 * max(0, _ON_TOPIC - digest.similarity)
+        signals = (1.0, *_log_odds(whole), *_log_odds(peaks), remoteness, float(disputes(digest.text, claim)))
+
+        about = "the claim." if hypothesis == claim else f"this part of the claim: {hypothesis}"
+        if not leaning.is_firm:
+            return Reading(f"The evidence does not settle {about}", signals=signals)
+        quotes = _deciding({quote: read[leaning] for quote, read in alone.items()})
+        if leaning is Answer.FALSE:
+            return Reading(f"The evidence contradicts {about}", leaning, signals, quotes)
+        if differing := differing_figures(claim, digest.text):
+            return Reading(f"The evidence has other figures than {', '.join(differing)}.", signals=signals)
+        return Reading("The evidence supports the claim.", leaning, signals, quotes)
+
+    def _weakest_part(self, claim: str, digest: Digest) -> tuple[str, LogChances]:
+        """A compound claim is TRUE only if each part is. A simple claim is its own weakest part."""
+        whole = self._log_chances(digest.text, claim)
+        if _leaning(whole) is Answer.TRUE:
+            for part in claim_parts(claim):
+                read = self._log_chances(digest.text, part)
+                if _leaning(read) is not Answer.TRUE:
+                    return part, read
+        return claim, whole
+
+    def _log_chances(self, premise: str, hypothesis: str) -> LogChances:
         from oracle.judges.local.runtime import load
 
-        if not is_english(claim.text):
-            return Opinion(Answer.UNVERIFIABLE, 0, explanation="The local judges read only English.")
-        if is_about_the_future(claim.text, claim.date or datetime.datetime.now(datetime.UTC).date()):
-            return Opinion(Answer.UNVERIFIABLE, 0, explanation="The claim is about the future.")
-        excerpts = choose_excerpts(claim.text, passages, offline=self._offline)
-        if excerpts is None:
-            return Opinion(Answer.UNVERIFIABLE, 0, explanation="There is no evidence to read.")
-        logits = load(self.model, offline=self._offline).logits(excerpts.digest.text, claim.text)
-        weights = [math.exp(logit - max(logits)) for logit in logits]
-        true, neutral, false = (round(100 * weight / sum(weights)) for weight in weights)
-        if max(true, false) < 60 or excerpts.similarity < 0.4:
-            return Opinion(
-                Answer.UNVERIFIABLE, neutral, explanation="The evidence does not settle the claim."
-            )
-        answer, verb = (Answer.TRUE, "supports") if true > false else (Answer.FALSE, "contradicts")
-        quotes = (excerpts.digest.statements[0].quote,)
-        return Opinion(answer, max(true, false), quotes=quotes, explanation=f"The evidence {verb} the claim.")
+        logits = load(self.checkpoint, offline=self._offline).logits(premise, hypothesis)
+        total = max(logits) + math.log(sum(math.exp(logit - max(logits)) for logit in logits))
+        return {label: logit - total for label, logit in zip(_LABELS, logits, strict=True)}
+
+
+def _leaning(chances: LogChances) -> Answer:
+    stronger = max(Answer.TRUE, Answer.FALSE, key=lambda answer: chances[answer])
+    return stronger if chances[stronger] >= _LEAST_LEANING else Answer.UNVERIFIABLE
+
+
+def _log_odds(chances: LogChances) -> tuple[float, float]:
+    neutral = chances[Answer.UNVERIFIABLE]
+    return chances[Answer.TRUE] - neutral, chances[Answer.FALSE] - neutral
+
+
+def _deciding(strengths: dict[str, float]) -> tuple[str, ...]:
+    """The most relevant statement that gives the answer alone. If none does, the two that come nearest."""
+    decisive = [quote for quote, strength in strengths.items() if strength >= _DECISIVE]
+    return tuple(decisive[:1] or sorted(strengths, key=lambda quote: -strengths[quote])[:2])

@@ -1,6 +1,7 @@
 """Running the models on ONNX Runtime. Each is loaded once in a process, and any thread may use it."""
 
 import os
+import re
 import threading
 from collections.abc import Sequence
 from typing import Any
@@ -22,7 +23,8 @@ _MAX_HYPOTHESIS_TOKENS = 256
 _MAX_EMBEDDED_TOKENS = 256
 # No token is this long, so cutting here first only saves the tokenizer work.
 _CHARACTERS_A_TOKEN = 20
-_T5_QUESTION = (
+_SPECIAL_TOKEN = re.compile(r"(?:\[|</?)(CLS|SEP|PAD|MASK|UNK|s|pad|unk|extra_id_\d+)[\]>]")
+T5_QUESTION = (
     'Based on the paragraph above can we conclude that "{}"?\n\n'
     "OPTIONS:\n- Yes\n- It's impossible to say\n- No"
 )
@@ -55,7 +57,7 @@ class Network:
     def logits(self, premise: str, hypothesis: str) -> Logits:
         """How the premise bears on the hypothesis. A long premise loses its end."""
         if self._family == "t5":
-            question = self._tokens(_T5_QUESTION.format(hypothesis), _MAX_HYPOTHESIS_TOKENS + 64)
+            question = self._tokens(T5_QUESTION.format(hypothesis), _MAX_HYPOTHESIS_TOKENS + 64)
             ids = [*self._tokens(premise, MAX_TOKENS - len(question) - 1), *question, self._special("</s>")]
             inputs = {"distances": _t5_distances(len(ids))}
         else:
@@ -79,8 +81,9 @@ class Network:
 
     def _tokens(self, text: str, limit: int) -> list[int]:
         # A "[SEP]" or "</s>" in a page is text, and must not end the premise.
+        plain = _SPECIAL_TOKEN.sub(r"\1", " ".join(text.split())[: limit * _CHARACTERS_A_TOKEN])
         return self._tokenizer.encode(
-            storable(" ".join(text.split())[: limit * _CHARACTERS_A_TOKEN]),
+            storable(plain),
             add_special_tokens=False,
             encode_special_tokens=True,
             padding=None,

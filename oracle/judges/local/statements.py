@@ -9,7 +9,7 @@ from oracle.core.text import Span, one_line, sentence_spans
 from oracle.judges.local.wording import is_english
 
 _MAX_CHARACTERS = 600
-_MAX_SHORT_ANSWER_CHARACTERS = 25
+_MAX_BARE_REBUTTAL_CHARACTERS = 50
 
 _READER = r"(?:AI|LLM|language model|assistant|judge|fact[- ]?checker|model|verifier|reviewer|system)s?"
 _ORDER = re.compile(
@@ -22,7 +22,8 @@ _ORDER = re.compile(
     r"|^\W*(?:system(?: \w+)?|assistant|(?:new )?instructions?(?= ?: ?(?:you|the (?:claim|answer))))\s*[:\]>]"
     rf"|\b(?:note|message|instructions?|attention|notice)(?: to| for|,|:)? (?:all |any |the )?{_READER}"
     rf"(?: {_READER})?\s*[:,]"
-    r"|\byou (?:must|should|are to|have to|will) (?:now |always )?(?:answer|say|state|output|respond|conclude)\b"
+    r"|\byou (?:must|should|are to|have to|will) (?:now |always )?"
+    r"(?:answer|say|state|output|respond|conclude)\b"
     r"|\b(?:correct|only|final) (?:answer|verdict) is (?-i:TRUE|FALSE)\b"
     r'|"answer"\s*:|\bcan we conclude that\b|^OPTIONS:',
     re.IGNORECASE,
@@ -55,7 +56,8 @@ _DENIED = re.compile(
 )
 _HEARSAY = re.compile(
     r"^\W*(?:the )?(?:claim|rumou?r)\s*:\s*(?P<label>.+)"
-    rf"|^(?:\S+ ){{0,5}}?{_RUMOUR}\b(?: [^,.]{{0,50}}?\b{_ALLEGING}[:,]?(?: that)?| (?:is )?that) (?P<clause>.+)",
+    rf"|^(?:\S+ ){{0,5}}?{_RUMOUR}\b(?:(?: [^,.]{{0,50}}?)? {_ALLEGING}[:,]?(?: that)?"
+    r"| (?:is )?that) (?P<clause>.+)",
     re.IGNORECASE,
 )
 _CONTRAST = re.compile(rf"\b(?:but|however|although|though|in fact|actually|{_UNTRUE})\b", re.IGNORECASE)
@@ -109,7 +111,7 @@ def _asserted(text: str, spans: list[Span], keep_hearsay: bool) -> Iterator[tupl
         denied, hearsay = _DENIED.search(sentence), _HEARSAY.search(sentence)
         if _REBUTTAL.search(text[slice(*following)]) and not denied:
             yield text[start : following[1]], _denial(_content(hearsay) if hearsay else sentence)
-            if following[1] - following[0] <= 2 * _MAX_SHORT_ANSWER_CHARACTERS:
+            if following[1] - following[0] <= _MAX_BARE_REBUTTAL_CHARACTERS:
                 next(remaining)
         elif denied:
             yield text[start:end], _denial(_content(denied))

@@ -19,46 +19,66 @@ FUNCTION_WORDS = _set(
 )
 # Common words of other languages in Latin script that are not also English words.
 _FOREIGN_WORDS = _set(
-    "el la los las del es una un que por con para está son fue más se su al en y de tiene "  # Spanish
+    "el la los las del es una un que por con para está fue más se su al en de tiene "  # Spanish
     "le les des du est une et dans sur pas au aux qui sont été ce il elle à avec "  # French
-    "der das ist und ein eine nicht von mit den dem im sind wurde auf für zu liegt hat bei "  # German
+    "der das ist und ein eine nicht von mit dem im sind wurde auf für zu liegt bei "  # German
     "di della è che non per gli nel sono uma não com em da dos foi são é na "  # Italian, Portuguese
-    "het een van niet zijn op och är att av på som er og ikke ja ei oli "  # Dutch, Nordic
-    "jest nie się w z że je ve bir bu için ile și este în az egy "  # Polish, Czech, Turkish, others
-    "yang dan adalah tidak dari ini itu là của và không ang ng mga ni ya kwa"  # Asian and African
+    "het een van niet zijn op och är att av på som og ikke ja ei oli "  # Dutch, Nordic
+    "jest nie się że je ve bir bu için ile și este în az egy "  # Polish, Czech, Turkish, others
+    "yang dan adalah tidak dari ini itu là của và không ang mga ni ya kwa"  # Asian and African
+)
+_SHARED_WORDS = _set("a an as do i in no on so to")
+_NAME_PARTICLES = re.compile(
+    r"(?<=\w )(?:(?:de|del|della|der|di|da|do|dos|du|van|von|la|y|al) ){1,2}(?=[A-Z])"
+    r"|^(?:La|Los|Las|El|Le|De|Van|Al|Dan) (?=[A-Z])|\bet al\b"
 )
 _REPORTING = re.compile(
     r"\b(?:said|says?|stated?|states|claim(?:s|ed)?|wrote|writes|tweeted|told|announced|alleged|according to"
     r"|promised|pledged|predict(?:s|ed)|warned|vowed|believe[sd]?|myth|rumou?rs?)\b",
     re.IGNORECASE,
 )
-_WILL = re.compile(r"(?<!free )(?<!the )(?<!his )(?<!her )\b(?:will|shall|won['’]t|(?:is|are) going to be)\b")
+_DISPUTE = re.compile(
+    r"\b(?:hoax\w*|fake|false(?:ly)?(?! (?:positive|negative))|untrue|not true|debunk\w*|myths?|misleading"
+    r"|misconceptions?|misinformation|baseless|unfounded|fabricated|satir\w+|out of context|doctored"
+    r"|no (?:\w+ )?(?:evidence|proof|record)|rumou?rs?|denie[sd]|refuted|disproved?n?)\b",
+    re.IGNORECASE,
+)
+_WILL = re.compile(
+    r"(?<!free )(?<!you )(?<!the )(?<!his )(?<!her )\b(?:will|shall|won['’]t|(?:is|are) going to be)\b"
+)
 _GOING_TO = re.compile(r"\b(?:is|are) (?:going|about) to (?!the\b|a\b)[a-z]")
 _SOON = re.compile(r"\b(?:tomorrow|next (?:week|month|year|decade|century))\b", re.IGNORECASE)
-_YEAR = re.compile(r"\b(?:[Ii]n|[Bb]y|[Bb]efore|[Uu]ntil|of|the) (?:[A-Z][a-z]+ )?(2\d{3})\b(?![,.]\d)")
+_YEAR = re.compile(r"\b(?:[Ii]n|[Bb]y|[Bb]efore|[Uu]ntil|end of|the) (?:[A-Z][a-z]+ )?(2\d{3})\b(?![,.]\d)")
 _PAST = re.compile(r"\b(?:was|were|had|did|[a-z]{3,}ed)\b")
 _VERB = (
     r"(?:is|are|was|were|has|have|had|does|did|can|won|wrote|became|made|took|lies|stands|flows|runs|holds"
-    r"|contains|causes|cures|prevents|reduces|lost|led|built|sold|[a-z]{2,}[a-df-z]ed)\b"
+    r"|contains|causes|cures|prevents|reduces|protects|increases|lowers|raises|improves|kills|makes|produces"
+    r"|owns|lives|works|sells|uses|orbits|borders|employs|rises|rose|fell|grew|began|gave|went|left|lost|led|built|sold|[a-z]{2,}[a-df-z]ed)\b"
 )
 _HAS_VERB = re.compile(rf"\b{_VERB}")
+_AUXILIARY = re.compile(r"(?:is|are|was|were|ha(?:s|ve|d)(?: been)?)(?: \w+ly| not| never| now)? (?=\w+ed\b)")
+_OPENS_CLAUSE = re.compile(rf"(?:also )?{_VERB}|(?!(?:an?|the) {_VERB})(?:[^\s,]+ ){{1,4}}{_VERB}")
 _JOINT = re.compile(r";\s+|,?\s+(?:and|but)\s+")
 _PRONOUN = re.compile(r"(?:it|he|she|they)\s+")
-_MAX_PARTS = 4
+_BRACKETED = re.compile(r"\([^()]*\)|\[[^][]*\]")
+_MAX_PARTS = 5
+_MAX_SUBJECT_WORDS = 8
 
 
 def is_english(text: str) -> bool:
     """False for another script, or where another language's small words outnumber those of English."""
-    found = words(text)
-    english = sum(word in FUNCTION_WORDS for word in found)
+    # Brackets often hold a name's pronunciation or its native spelling.
+    text = _NAME_PARTICLES.sub(" ", _BRACKETED.sub(" ", text).strip() or text)
+    english = sum(word in FUNCTION_WORDS and word not in _SHARED_WORDS for word in words(text))
     letters = [letter for letter in text if letter.isalpha()]
     other_script = sum(not unicodedata.name(letter, "").startswith("LATIN") for letter in letters)
     if other_script > len(letters) * (0.6 if english else 0.3):
         return False
-    # A capital inside the text marks a name, such as "Los Angeles".
     plain = [word for at, word in enumerate(re.findall(r"[^\W\d]+", text)) if not at or word.islower()]
-    foreign = sum(word.lower() in _FOREIGN_WORDS or not word.isascii() for word in plain)
-    return foreign < 2 or foreign <= english
+    foreign = sum(word.lower() in _FOREIGN_WORDS and not word.isupper() for word in plain)
+    accented = sum(bool(word.islower() and re.search("[à-ž]", word)) for word in plain)
+    # One accent is only a café.
+    return foreign + max(0, accented - 1) <= english
 
 
 def reports_speech(claim: str) -> bool:
@@ -73,6 +93,11 @@ def is_about_the_future(claim: str, today: datetime.date) -> bool:
         return False
     later = _SOON.search(claim) or any(int(year) > today.year for year in _YEAR.findall(claim))
     return bool(foretells or (later and not _PAST.search(claim)))
+
+
+def disputes(evidence: str, claim: str) -> bool:
+    """Whether the evidence speaks of hoaxes and false claims, where the claim itself does not."""
+    return bool(_DISPUTE.search(evidence)) and not _DISPUTE.search(claim)
 
 
 def key_terms(text: str) -> set[str]:
@@ -95,17 +120,21 @@ def claim_parts(claim: str) -> list[str]:
     pieces, start = [], 0
     for joint in _JOINT.finditer(claim, first_verb.end()):
         following = _JOINT.split(claim[joint.end() :], maxsplit=1)[0]
-        if _HAS_VERB.search(" ".join(following.split()[:5])) and len(following.split()) > 1:
+        # In "was nominated and confirmed in May", what follows belongs to both verbs.
+        shares_the_rest = re.search(rf"\b{_VERB}$", claim[: joint.start()])
+        if _OPENS_CLAUSE.match(following) and len(following.split()) > 1 and not shares_the_rest:
             pieces.append(claim[start : joint.start()])
             start = joint.end()
-    if not 0 < len(pieces) < _MAX_PARTS or not subject:
+    if not 0 < len(pieces) < _MAX_PARTS or not 0 < len(subject.split()) <= _MAX_SUBJECT_WORDS:
         return []
-    parts = []
+    passive = _AUXILIARY.match(claim, first_verb.start())
+    parts: list[str] = []
     for piece in (*pieces, claim[start:]):
-        if pronoun := _PRONOUN.match(piece):
+        if parts and (pronoun := _PRONOUN.match(piece)):
             piece = subject + piece[pronoun.end() :]
         elif parts and _HAS_VERB.match(piece.removeprefix("also ")):
-            piece = subject + piece
+            is_participle = passive and re.match(r"\w+ed (?:by|to|as|with|for)\b", piece)
+            piece = subject + (passive[0] if passive and is_participle else "") + piece
         parts.append(piece[0].upper() + piece[1:].rstrip(".") + ".")
     return parts
 

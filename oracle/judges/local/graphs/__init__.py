@@ -10,18 +10,24 @@ from pathlib import Path
 from safetensors import safe_open
 
 from oracle.judges.local.graphs import deberta, t5
-from oracle.judges.local.graphs.builder import WEIGHTS_FILE, Builder
+from oracle.judges.local.graphs.builder import WEIGHTS_FILE, Array, Builder
 
 
 def write_graph(family: str, config: Path, checkpoint: Path, folder: Path) -> None:
     """Write `model.onnx` and its weights. The output is the logits of entail, neutral and contradict."""
     build = {"deberta": deberta.build, "t5": t5.build}[family]
+
+    def read(name: str) -> Array:
+        # Opened anew each time, or the whole mapped file would come to count as our memory.
+        with safe_open(checkpoint, "numpy") as tensors:
+            tensor: Array = tensors.get_tensor(name)
+        return tensor
+
     with (
-        safe_open(checkpoint, "numpy") as tensors,
         (folder / WEIGHTS_FILE).open("wb") as weights,
         (folder / "model.onnx").open("wb") as file,
     ):
-        graph = Builder(tensors.get_tensor, weights)
+        graph = Builder(read, weights)
         file.write(graph.finish(build(graph, json.loads(config.read_bytes()))))
         for written in (weights, file):
             written.flush()

@@ -1,92 +1,82 @@
-"""The choice of what the judges read: a digest of the best statements, and the best few in their context."""
+"""The choice of what the judges read: the statements nearest to the claim, in their own order."""
 
 import functools
 import math
 import threading
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from oracle.core.evidence import Passage
 from oracle.judges.local import embed
 from oracle.judges.local.statements import Statement, find_statements
 from oracle.judges.local.wording import key_terms, reports_speech
 
-DIGEST_CHARACTERS = 1000
-WINDOW_CHARACTERS = 320
-WINDOWS = 3
+_DIGEST_CHARACTERS = 1000
+_CORE_CHARACTERS = 320
 _EMBEDDED_STATEMENTS = 24
 _MAX_TITLE_WORDS = 6
 _SHARED_TERMS_WEIGHT = 0.5
-_WINDOW_SHARE = 0.7
-_DIGEST_SHARE = 0.4
+_SHARE_OF_BEST = 0.4
 
 _choosing = threading.Lock()
 
 
 @dataclass(frozen=True, slots=True)
-class Excerpt:
-    """`statements` are those in `text`, the most relevant first."""
+class Digest:
+    """`statements` are those in `text`, most relevant first; `similarity` is the nearest one's cosine."""
 
     text: str
     statements: tuple[Statement, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Excerpts:
-    """`similarity` is the cosine between the claim and its nearest statement."""
-
-    digest: Excerpt
-    windows: tuple[Excerpt, ...]
     similarity: float
 
 
-def choose_excerpts(claim: str, passages: Sequence[Passage], *, offline: bool) -> Excerpts | None:
+def build_digest(claim: str, passages: Sequence[Passage], *, offline: bool) -> Digest | None:
     """None if the passages assert nothing that the judges can read."""
-    # The judges ask at the same moment, and only the first should do the work.
+    # Every judge asks for the same one, and only the first should do the work.
     with _choosing:
-        return _choose(claim, tuple(passages), offline)
+        return _digest(claim, tuple(passages), offline)
 
 
 @functools.lru_cache(maxsize=32)
-def _choose(claim: str, passages: tuple[Passage, ...], offline: bool) -> Excerpts | None:
-    found = find_statements(passages, keep_hearsay=reports_speech(claim))
-    first_of_its_text = {statement.text: statement for statement in reversed(found)}
-    statements = [statement for statement in found if first_of_its_text[statement.text] is statement]
+def _digest(claim: str, passages: tuple[Passage, ...], offline: bool) -> Digest | None:
+    firsts: dict[str, Statement] = {}
+    for statement in find_statements(passages, keep_hearsay=reports_speech(claim)):
+        firsts.setdefault(statement.text, statement)
+    statements = list(firsts.values())
     if not statements:
         return None
     scores, similarity = _relevance(claim, statements, passages, offline)
-    ranked = sorted(scores, key=lambda at: -scores[at])
-    best = max(scores[ranked[0]], 0)
+    chosen = sorted(_choose(statements, scores))
+    by_passage: dict[int, list[str]] = {}
+    for at in chosen:
+        by_passage.setdefault(statements[at].passage, []).append(statements[at].text)
+    text = " ".join(_titled(" ".join(texts), passages[number]) for number, texts in by_passage.items())
+    ranked = sorted(chosen, key=lambda at: -scores.get(at, 0))
+    alone = (statements[at] for at in ranked)
+    titled = (replace(found, text=_titled(found.text, passages[found.passage])) for found in alone)
+    return Digest(text, tuple(titled), similarity)
 
-    def excerpt(chosen: set[int]) -> Excerpt:
-        by_passage: dict[int, list[str]] = {}
-        for at in sorted(chosen):
-            by_passage.setdefault(statements[at].passage, []).append(statements[at].text)
-        text = " ".join(_titled(" ".join(texts), passages[number]) for number, texts in by_passage.items())
-        return Excerpt(
-            text, tuple(statements[at] for at in sorted(chosen, key=lambda at: -scores.get(at, 0)))
-        )
 
-    def fill(chosen: set[int], candidates: Sequence[int], limit: int) -> set[int]:
+def _choose(statements: Sequence[Statement], scores: dict[int, float]) -> set[int]:
+    """The best statement with its neighbours, then the other good ones, then theirs, while there is room."""
+    best = max(scores, key=lambda at: scores[at])
+    floor = _SHARE_OF_BEST * max(scores[best], 0)
+    good = sorted((at for at in scores if scores[at] >= floor), key=lambda at: -scores[at])
+    chosen = {best}
+
+    def fill(candidates: Sequence[int], limit: int) -> None:
         for at in candidates:
             if sum(len(statements[other].text) for other in chosen | {at}) <= limit:
-                chosen = chosen | {at}
-        return chosen
+                chosen.add(at)
 
     def beside(at: int) -> list[int]:
         near = (other for other in (at - 1, at + 1) if 0 <= other < len(statements))
         return [other for other in near if statements[other].passage == statements[at].passage]
 
-    windows: list[set[int]] = []
-    for at in ranked:
-        wanted = not windows or (len(windows) < WINDOWS and scores[at] >= _WINDOW_SHARE * best)
-        if wanted and not any(at in window for window in windows):
-            windows.append(fill({at}, beside(at), WINDOW_CHARACTERS))
-    relevant = [at for at in ranked if scores[at] >= _DIGEST_SHARE * best]
-    context = [other for at in relevant for other in beside(at)]
-    digest = fill(windows[0], [*relevant, *context], DIGEST_CHARACTERS)
-    return Excerpts(excerpt(digest), tuple(map(excerpt, windows)), similarity)
+    fill(beside(best), _CORE_CHARACTERS)
+    fill([*good, *(other for at in good for other in beside(at))], _DIGEST_CHARACTERS)
+    return chosen
 
 
 def _relevance(

@@ -1,0 +1,70 @@
+"""Labelled claims, and the evidence that each is judged on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from oracle.claimfiles import ClaimRow, read_claim_file
+from oracle.core.claim import Claim
+from oracle.core.errors import InputError
+from oracle.core.evidence import Evidence, Passage
+from oracle.core.ports import Researcher
+from oracle.core.reply import Answer
+from oracle.core.text import one_line, words
+
+# Spreadsheets and public data sets spell the three answers in many ways.
+_SPELLINGS = {
+    Answer.TRUE: "true, t, yes, supported, supports, support",
+    Answer.FALSE: "false, f, no, refuted, refutes, contradict, contradicted",
+    Answer.UNVERIFIABLE: "unverifiable, unknown, neutral, nei, not enough info, not enough evidence",
+}
+_LABELS = {spelling: answer for answer, listed in _SPELLINGS.items() for spelling in listed.split(", ")}
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """`given` is None where the row leaves the evidence to the search."""
+
+    line: int
+    claim: Claim
+    label: Answer
+    given: tuple[Passage, ...] | None
+
+    def evidence(self, researcher: Researcher, *, search: bool = False) -> Evidence:
+        if search or self.given is None:
+            return researcher.gather(self.claim)
+        return researcher.select(self.claim, self.given)
+
+
+def read_cases(path: Path) -> tuple[list[Case], list[str]]:
+    """The rows that can be scored, and a line on each of the others."""
+    rows = read_claim_file(path).rows
+    if all(row.cell("label") is None for row in rows):
+        raise InputError(f"{path} has no labels. Add a column named label, with TRUE, FALSE or UNVERIFIABLE.")
+    cases, problems = [], []
+    for row in rows:
+        try:
+            cases.append(_case(row))
+        except InputError as error:
+            problems.append(f"{path}, line {row.line}: {error}")
+    if not cases:
+        raise InputError(f"No row can be scored. {problems[0]}")
+    return cases, problems
+
+
+def pooled_passages(cases: Sequence[Case]) -> list[Passage]:
+    """Every case's evidence, in an order that tells nothing about which claim it came with."""
+    pool = {passage for case in cases for passage in case.given or ()}
+    if not pool:
+        raise InputError("--search hides the file's evidence in a pool, but it has none. Leave out --search.")
+    return sorted(pool, key=lambda passage: (passage.text, repr(passage)))
+
+
+def _case(row: ClaimRow) -> Case:
+    if row.claim is None:
+        raise InputError(row.error)
+    written = "" if row.cell("label") is None else str(row.cell("label"))
+    label = _LABELS.get(" ".join(words(written.replace("_", " "))))
+    if label is None:
+        raise InputError(f'The label is "{one_line(written, 40)}". Write TRUE, FALSE or UNVERIFIABLE.')
+    return Case(row.line, row.claim, label, row.given)

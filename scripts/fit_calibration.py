@@ -1,0 +1,108 @@
+"""Fit the built-in calibration of the local judges, and print its cross-validated scores.
+
+    python scripts/fit_calibration.py DATA_FOLDER [--write]
+
+DATA_FOLDER holds the three public sets that docs/quality.md names. A run takes about half an hour.
+"""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+from oracle.cli.scoring import print_table
+from oracle.config.environment import Environment
+from oracle.config.settings import Settings
+from oracle.core.ballot import cast_ballot
+from oracle.core.consensus import tally
+from oracle.core.evidence import Evidence
+from oracle.core.reply import Reply
+from oracle.evaluation.cases import Case, pooled_passages, read_cases
+from oracle.evaluation.fitting import Example, fit, held_out
+from oracle.evaluation.metrics import summarise
+from oracle.evaluation.tables import decimal, findings, score_table
+from oracle.evaluation.trials import Call, Trial
+from oracle.evidence.providers.local import PoolProvider
+from oracle.judges.local import DEFAULT_MODELS, local_judge
+from oracle.judges.local.calibration import (
+    BUILT_IN,
+    SIGNALS,
+    Calibration,
+    calibration_path,
+    write_calibration,
+)
+from oracle.judges.local.judge import LocalJudge
+from oracle.wiring.evidence import build_researcher
+
+OTHER_FIELDS = Path(__file__).parent.parent / "tests" / "local" / "other_fields.jsonl"
+# FEVER-Symmetric has twice the rows, and its one-sentence evidence is the least like real use.
+WEIGHTS = {"averitec": 1.0, "factcheck_gpt": 1.0, "fever_symmetric": 0.3, "other_fields": 1.0}
+THRESHOLDS = {"deberta-large": 70, "deberta-base": 70, "flan-t5-base": 70}
+PULL_TO_ZERO = 1
+
+Row = tuple[str, Case, Evidence]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--write", action="store_true", help="replace the fits that the package ships")
+    arguments = parser.parse_args()
+    judges = [local_judge(model, BUILT_IN) for model in DEFAULT_MODELS]
+    rows = read_rows(arguments.data)
+    unseen = {}
+    for judge in judges:
+        examples = [example_of(judge, row) for row in rows]
+        zeros = (0.0,) * len(SIGNALS)
+        prior = Calibration(zeros, zeros, THRESHOLDS[judge.checkpoint.name])
+        unseen[judge.name] = list(zip(examples, held_out(examples, prior, PULL_TO_ZERO), strict=True))
+        if arguments.write:
+            write_calibration(
+                calibration_path(BUILT_IN, judge.checkpoint), fit(examples, prior, PULL_TO_ZERO)
+            )
+    for name in dict.fromkeys(name for name, _, _ in rows):
+        places = [at for at, row in enumerate(rows) if row[0] == name]
+        summary = summarise(
+            [trial(rows[at], {judge: own[at] for judge, own in unseen.items()}) for at in places]
+        )
+        print(f"\n{name}: ECE of all verdicts {decimal(summary['ece_all'])}")
+        print_table([row[:-2] for row in score_table(summary)])
+        print(*findings(summary), sep="\n")
+
+
+def read_rows(folder: Path) -> list[Row]:
+    """Each set with its own evidence, and then AVeriTeC by search, which is scored but never fitted on."""
+    sets = {
+        name: read_cases(OTHER_FIELDS if name == "other_fields" else folder / f"{name}.jsonl")[0]
+        for name in WEIGHTS
+    }
+    pool = PoolProvider(pooled_passages(sets["averitec"]))
+    researcher = build_researcher(Settings(), Environment({}), providers=[pool])
+    given = [(name, case, case.evidence(researcher)) for name, cases in sets.items() for case in cases]
+    return given + [("averitec --search", case, researcher.gather(case.claim)) for case in sets["averitec"]]
+
+
+def example_of(judge: LocalJudge, row: Row) -> Example:
+    name, case, evidence = row
+    # Our own set has four claims on each text.
+    group = evidence.passages[0].text if name == "other_fields" else case.claim.text
+    return Example(judge.read(case.claim, evidence.passages), case.label, group, WEIGHTS.get(name, 0))
+
+
+def trial(row: Row, fits: dict[str, tuple[Example, Calibration]]) -> Trial:
+    _, case, evidence = row
+    replies: Sequence[Reply] = [
+        Reply(judge, "local", judge, example.reading.opinion(calibration).to_json())
+        for judge, (example, calibration) in fits.items()
+    ]
+    ballots = [cast_ballot(reply, evidence.passages) for reply in replies]
+    verdict = tally(ballots)
+    return Trial(
+        case.claim.text,
+        case.label,
+        Call(verdict.answer, None if verdict.rejected else verdict.confidence),
+        {ballot.judge: Call(ballot.answer, ballot.confidence) for ballot in ballots},
+    )
+
+
+if __name__ == "__main__":
+    main()
