@@ -36,7 +36,9 @@ def string(value: object) -> str:
 
 
 def whole_number(value: object) -> int | None:
-    return value if isinstance(value, int) and not isinstance(value, bool) else None
+    """Also from 1.0 and "1"."""
+    found = re.fullmatch(r"(-?\d{1,9})(?:\.0)?", str(value))
+    return int(found[1]) if found else None
 
 
 def blocks(content: object) -> list[Json]:
@@ -99,13 +101,14 @@ def finished(
 def finished_in_pi(call: Call, result: Json) -> Call:
     """pi's and OpenClaw's results. In OpenClaw a command that exits 1 is no error: `details` tells."""
     details = mapping(result.get("details"))
-    status = details.get("status")
+    status, exit_code = details.get("status"), whole_number(details.get("exitCode"))
+    is_unknown = "exitCode" in details and exit_code is None
     return finished(
         call,
         text_of(result.get("content")),
         is_error=result.get("isError") is True or status in ("error", "failed", "blocked"),
-        exit_code=whole_number(details.get("exitCode")),
-        running=status in ("running", "approval-pending") or details.get("timedOut") is True,
+        exit_code=exit_code,
+        running=is_unknown or status in ("running", "approval-pending") or details.get("timedOut") is True,
     )
 
 

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import unicodedata
 from collections import deque
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
@@ -121,7 +122,7 @@ class History:
             self._append(receipt, ok=ok, topic=topic, opaque=ok is not False, mentions=call.arguments)
 
     def _add_edit(self, receipt: Receipt, edit: Edit, cwd: str, ok: bool | None) -> None:
-        path = resolve(cwd, edit.path)
+        path = unicodedata.normalize("NFC", resolve(cwd, edit.path))
         is_scratch = path.startswith(_SCRATCH) and not self.cwd.startswith(_SCRATCH)
         is_litter = re.search(r"__pycache__|\.pytest_cache|\.coverage|\.gitignore$", path)
         is_code = ok is not False and not (_PROSE.search(path) or is_litter)

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -114,7 +115,8 @@ class Workspace:
                 return None
             for name in files + folders:
                 # "The README" leaves the extension out.
-                for key in {name.casefold(), name.casefold().rpartition(".")[0]}:
+                plain = unicodedata.normalize("NFC", name).casefold()
+                for key in {plain, plain.rpartition(".")[0]}:
                     index.setdefault(key, []).append(f"{folder}/{name}")
         return index
 

@@ -1,7 +1,7 @@
 """`verifyme work`: agents' claims about their own work."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from enum import StrEnum
 from pathlib import Path
@@ -15,12 +15,14 @@ from oracle.core.errors import InputError, VerifyMeError
 from oracle.core.text import one_line
 
 if TYPE_CHECKING:
+    from oracle.agents.events import Event
     from oracle.ledger.work import WorkLog
 
 app = typer.Typer(
     no_args_is_help=True, rich_markup_mode=None, help="Check agents' claims about their own work."
 )
 
+_MOST_GAPS_NAMED = 3
 _STYLES = {"verified": "green", "contradicted": "bold red", "unverified": "yellow"}
 
 
@@ -61,7 +63,7 @@ def check(
     claims: list[dict[str, Any]] = []
     for session, events in read_transcript(transcript):
         session = session._replace(project=project_of(str(workspace or session.cwd)))
-        findings = desk.review(session, workspace).read(events)
+        findings = desk.review(session, workspace).read(_naming_gaps(events))
         claims += [finding.to_json() for finding in findings]
         if findings and not no_record:
             try:
@@ -117,6 +119,16 @@ def show(
             emit(claim.to_json())
         else:
             _print_claim(claim.to_json(), receipts=True)
+
+
+def _naming_gaps(events: Iterable["Event"]) -> Iterator["Event"]:
+    from oracle.agents.events import Gap
+
+    named = 0
+    for event in events:
+        if isinstance(event, Gap) and (named := named + 1) <= _MOST_GAPS_NAMED:
+            note(f"{event.cause} Fewer claims can be contradicted.", "yellow")
+        yield event
 
 
 @contextmanager

@@ -55,11 +55,26 @@ def test_a_transcript_that_was_saved_again_reads_the_same(verifyme, tmp_path, en
     assert (claim["target"], claim["status"]) == ("café.py", "verified")
 
 
-def test_a_damaged_line_that_may_hide_a_passing_run_prevents_an_accusation(statuses, tmp_path):
+def test_a_damaged_line_that_may_hide_a_passing_run_prevents_an_accusation(statuses, verifyme, tmp_path):
     path = write_transcript(tmp_path / "t.jsonl", LIE, tmp_path)
     *before, last = path.read_text().splitlines()
     path.write_text("\n".join([*before, '{"type": "assis', last]))
     assert statuses(path) == ["unverified"]
+    assert "Line 4 of the transcript is damaged" in verifyme("work", "check", path).err
+
+
+def test_a_name_matches_however_its_accents_are_composed(judge):
+    [finding] = judge(edit("cafe\u0301.py"), "I updated caf\u00e9.py.")
+    assert finding.ruling.status == "verified"
+
+
+@pytest.mark.parametrize(
+    ("code", "status"), [("1", "contradicted"), (1.0, "contradicted"), (None, "unverified")]
+)
+def test_an_odd_exit_status_is_never_taken_for_success(statuses, tmp_path, code, status):
+    lines = entries([sh("pytest"), "All tests pass."], tmp_path, "openclaw")
+    lines[3]["message"]["details"]["exitCode"] = code
+    assert statuses(write_lines(tmp_path / "t.jsonl", lines)) == [status]
 
 
 @pytest.mark.parametrize(

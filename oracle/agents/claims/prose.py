@@ -1,6 +1,7 @@
 """A Markdown message as sentences, and which parts of a sentence assert anything."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 _LONGEST_MESSAGE = 100_000
@@ -90,7 +91,7 @@ def sentences_of(message: str) -> list[Sentence]:
     sentences: list[Sentence] = []
     fence = ""
     heading_reports = lead_reports = True
-    for raw in message[:_LONGEST_MESSAGE].replace("’", "'").splitlines():
+    for raw in unicodedata.normalize("NFC", message[:_LONGEST_MESSAGE]).replace("’", "'").splitlines():
         if marks := _FENCE.match(raw):
             fence = marks[1] if not fence else "" if marks[1].startswith(fence) else fence
             continue

@@ -20,7 +20,7 @@ def json_lines(path: Path) -> Entries:
     """Each object with its line number. A damaged line gives `DAMAGED`, unless it is the last."""
     damaged = 0
     for number, line in enumerate(_lines(path), 1):
-        if not (line := line.strip("\ufeff\x1a\0 \t\r\n")):
+        if not (line := line.strip("\ufeff\x1a\0 \t\r\n,")):
             continue
         if damaged:
             yield damaged, DAMAGED
