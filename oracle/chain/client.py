@@ -51,7 +51,7 @@ class ChainClient(ChainReader):
                 f"The committee {self.deployment.committee} does not write to {self.deployment.consumer}. "
                 "Use the deployment file that `verifyme deploy` wrote."
             )
-        self._our_membership()
+        self.ensure_operator()
         self.sender.wallet.ensure_funds()
 
     def can_settle(self, judgement: Judgement) -> bool:
@@ -143,12 +143,12 @@ class ChainClient(ChainReader):
                 due.append(intent)
         if deadline is None:
             return None
-        epoch = self._our_membership().epoch
+        epoch = self.ensure_operator().epoch
         self.guard()
         batches = [self.committee.sign(self.sender.wallet.account, epoch, deadline, [votes[i] for i in due])]
         return (self.committee.submission(batches), due) if self.committee.would_count(batches) else None
 
-    def _our_membership(self) -> Membership:
+    def ensure_operator(self) -> Membership:
         membership = self.committee.membership()
         if self.address not in membership.operators:
             raise ConfigError(

@@ -1,6 +1,6 @@
 """The committee's requests and polls: reading them by id, asking, and moving them along."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -67,6 +67,10 @@ class RequestReader:
         )
         poll = self.poll(request.query_hash, request.poll) if with_tally and request.poll else None
         return replace(request, tally=poll.tally) if poll else request
+
+    def each(self, request_ids: Iterable[int]) -> list[Request]:
+        """These requests, without their tallies."""
+        return [found for number in request_ids if (found := self.request(number, with_tally=False))]
 
     def latest_for(self, query_hash: str) -> Request | None:
         _, _, request_id, _ = self._read("getClaim", hash_bytes(query_hash))

@@ -88,7 +88,10 @@ def propose(
 @app.command()
 def apply(json: Json = False, config: Config = None) -> None:
     """Anyone: start the proposed epoch, once its delay has passed."""
-    _change(config, json, "applyProposal")
+    from oracle.committee import governance
+
+    with _governing(config) as chain:
+        _report(chain.committee, json, governance.apply(chain))
 
 
 @app.command()
@@ -160,10 +163,7 @@ def advance(json: Json = False, config: Config = None) -> None:
     from oracle.cli.asking import signing_chain
 
     with signing_chain(config) as chain:
-        pending = (
-            chain.requests.request(number, with_tally=False) for number in chain.requests.pending_ids()
-        )
-        advanced = chain.requests.advance([request for request in pending if request])
+        advanced = chain.requests.advance(chain.requests.each(chain.requests.pending_ids()))
     if json:
         emit({"advanced": advanced})
     else:

@@ -53,7 +53,8 @@ def request(
         receipt = chain.requests.publish(asked, fee_wei=fee_wei, not_before=earliest(now), key=key)
         made = chain.requests.made_by(receipt)
         if wait and not made.status.is_final:
-            note(f"Request {made.id} is on {chain.name}. Waiting for the operators.")
+            note(f"Request {made.id} is on {chain.name}. Waiting for the operators' `verifyme run`.")
+            chain.sender.forget(key)
             made = _wait_for(chain, made)
         _report(chain, made, receipt.tx_hash, json)
         chain.sender.forget(key)

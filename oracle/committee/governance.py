@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from oracle.chain.client import ChainClient
 from oracle.chain.committee import Committee
-from oracle.chain.contract import RevertedError
+from oracle.chain.contract import Call, RevertedError
 from oracle.chain.node import Receipt
 from oracle.chain.plans import CommitteePlan
 from oracle.core.errors import InputError
@@ -104,6 +104,15 @@ def propose(chain: ChainClient, add: Sequence[str], remove: Sequence[str], quoru
     return send(chain, "proposeOperators", plan.operators, plan.quorum or 0)
 
 
+def apply(chain: ChainClient) -> Receipt:
+    """Start the proposed epoch."""
+    *_, ready_at = chain.committee.contract.read("getProposal")
+    # Calls are simulated at the last block, and an idle development chain makes none.
+    if chain.is_development and chain.node.header().timestamp < ready_at <= chain.node.next_block_time():
+        chain.sender.transact(Call(chain.address))
+    return send(chain, "applyProposal")
+
+
 def withdraw(chain: ChainClient, to: str) -> tuple[int, int]:
     """Send all that this key is owed to `to`. Gives the wei of its fees, and of its refunds."""
     read, fees_wei = chain.committee.contract.read, 0
@@ -112,8 +121,8 @@ def withdraw(chain: ChainClient, to: str) -> tuple[int, int]:
             send(chain, "withdrawFees", epoch, to)
             fees_wei += share
     # A request that ran out is refunded only once it is closed.
-    pending = (chain.requests.request(number, with_tally=False) for number in chain.requests.pending_ids())
-    chain.requests.advance([r for r in pending if r and r.asker == chain.address and r.fee_wei])
+    pending = chain.requests.each(chain.requests.pending_ids())
+    chain.requests.advance([r for r in pending if r.asker == chain.address and r.fee_wei])
     if refunds_wei := read("refundOf", chain.address):
         send(chain, "withdrawRefund", to)
     return fees_wei, refunds_wei

@@ -1,5 +1,6 @@
 """What an operator does with the chain's requests: vote once in each poll, and close what has ended."""
 
+import math
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -44,6 +45,9 @@ class RequestService:
         self._min_fee_wei = min_fee_wei
         self._retry_seconds = retry_seconds
         self._pauses: dict[PollId, tuple[float, float]] = {}
+        # Requests that need no reading until some chain time. A reorganisation may reuse their ids.
+        self._asleep: dict[int, float] = {}
+        self._wake_all_at = 0.0
 
     def serve(self, is_stopping: Callable[[], bool] = lambda: False) -> Served:
         """One pass, which waits for no other operator. A request that fails holds up no other."""
@@ -64,14 +68,26 @@ class RequestService:
 
     def _pending(self, first: int = 1) -> list[Request]:
         """The requests that we serve, the best paid first."""
-        reader = self._chain.requests
-        found = [reader.request(number, with_tally=False) for number in reader.pending_ids(first)]
-        operators = self._chain.committee.membership().operators if found else ()
-        wanted = (r for r in found if r and (r.fee_wei >= self._min_fee_wei or r.asker in operators))
+        chain = self._chain
+        if not (ids := chain.requests.pending_ids(first)):
+            return []
+        if time.monotonic() >= self._wake_all_at:
+            self._asleep, self._wake_all_at = {}, time.monotonic() + _LONGEST_PAUSE_SECONDS
+        now, operators = chain.node.next_block_time(), chain.committee.membership().operators
+        wanted = []
+        for request in chain.requests.each(number for number in ids if self._asleep.get(number, 0) <= now):
+            if request.fee_wei < self._min_fee_wei and request.asker not in operators:
+                self._asleep[request.id] = math.inf
+            elif request.status is Status.WAITING and request.not_before > now:
+                self._asleep[request.id] = request.not_before
+            else:
+                wanted.append(request)
         return sorted(wanted, key=lambda request: (-request.fee_wei, request.asker not in operators))
 
     def _vote(self, pending: list[Request], served: Served, is_stopping: Callable[[], bool]) -> None:
         queue = _by_poll(pending)
+        if queue:
+            self._chain.ensure_operator()
         self._pauses = {poll: pause for poll, pause in self._pauses.items() if poll in queue}
         newest = max((request.id for request in pending), default=0)
         ready: list[Judgement] = []

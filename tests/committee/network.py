@@ -2,7 +2,9 @@
 
 from contextlib import ExitStack, closing
 from datetime import timedelta
-from functools import cached_property
+from functools import cache, cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from oracle.chain.plans import CommitteePlan
 from oracle.config.environment import Environment
@@ -20,11 +22,20 @@ from tests.samples import CLAIM, SENTENCE
 WINDOW = 3600
 
 
+@cache
+def empty_ledger():
+    """Copying one takes far less time than migrating."""
+    with TemporaryDirectory() as folder:
+        Ledger(Path(folder)).close()
+        return Path(folder, "ledger.db").read_bytes()
+
+
 class Member:
     def __init__(self, network, number):
         self._network = network
         self.folder = network.folder / f"member-{number}"
         self.folder.mkdir()
+        (self.folder / "ledger.db").write_bytes(empty_ledger())
         self.judge = network.enter_context(FakeOpenAI())
         self.search = network.enter_context(FakeSearxng([Hit(SENTENCE, "https://example.org/danube")]))
         self.config = self.folder / "verifyme.toml"

@@ -78,7 +78,6 @@ def test_operators_change_only_by_the_owner_and_after_the_delay(network, as_user
 
     assert as_user(owner, *change, "--json").json()[0]["proposal"]["quorum"] == 4
     network.wait(86401)
-    network.anvil.mine()
     [applied] = as_user(stranger, "committee", "apply", "--json").json()
     assert (applied["epoch"], applied["quorum"]) == (2, 4)
     assert [seat["address"] for seat in applied["operators"]] == [ADDRESSES[0], *ADDRESSES[2:]]

@@ -139,7 +139,8 @@ def test_a_stored_vote_is_cast_again_in_a_new_epoch_with_no_new_judging(deploy):
     governance.propose(owner.chain, [], [network.operators[1].chain.address], 2)
     governance.send(owner.chain, "applyProposal")
     assert str(network.request(asked).tally) == "no vote of 3 operators, quorum 2"
-    network.serve(1, 0, 2)
+    assert "is not an operator" in str(network.operators[1].service().serve().errors)
+    network.serve(0, 2)
     assert (network.verdict().tally.epoch, len(owner.claims_judged)) == (2, 1)
 
 
@@ -165,9 +166,10 @@ def test_a_worker_opens_a_poll_when_it_is_due_and_makes_the_callback(deploy):
     asker = network.asker.chain
     committee = asker.committee.contract
     asker.sender.transact(committee.call("request", CLAIM.text, network.now() + 600, 500_000))
-    assert not network.operators[0].serve().advanced
+    service = network.operators[0].service()
+    assert not service.serve().advanced
     network.wait(601)
-    network.serve(0)
+    assert service.serve().advanced == [1, 1]
     logs = asker.node.logs(asker.node.block_number(), [committee.address], f"0x{1:064x}")
     assert [event.succeeded for event in committee.events("CallbackMade", logs)] == [True]
     assert (network.request(1).status, asker.requests.pending_ids()) == ("settled", [])
