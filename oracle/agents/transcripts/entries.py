@@ -17,10 +17,10 @@ DAMAGED: Json = {"type": "verifyme-damaged-line"}
 
 
 def json_lines(path: Path) -> Entries:
-    """Each object with its line number. A damaged line gives `DAMAGED`, unless it is the last."""
+    """Each object with its line number. A damaged line gives `DAMAGED`, unless it is a cut-off last one."""
     damaged = 0
-    for number, line in enumerate(_lines(path), 1):
-        if not (line := line.strip("\ufeff\x1a\0 \t\r\n,")):
+    for number, raw in enumerate(_lines(path), 1):
+        if not (line := raw.strip("\ufeff\x1a\0 \t\r\n,")):
             continue
         if damaged:
             yield damaged, DAMAGED
@@ -28,6 +28,9 @@ def json_lines(path: Path) -> Entries:
             entry, damaged = json.loads(line, strict=False), 0
         except (ValueError, RecursionError):
             damaged = number
+            if line.endswith("}") and raw.endswith("\n"):
+                damaged = 0
+                yield number, DAMAGED
             continue
         if isinstance(entry, dict):
             yield number, entry
