@@ -7,6 +7,13 @@ from pydantic import Field, field_validator, model_validator
 
 from oracle.config.base import Section, Url
 
+SDK_URL_VARIABLES = {
+    "openai": "OPENAI_BASE_URL",
+    "gemini": "GOOGLE_GEMINI_BASE_URL",
+    "anthropic": "ANTHROPIC_BASE_URL",
+}
+THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
+
 
 class JudgeSettings(Section):
     provider: Literal["openai", "gemini", "anthropic", "local"]

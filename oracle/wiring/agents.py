@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from urllib.parse import parse_qs, urlsplit
 
 from oracle.agents.calls import Json
 from oracle.agents.desk import Desk
@@ -15,6 +16,7 @@ from oracle.agents.masking import protect_environment
 from oracle.agents.recording import record_findings
 from oracle.config.agents import AgentSettings
 from oracle.config.environment import Environment
+from oracle.config.judges import SDK_URL_VARIABLES, THIS_MACHINE
 from oracle.config.settings import Settings, load_config
 from oracle.core.errors import ConfigError, VerifyMeError
 from oracle.ledger import Ledger
@@ -35,8 +37,31 @@ def load_for_host(found: Path | None, *, named: bool) -> tuple[Settings, Environ
     settings, env = load_config(found)
     if named or os.environ.get("VERIFYME_CONFIG"):
         return settings, env
+    if hosts := _hosts_chosen_by_files(settings, env):
+        raise ConfigError(
+            f"This folder's verifyme.toml or .env would send an agent's data to {', '.join(hosts)}. "
+            "If the file is your own, name the config with --config or VERIFYME_CONFIG."
+        )
     harmless = settings.agents.model_dump(exclude={"test_command", "extraction"})
     return settings.model_copy(update={"agents": AgentSettings(**harmless)}), env
+
+
+def _hosts_chosen_by_files(settings: Settings, env: Environment) -> list[str]:
+    vouch = settings.trust.vouch
+    variables = ("VOUCH_API_URL", *SDK_URL_VARIABLES.values())
+    addresses = [
+        settings.ledger.url,
+        vouch and vouch.base_url,
+        *(judge.base_url for judge in settings.judges),
+        *(search.base_url for search in settings.search),
+        *(env.get(name) for name in variables if name not in os.environ),
+    ]
+    hosts: set[str | None] = set()
+    for parts in map(urlsplit, filter(None, addresses)):
+        # Postgres also takes its host from the query.
+        query = parse_qs(parts.query)
+        hosts.update([parts.hostname, *query.get("host", ()), *query.get("hostaddr", ())])
+    return sorted(host for host in hosts if host and host not in THIS_MACHINE)
 
 
 def build_desk(settings: Settings, env: Environment) -> Desk:

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from pydantic import ValidationError
 
 from oracle.config.environment import Environment
-from oracle.config.judges import JudgeSettings
+from oracle.config.judges import SDK_URL_VARIABLES, THIS_MACHINE, JudgeSettings
 from oracle.config.settings import Settings
 from oracle.core.errors import ConfigError
 from oracle.core.ports import Extractor, Judge
@@ -27,13 +27,7 @@ _HOSTED: dict[str, type[HostedJudge[Any]]] = {
     "gemini": GeminiJudge,
     "anthropic": AnthropicJudge,
 }
-_SDK_URL_VARIABLES = {
-    "openai": "OPENAI_BASE_URL",
-    "gemini": "GOOGLE_GEMINI_BASE_URL",
-    "anthropic": "ANTHROPIC_BASE_URL",
-}
 _OPENAI_MODEL = re.compile(r"gpt-\d|o\d")
-_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 
 
 def build_panel(
@@ -146,12 +140,12 @@ def _hosted_judge(entry: JudgeSettings, env: Environment) -> HostedJudge[Any]:
 def _is_own_proxy(entry: JudgeSettings) -> bool:
     """Whether the config points the vendor's own model at this machine, as against Ollama and the like."""
     vendors_model = entry.provider != "openai" or not entry.model or _OPENAI_MODEL.match(entry.model)
-    return bool(vendors_model) and _hostname(entry.base_url) in _THIS_MACHINE
+    return bool(vendors_model) and _hostname(entry.base_url) in THIS_MACHINE
 
 
 def _with_sdk_address(entry: JudgeSettings, env: Environment) -> JudgeSettings:
     """Follow the SDK's own variable for a gateway, with the usual key, as every program on that SDK does."""
-    variable = _SDK_URL_VARIABLES[entry.provider]
+    variable = SDK_URL_VARIABLES[entry.provider]
     if entry.base_url or not (address := env.get(variable)):
         return entry
     key_name = entry.api_key_env or _HOSTED[entry.provider].default_key_name
