@@ -44,9 +44,12 @@ class Rows(DataTable[Text]):
         super().__init__(cursor_type="row", cursor_foreground_priority="css")
 
     def show(self, headings: Sequence[str], rows: Iterable[Sequence[Text]]) -> None:
-        cursor = self.cursor_row
-        self.clear(columns=True).add_columns(*headings)
-        self.add_rows(rows)
+        cursor, cells = self.cursor_row, list(rows)
+        self.clear(columns=True)
+        # Left to itself, the table may be drawn before it has measured its columns, and stay cut.
+        for at, heading in enumerate(headings):
+            self.add_column(heading, width=max([len(heading), *(row[at].cell_len for row in cells)]))
+        self.add_rows(cells)
         self.move_cursor(row=cursor)
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import datetime
+import re
 import time
 from typing import Annotated, Any, Literal
 
@@ -9,7 +10,7 @@ import sqlalchemy as sa
 from fastapi import APIRouter, Header, HTTPException, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from prometheus_client import CONTENT_TYPE_LATEST
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from oracle.api.results import Result, Value
 from oracle.core.reply import Answer
@@ -23,6 +24,15 @@ PREFIX = "/api/v1"
 MOST_ID = 2**63 - 1
 _POLL_SECONDS = 0.25
 
+
+def _written_date(value: object) -> object:
+    """Pydantic would take a number for a Unix time."""
+    if not (isinstance(value, str) and re.fullmatch(r"\d{4}-\d\d-\d\d", value)):
+        raise ValueError("write a date such as 2026-03-04")
+    return value
+
+
+Day = Annotated[datetime.date, BeforeValidator(_written_date)]
 Hash = Annotated[str, Path(pattern="^0x[0-9a-fA-F]{64}$")]
 Round = Annotated[int | None, Query(ge=1, le=2**31 - 1, description="Default: the standing round.")]
 Limit = Annotated[int, Query(ge=1, le=100)]
@@ -60,8 +70,8 @@ class Verdict(Result):
 class NewClaim(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    claim: str = Field(examples=["The Danube flows through ten countries."])
-    claim_date: datetime.date | None = Field(None, description="The day the claim was made.")
+    claim: str = Field(min_length=1, examples=["The Danube flows through ten countries."])
+    claim_date: Day | None = Field(None, description="The day the claim was made.")
 
 
 class Submission(Value):
@@ -100,8 +110,8 @@ def list_verdicts(
     q: Annotated[str, Query(description="Words of the claim, its quotes or their sources; or a hash.")] = "",
     answer: Answer | None = None,
     author: str = "",
-    since: datetime.date | None = None,
-    until: datetime.date | None = None,
+    since: Day | None = None,
+    until: Day | None = None,
     before: Annotated[int | None, Query(ge=0, le=MOST_ID)] = None,
     limit: Limit = 20,
 ) -> Summaries:

@@ -50,7 +50,7 @@ def _explain(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
         place = ".".join(str(part) for part in first["loc"][1:] if isinstance(part, str)) or first["loc"][0]
-        return _problem(request, 422, f"{one_line(place, 60)}: {first['msg']}.")
+        return _problem(request, 422, f"{one_line(place, 60)}: {first['msg'].removeprefix('Value error, ')}.")
     if isinstance(error, InputError):
         return _problem(request, 422, str(error))
     # The cause names the operator's paths and hosts, so it goes only to the log.

@@ -21,7 +21,7 @@ _HEADERS = {
 
 
 class Envelope:
-    """`root` is the path that the site is under. `observe` is told each request's route, status and seconds."""
+    """The site is under the path `root`. `observe` is told each request's route, status and seconds."""
 
     def __init__(self, app: ASGIApp, root: str, observe: Callable[[str, int, float], None]) -> None:
         self._app = app
@@ -36,11 +36,8 @@ class Envelope:
         # The server leaves out the body; link checkers and feed readers ask this way.
         method = "GET" if scope["method"] == "HEAD" else scope["method"]
         # A proxy may pass the root on, or strip it.
-        below = (
-            (scope["path"].removeprefix(self._root) or "/")
-            if _is_under(scope["path"], self._root)
-            else scope["path"]
-        )
+        is_under = f"{scope['path']}/".startswith(f"{self._root}/")
+        below = scope["path"].removeprefix(self._root if is_under else "") or "/"
         scope = {**scope, "method": method, "root_path": self._root, "path": self._root + below}
 
         async def send_with_headers(message: Message) -> None:
@@ -65,10 +62,6 @@ class Envelope:
                 status = 499  # The client left.
         finally:
             self._observe(getattr(scope.get("route"), "path", "other"), status, time.perf_counter() - started)
-
-
-def _is_under(path: str, root: str) -> bool:
-    return f"{path}/".startswith(f"{root}/")
 
 
 async def _read(scope: Scope, receive: Receive) -> Message | None:

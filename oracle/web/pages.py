@@ -1,6 +1,5 @@
 """The pages that anyone may read."""
 
-import datetime
 from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Query, Request, Response
@@ -14,7 +13,7 @@ from oracle.reputation.score import TIERS
 from oracle.reputation.store import Reputation
 from oracle.reputation.subjects import author_subject
 from oracle.web import graphs, sharing
-from oracle.web.api import MOST_ID, Round
+from oracle.web.api import MOST_ID, Day, Round
 from oracle.web.exhibits import exhibits_of
 from oracle.web.rendering import ASSETS, render
 from oracle.web.site import TheSite, Visible, case_or_404
@@ -30,8 +29,8 @@ class Search(BaseModel):
     q: str = ""
     answer: Annotated[Answer | None, _Optional] = None
     author: str = ""
-    since: Annotated[datetime.date | None, _Optional] = None
-    until: Annotated[datetime.date | None, _Optional] = None
+    since: Annotated[Day | None, _Optional] = None
+    until: Annotated[Day | None, _Optional] = None
     before: int | None = Field(None, ge=0, le=MOST_ID)
 
     @property

@@ -50,6 +50,11 @@ def test_importing_the_package_loads_nothing_until_a_name_is_used():
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["oracle"]
     assert all(getattr(oracle, name).__name__ == name for name in oracle.__all__)
     assert not hasattr(oracle, "Oracel")
+    typed = {"__name__": "stub"}
+    exec((ROOT / "oracle/__init__.pyi").read_text(), typed)
+    assert {name: typed[name] for name in typed["__all__"]} == {
+        name: getattr(oracle, name) for name in oracle.__all__
+    }
 
 
 def test_a_verdict_has_the_keys_and_values_that_the_command_prints(verifyme):

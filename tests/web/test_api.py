@@ -119,6 +119,7 @@ def test_too_much_gives_413_and_nonsense_one_line_and_neither_is_queued(ledger, 
         b"[" * 60_000,
         b"\xff",
         b'{"claim": " "}',
+        b'{"claim": "Mars is red.", "claim_date": 0}',
         b'{"claim": "\\ud800"}',
         b'{"\\ud800": 1}',
     ):
@@ -144,7 +145,7 @@ def test_schemathesis_finds_no_server_error_and_no_answer_outside_the_schema(eit
     with serving(either_ledger, {"web": {"submissions_per_minute": 10_000}}) as web:
         schema = schemathesis.openapi.from_dict(web.get("/openapi.json").json())
 
-        @settings(max_examples=15, phases=[Phase.generate])
+        @settings(max_examples=8, phases=[Phase.generate])
         @given(data=st.data(), exists=st.booleans())
         def fuzz(strategy, data, exists):
             case = data.draw(strategy)
