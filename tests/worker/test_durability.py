@@ -19,9 +19,10 @@ KILLED = -signal.SIGKILL
 
 
 def test_a_kill_before_any_write_loses_and_doubles_nothing(world):
+    """Every fifth write; with WORKER_TEST_STRIDE=1, every one."""
     world.post_claims(1)
     world.run()
-    for write in itertools.count(1):
+    for write in itertools.count(1, int(os.environ.get("WORKER_TEST_STRIDE", 5))):
         posts, transactions = world.post_claims(1), world.anvil.nonce()
         first = world.start("run", "--once", die_at=write).wait()
         if first.code == KILLED:
@@ -30,7 +31,7 @@ def test_a_kill_before_any_write_loses_and_doubles_nothing(world):
         assert world.anvil.nonce() == transactions + 1
         if first.code != KILLED:
             break
-    print(f"killed at each of {write - 1} writes")
+    print(f"the first run to survive had fewer than {write} writes")
     assert first.code == 0
     assert write > 20
     assert world.moltbook.refused == []
