@@ -30,6 +30,7 @@ _BUSY_WORDS = (
     "timed out",
     "unavailable",
 )
+_TIMEOUTS_PER_CALL = 3
 _rpc_urls: set[str] = set()
 
 
@@ -66,7 +67,7 @@ class FailoverProvider(JSONBaseProvider):
 
     def make_request(self, method: RPCEndpoint, params: Any) -> RPCResponse:
         # Repeating is safe for every method: a transaction goes out as the same signed bytes.
-        deadline = time.monotonic() + self._timeout_seconds
+        deadline = time.monotonic() + _TIMEOUTS_PER_CALL * self._timeout_seconds
         return with_retries(lambda: self._ask_any(method, params), deadline=deadline)
 
     def _ask_any(self, method: RPCEndpoint, params: Any) -> RPCResponse:

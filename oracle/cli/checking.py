@@ -80,6 +80,8 @@ class Checker:
             print_outcome(outcome)
         if outcome.reused and outcome.settlement:
             note("This verdict was reached earlier, and no judge was asked. Add --again for a new round.")
+        if outcome.pending and not outcome.has_lapsed:
+            note("Run the same command again for the committee's verdict.")
         return unsettled_code(outcome.request) if outcome.is_outage or outcome.pending else 0
 
     def _name_recipients(self, *, searches: bool) -> None:

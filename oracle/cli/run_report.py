@@ -20,6 +20,8 @@ _ENDINGS = {
     "no_claim": ("No claim", ""),
     "waiting": ("Later", "yellow"),
     "parked": ("Parked", "red"),
+    "lapsed": ("Lapsed", "yellow"),
+    "declined": ("Declined", "dim"),
 }
 _REPLY_WORDS = {"queued": "waits to be sent", "unsure": "not confirmed yet", "withheld": "none"}
 

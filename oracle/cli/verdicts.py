@@ -201,7 +201,9 @@ def _print_settlement(outcome: Outcome, chain_name: str | None, tx_url: str | No
     settlement = outcome.settlement
     if settlement is None:
         cause = "an outage is not an answer" if outcome.is_outage else "as asked"
-        waiting = "no; run this again to ask anew" if outcome.has_lapsed else "not yet; run this again later"
+        waiting = (
+            "no; checking it again asks anew" if outcome.has_lapsed else "not yet; it waits for a quorum"
+        )
         print_field("Settled", waiting if outcome.pending else f"no, {cause}")
         print_field("Request", *(request_lines(outcome.request) if outcome.request else ()))
         return

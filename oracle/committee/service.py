@@ -13,6 +13,7 @@ from oracle.core.job import Job, Judgement, Outcome, Served, settled_verdict
 from oracle.core.request import Request, Status, flaw_in
 from oracle.ledger.verdicts import Verdicts
 from oracle.pipeline import Pipeline
+from oracle.polling import judge_for
 
 # Votes that are ready within this time share a transaction.
 _GATHER_SECONDS = 5
@@ -130,7 +131,7 @@ class RequestService:
                 return stored
             self._ensure_budget()
             self._chain.sender.wallet.ensure_funds()
-            judgement = self._pipeline.judge_for(request, Job(claim))
+            judgement = judge_for(self._pipeline, request, Job(claim))
             if judgement.round is None:
                 raise OutageError(f"Request {request.id} gets no vote yet: {_outage_in(judgement)}.")
             return judgement

@@ -67,6 +67,8 @@ class Requests(Protocol):
     def ask(self, claim: Claim, asked: Asked) -> Request:
         """The request for this round, published now if there is none. Safe to repeat."""
 
+    def request(self, request_id: int) -> Request | None: ...
+
     def refreshed(self, request: Request) -> Request: ...
 
 

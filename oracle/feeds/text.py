@@ -64,7 +64,8 @@ class ReplyWriter:
         if settlement:
             if len(settlement.votes) > 1:
                 dissent = " This operator's own panel disagreed." if outcome.record and not record else ""
-                yield f"Committee: {len(settlement.votes)} operators voted for this verdict.{dissent}"
+                tally = f" Tally: {settlement.tally}." if settlement.tally else ""
+                yield f"Committee: {len(settlement.votes)} operators voted for this verdict.{tally}{dissent}"
             link = self.tx_url(settlement.tx_hash) if self.links else None
             when = f"{settlement.settled_at:%Y-%m-%d}, round {settlement.round}"
             yield f"Settled on {when}. Transaction: {link or settlement.tx_hash}"

@@ -3,7 +3,10 @@
 import datetime
 from collections.abc import Callable
 from contextlib import ExitStack, closing
+from dataclasses import replace
+from functools import partial
 
+from oracle.chain.client import ChainClient
 from oracle.config.environment import Environment
 from oracle.config.settings import Settings
 from oracle.config.worker import FeedSettings, TelegramSettings
@@ -19,15 +22,17 @@ from oracle.ledger import Ledger
 from oracle.ledger.marks import Marks
 from oracle.ledger.search_cache import SearchCache
 from oracle.notify.telegram import Telegram
+from oracle.wiring.committee import build_request_service, for_polls
 from oracle.wiring.judges import build_extractor
 from oracle.wiring.pipeline import build_pipeline
-from oracle.worker.parts import Parts, Policy, WorkerChain
+from oracle.worker.parts import Duty, Parts, Policy
+from oracle.worker.steps import ensure_tokens
 
 REPLIES_FILE = "replies.jsonl"
 
 
 def build_parts(
-    settings: Settings, env: Environment, ledger: Ledger, chain: WorkerChain | None, resources: ExitStack
+    settings: Settings, env: Environment, ledger: Ledger, chain: ChainClient | None, resources: ExitStack
 ) -> Parts:
     """With no `chain`, the parts of a dry run. Connections close with `resources`."""
     feed = build_feed(settings.feed, env, ledger, resources) if settings.feed else None
@@ -35,7 +40,7 @@ def build_parts(
     pipeline = build_pipeline(settings, env, ledger, chain)
     hosted = any(judge.host for judge in pipeline.panel.judges)
     links = settings.feed.links if settings.feed else True
-    return Parts(
+    parts = Parts(
         ledger,
         pipeline,
         build_extractor(settings, env),
@@ -46,6 +51,12 @@ def build_parts(
         telegram,
         chores=[SearchCache(ledger, settings.evidence.cache_lifetime).prune],
     )
+    if chain is None:
+        return parts
+    pipeline = for_polls(pipeline, settings, env, ledger)
+    ensure_budget = partial(ensure_tokens, parts) if hosted else lambda: None
+    service = build_request_service(settings, env, ledger, chain, pipeline, ensure_budget)
+    return replace(parts, pipeline=pipeline, duties=[Duty(settings.chain.poll, service.serve)])
 
 
 def build_feed(feed: FeedSettings, env: Environment, ledger: Ledger, resources: ExitStack) -> Feed:

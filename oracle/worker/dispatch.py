@@ -9,12 +9,15 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from oracle.core.errors import OutageError
+from oracle.core.job import Served
 from oracle.ledger.queue import Item, Queue
 from oracle.ledger.schema import now
+from oracle.notify.report import Entry
 from oracle.worker.delivery import Delivery
 from oracle.worker.lease import Lease
 from oracle.worker.parts import Duty, Parts
 from oracle.worker.reporting import Troubles
+from oracle.worker.serving import entries_of
 from oracle.worker.steps import Ending
 from oracle.worker.turns import ALONE_AFTER_INTERRUPTIONS, Turns
 
@@ -38,6 +41,7 @@ class Dispatcher:
         self._delivering = False
         self.in_hand: dict[str, Item] = {}
         self.on_duty: set[Duty] = set()
+        self.served: dict[str, Entry] = {}
         self.replies_due = False
         # An item whose ending could not be written is still ours in the ledger.
         self.has_dropped = False
@@ -74,9 +78,10 @@ class Dispatcher:
     def start_duty(self, duty: Duty, is_stopping: Callable[[], bool]) -> None:
         def perform() -> None:
             try:
-                duty.perform(is_stopping)
+                if served := duty.perform(is_stopping):
+                    self._results.put(partial(self._note, served))
             except Exception as error:
-                self._results.put(partial(self._note, error))
+                self._results.put(partial(self._note, Served(errors=[error])))
             self._results.put(partial(self.on_duty.remove, duty))
 
         self.on_duty.add(duty)
@@ -93,8 +98,10 @@ class Dispatcher:
         """Safe in a signal handler."""
         self._results.put(lambda: None)
 
-    def _note(self, error: Exception) -> None:
-        self.troubles.add_error(error)
+    def _note(self, served: Served) -> None:
+        self.served |= entries_of(served)
+        for error in served.errors:
+            self.troubles.add_error(error)
 
     def _room(self) -> int:
         if any(item.interruptions >= ALONE_AFTER_INTERRUPTIONS for item in self.in_hand.values()):

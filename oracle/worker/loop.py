@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from oracle.core.errors import ConfigError, InputError, OutageError
 from oracle.feeds.base import Feed, SuspendedError
@@ -109,8 +109,8 @@ class Worker:
             dispatcher.collect(min(_TICK_SECONDS, self._parts.policy.every.total_seconds()))
         log.info("stopping", extra={"in_hand": len(dispatcher.in_hand)})
         self._wait_for_turns(STOP_GRACE_SECONDS)
-        if self._run:
-            self._finish(self._run)
+        if self._run or dispatcher.served:
+            self._finish(self._run or self._new_run())
         return 0
 
     def _tend(self, once: bool) -> None:
@@ -124,9 +124,11 @@ class Worker:
             if duty not in self._dispatcher.on_duty and self._is_time(duty, every_seconds):
                 self._dispatcher.start_duty(duty, self._stopping.is_set)
 
+    def _new_run(self) -> _Run:
+        return _Run(Runs(self._parts.ledger).start(self._lease.owner), time.monotonic(), now())
+
     def _begin(self) -> _Run:
-        parts, started = self._parts, time.monotonic()
-        run_id = Runs(parts.ledger).start(self._lease.owner)
+        parts, run = self._parts, self._new_run()
         self._queue.make_due()
         Replies(parts.ledger).make_due()
         if feed := parts.feed:
@@ -139,14 +141,15 @@ class Worker:
             corrections.write_corrections(parts, feed, self._chain)
             self._line_up(feed, parts.policy.max_claims_per_run)
         self._dispatcher.replies_due = True
-        return _Run(run_id, started, now())
+        return replace(run, lined_up_at=now())
 
     def _finish(self, run: _Run) -> RunReport:
         self._dispatcher.line_up((), 0)
         if not self._stopping.is_set():
             self._look_around()
         troubles, self._dispatcher.troubles = self._dispatcher.troubles, Troubles()
-        report = self._reporter.close_run(run.id, run.started, troubles, self._alerts.collect())
+        served, self._dispatcher.served = self._dispatcher.served, {}
+        report = self._reporter.close_run(run.id, run.started, troubles, self._alerts.collect(), served)
         self._run = None
         self._publish(report)
         return report

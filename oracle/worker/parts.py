@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
-from oracle.core.job import Outcome
+from oracle.core.job import Outcome, Served
 from oracle.core.ports import Chain, Extractor
 from oracle.core.reply import Reply
 from oracle.feeds.base import Account, Feed
@@ -59,12 +59,12 @@ class Policy:
 class Duty:
     """Work beside the posts: done at the start and then `every` so often, on a thread of its own.
 
-    `perform` is given a function that says whether to stop. What it raises goes in the next report.
+    `perform` is given a function that says whether to stop. What it gives or raises is reported.
     A pass never overlaps the last one, and `run --once` waits for exactly one.
     """
 
     every: datetime.timedelta
-    perform: Callable[[Callable[[], bool]], object]
+    perform: Callable[[Callable[[], bool]], Served | None]
 
 
 @dataclass(frozen=True)

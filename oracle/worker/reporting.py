@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -72,7 +72,14 @@ class Reporter:
         ]
         return Cost(tokens, searches, fees_gwei, sum(filter(None, prices)), prices.count(None))
 
-    def close_run(self, run_id: int, started: float, troubles: Troubles, alerts: Sequence[str]) -> RunReport:
+    def close_run(
+        self,
+        run_id: int,
+        started: float,
+        troubles: Troubles,
+        alerts: Sequence[str],
+        served: Mapping[str, Entry],
+    ) -> RunReport:
         """Items stop being news in the same transaction that stores the message about them."""
         parts, ledger = self._parts, self._parts.ledger
         with ledger.lock("report"):
@@ -80,7 +87,11 @@ class Reporter:
                 news = items.select().where(items.c.is_news).order_by(items.c.queued_at)
                 found = [item_from(row) for row in connection.execute(news)]
                 queued = connection.scalar(sa.select(sa.func.count()).where(items.c.state.in_(OPEN))) or 0
+                live = items.c.is_news | items.c.state.in_(OPEN)
+                ours = set(connection.scalars(sa.select(items.c.query_hash).where(live))) if served else set()
             entries = [entry_of(ledger, item) for item in found]
+            # The request that we made for a post is told with that post.
+            entries += (entry for query_hash, entry in served.items() if query_hash not in ours)
             seconds = time.monotonic() - started
             report = RunReport(
                 entries, troubles.errors, alerts, seconds, self.cost(entries), queued, troubles.exit_code

@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, Literal, TypedDict
 
 import sqlalchemy as sa
@@ -14,7 +15,7 @@ from oracle.core.record import Record
 from oracle.core.text import one_line, storable
 from oracle.feeds.base import PostClosedError
 from oracle.ledger.assertions import add_assertion
-from oracle.ledger.queue import Item, Queue, State, claim_fields, items, update_held
+from oracle.ledger.queue import Item, Queue, claim_fields, items, update_held
 from oracle.ledger.replies import add_reply
 from oracle.ledger.schema import now
 from oracle.ledger.spend import Spend, add_spend, spent_today
@@ -35,7 +36,7 @@ _INSIST_SECONDS = 120
 class Ending(TypedDict):
     """How a turn ended. An `outage` or a `setup` fault spends no attempt; a `failure` spends one."""
 
-    kind: Literal["settled", "no_claim", "skipped", "pending", "outage", "setup", "failure"]
+    kind: Literal["settled", "no_claim", "skipped", "pending", "parked", "outage", "setup", "failure"]
     reason: str | None
 
 
@@ -75,7 +76,8 @@ def extract(parts: Parts, post: Post) -> Extraction:
     if extraction.tokens:
         with parts.ledger.write() as connection:
             add_spend(connection, Spend.TOKENS, extraction.tokens)
-    return extraction
+    # Nobody could look up "They funded it.", so it is worth no panel and no transaction.
+    return extraction if extraction.self_contained else replace(extraction, claim=None)
 
 
 class Steps:
@@ -160,21 +162,34 @@ class Steps:
         if found:
             with self._parts.ledger.write() as connection:
                 update_held(connection, item.key, owner, found)
+        if (request := outcome.request) and outcome.has_lapsed:
+            reason = f"Request {request.id} ended with no verdict: {request.cause} ({request.tally})."
+            return Ending(kind="parked", reason=reason)
         if outcome.pending:
-            return Ending(kind="pending", reason="Our vote waits for a quorum.")
+            return Ending(kind="pending", reason="It waits for a quorum.")
         return None if outcome.settlement else Ending(kind="outage", reason=what_was_down(outcome.record))
 
     def _check(self, item: Item) -> Outcome:
         parts = self._parts
         if item.claim is None:
             raise ConfigError("The post's feed is no longer configured. Put [feed] back.")
-        if item.state is not State.PENDING and parts.pipeline.store.judgement_for(item.key) is None:
+        job = Job(item.claim, key=item.key, post=item.post)
+        if self._may_need_judges(job, item.key):
             self._ready()
             if any(judge.host for judge in parts.pipeline.panel.judges):
                 ensure_tokens(parts)
         if check := parts.checks.get(item.kind):
             return check(item)
-        return parts.pipeline.check(Job(item.claim, key=item.key, post=item.post))
+        return parts.pipeline.check(job)
+
+    def _may_need_judges(self, job: Job, key: str) -> bool:
+        """A stored vote, or a verdict that only has to be collected, needs no budget."""
+        store, chain = self._parts.pipeline.store, self._chain
+        if store.judgement_for(key):
+            return False
+        asked = store.asks.find(chain.scope, job)
+        request = asked and asked.request_id and chain.requests.request(asked.request_id)
+        return not request or not (request.status.is_final or store.vote_in(chain.scope, request))
 
     def _write_reply(self, item: Item, owner: str) -> Ending:
         feed, ledger = self._parts.feed, self._parts.ledger

@@ -77,3 +77,9 @@ def test_no_key_reaches_the_log_or_the_ledger(connect, proxy, dead_url, deployme
     written = b"".join(path.read_bytes() for path in home.rglob("*") if path.is_file()) + caplog.text.encode()
     for secret in (URL_KEY.encode(), KEYS[0][2:].encode(), bytes.fromhex(KEYS[0][2:])):
         assert secret not in written
+
+
+def test_a_call_that_times_out_is_tried_again(connect, proxy):
+    proxy.on("eth_getBalance", rpc.hang)
+    assert connect(rpc_timeout="2s").balance_wei() > 0
+    assert len(proxy.calls("eth_getBalance")) == 2
