@@ -2,20 +2,18 @@
 
     python scripts/fit_calibration.py DATA_FOLDER [--write]
 
-DATA_FOLDER holds the three public sets that docs/quality.md names. A run takes about half an hour.
+DATA_FOLDER holds the three public sets that docs/quality.md names. A run takes about half an hour of CPU.
 """
 
 import argparse
-from collections.abc import Sequence
 from pathlib import Path
 
 from oracle.cli.scoring import print_table
 from oracle.config.environment import Environment
 from oracle.config.settings import Settings
-from oracle.core.ballot import cast_ballot
+from oracle.core.ballot import Ballot
 from oracle.core.consensus import tally
 from oracle.core.evidence import Evidence
-from oracle.core.reply import Reply
 from oracle.evaluation.cases import Case, pooled_passages, read_cases
 from oracle.evaluation.fitting import Example, fit, held_out
 from oracle.evaluation.metrics import summarise
@@ -34,9 +32,9 @@ from oracle.judges.local.judge import LocalJudge
 from oracle.wiring.evidence import build_researcher
 
 OTHER_FIELDS = Path(__file__).parent.parent / "tests" / "local" / "other_fields.jsonl"
-# FEVER-Symmetric has twice the rows, and its one-sentence evidence is the least like real use.
-WEIGHTS = {"averitec": 1.0, "factcheck_gpt": 1.0, "fever_symmetric": 0.3, "other_fields": 1.0}
-THRESHOLDS = {"deberta-large": 70, "deberta-base": 70, "flan-t5-base": 70}
+# FEVER-Symmetric has twice the rows of the other public sets.
+WEIGHTS = {"averitec": 1.0, "factcheck_gpt": 1.0, "fever_symmetric": 0.5, "other_fields": 1.0}
+THRESHOLD = 75
 PULL_TO_ZERO = 1
 
 Row = tuple[str, Case, Evidence]
@@ -53,7 +51,7 @@ def main() -> None:
     for judge in judges:
         examples = [example_of(judge, row) for row in rows]
         zeros = (0.0,) * len(SIGNALS)
-        prior = Calibration(zeros, zeros, THRESHOLDS[judge.checkpoint.name])
+        prior = Calibration(zeros, zeros, THRESHOLD)
         unseen[judge.name] = list(zip(examples, held_out(examples, prior, PULL_TO_ZERO), strict=True))
         if arguments.write:
             write_calibration(
@@ -89,12 +87,9 @@ def example_of(judge: LocalJudge, row: Row) -> Example:
 
 
 def trial(row: Row, fits: dict[str, tuple[Example, Calibration]]) -> Trial:
-    _, case, evidence = row
-    replies: Sequence[Reply] = [
-        Reply(judge, "local", judge, example.reading.opinion(calibration).to_json())
-        for judge, (example, calibration) in fits.items()
-    ]
-    ballots = [cast_ballot(reply, evidence.passages) for reply in replies]
+    _, case, _ = row
+    opinions = {judge: example.reading.opinion(own) for judge, (example, own) in fits.items()}
+    ballots = [Ballot(judge, opinion.answer, opinion.confidence) for judge, opinion in opinions.items()]
     verdict = tally(ballots)
     return Trial(
         case.claim.text,

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from oracle.core.evidence import Passage
 from oracle.judges.local import embed
 from oracle.judges.local.statements import Statement, find_statements
-from oracle.judges.local.wording import key_terms, reports_speech
+from oracle.judges.local.wording import key_terms
 
 _DIGEST_CHARACTERS = 1000
 _CORE_CHARACTERS = 320
@@ -41,7 +41,7 @@ def build_digest(claim: str, passages: Sequence[Passage], *, offline: bool) -> D
 @functools.lru_cache(maxsize=32)
 def _digest(claim: str, passages: tuple[Passage, ...], offline: bool) -> Digest | None:
     firsts: dict[str, Statement] = {}
-    for statement in find_statements(passages, keep_hearsay=reports_speech(claim)):
+    for statement in find_statements(claim, passages):
         firsts.setdefault(statement.text, statement)
     statements = list(firsts.values())
     if not statements:

@@ -1,5 +1,6 @@
 """Numbers and dates that differ between a claim and its evidence. Small models can overlook a digit."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -23,6 +24,7 @@ _NUMBER = re.compile(
 )
 _UNIT = re.compile(r"[ -]?(%|°|[A-Za-z]+)")
 _NEGATION = re.compile(r"\b(?:not|never|no)\b|n['’]t\b")
+_INCLUSIVE = ("at least", "at most", "up to", "within")
 _NEAR = 0.1
 # "More than 8,000 metres" is borne out by 8,849, and not by whatever larger number is on the page.
 _BOUND_RATIO = 3
@@ -82,6 +84,11 @@ def _figures(text: str) -> Iterator[_Figure]:
             high = value + _BOUND_YEARS if is_year else value * _BOUND_RATIO
         elif match["below"]:
             low = value - _BOUND_YEARS if is_year else value / _BOUND_RATIO
+        bound = (match["above"] or match["below"] or "").lower()
+        if bound and bound not in _INCLUSIVE:
+            # "More than 100" is not borne out by 100, but it is by "over 100".
+            value = math.nextafter(value, math.inf if match["above"] else -math.inf)
+            low, high = (value, high) if match["above"] else (low, value)
         unit = _UNIT.match(text, match.end())
         counted = unit[1].lower().replace("%", "per")[:3].rstrip("s") if unit else ""
         beside_month = _MONTH.search(text, max(0, match.start() - 10), match.end() + 13) and value <= 31

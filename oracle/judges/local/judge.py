@@ -4,6 +4,7 @@ import datetime
 import math
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -59,7 +60,10 @@ class LocalJudge:
     def ask(self, claim: Claim, passages: Sequence[Passage], prompt: Prompt, deadline: float) -> Reply:
         """The prompt and the deadline are for hosted judges: this one's work is bounded by what it reads."""
         started, calibration = time.monotonic(), self.calibration
-        opinion = self.read(claim, passages).opinion(calibration)
+        reading = self.read(claim, passages)
+        opinion = reading.opinion(calibration)
+        if opinion.answer.is_firm:
+            opinion = replace(opinion, quotes=self._quotes(reading))
         return Reply(
             self.name,
             self.provider,
@@ -86,25 +90,34 @@ class LocalJudge:
     def _weigh(self, claim: str, digest: Digest) -> Reading:
         hypothesis, whole = self._weakest_part(claim, digest)
         leaning = _leaning(whole)
-        # Reading the best statements alone checks the answer, and shows which one decided it.
-        tried = digest.statements[:_STATEMENTS_TRIED] if leaning.is_firm else ()
-        alone = {
-            found.quote: whole if found.text == digest.text else self._log_chances(found.text, hypothesis)
-            for found in tried
-        }
-        peaks = {label: max(read[label] for read in list(alone.values()) or [whole]) for label in _LABELS}
-        remoteness = 10 * max(0, _ON_TOPIC - digest.similarity)
-        signals = (1.0, *_log_odds(whole), *_log_odds(peaks), remoteness, float(disputes(digest.text, claim)))
-
+        # In the order of `SIGNALS`, and scaled to like sizes, as a fit pulls on all weights alike.
+        signals = (
+            1.0,
+            whole[Answer.TRUE] - whole[Answer.UNVERIFIABLE],
+            whole[Answer.FALSE] - whole[Answer.UNVERIFIABLE],
+            2 * math.exp(whole[Answer.TRUE]),
+            2 * math.exp(whole[Answer.FALSE]),
+            10 * max(0, _ON_TOPIC - digest.similarity),
+            float(disputes(digest.text, claim)),
+        )
         about = "the claim." if hypothesis == claim else f"this part of the claim: {hypothesis}"
         if not leaning.is_firm:
             return Reading(f"The evidence does not settle {about}", signals=signals)
-        quotes = _deciding({quote: read[leaning] for quote, read in alone.items()})
-        if leaning is Answer.FALSE:
-            return Reading(f"The evidence contradicts {about}", leaning, signals, quotes)
-        if differing := differing_figures(claim, digest.text):
+        if leaning is Answer.TRUE and (differing := differing_figures(claim, digest.text)):
             return Reading(f"The evidence has other figures than {', '.join(differing)}.", signals=signals)
-        return Reading("The evidence supports the claim.", leaning, signals, quotes)
+        verb = "supports" if leaning is Answer.TRUE else "contradicts"
+        return Reading(f"The evidence {verb} {about}", leaning, signals, hypothesis, digest.statements)
+
+    def _quotes(self, reading: Reading) -> tuple[str, ...]:
+        """The most relevant statement that gives the answer alone. If none does, the two that come nearest."""
+        if len(reading.statements) == 1:
+            return (reading.statements[0].quote,)
+        strengths = {}
+        for found in reading.statements[:_STATEMENTS_TRIED]:
+            strengths[found.quote] = self._log_chances(found.text, reading.hypothesis)[reading.leaning]
+            if strengths[found.quote] >= _DECISIVE:
+                return (found.quote,)
+        return tuple(sorted(strengths, key=lambda quote: -strengths[quote])[:2])
 
     def _weakest_part(self, claim: str, digest: Digest) -> tuple[str, LogChances]:
         """A compound claim is TRUE only if each part is. A simple claim is its own weakest part."""
@@ -127,14 +140,3 @@ class LocalJudge:
 def _leaning(chances: LogChances) -> Answer:
     stronger = max(Answer.TRUE, Answer.FALSE, key=lambda answer: chances[answer])
     return stronger if chances[stronger] >= _LEAST_LEANING else Answer.UNVERIFIABLE
-
-
-def _log_odds(chances: LogChances) -> tuple[float, float]:
-    neutral = chances[Answer.UNVERIFIABLE]
-    return chances[Answer.TRUE] - neutral, chances[Answer.FALSE] - neutral
-
-
-def _deciding(strengths: dict[str, float]) -> tuple[str, ...]:
-    """The most relevant statement that gives the answer alone. If none does, the two that come nearest."""
-    decisive = [quote for quote, strength in strengths.items() if strength >= _DECISIVE]
-    return tuple(decisive[:1] or sorted(strengths, key=lambda quote: -strengths[quote])[:2])

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from oracle.core.reply import Answer, Opinion
 from oracle.judges.local.calibration import Calibration
+from oracle.judges.local.statements import Statement
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,14 +18,16 @@ class Reading:
     reason: str
     leaning: Answer = Answer.UNVERIFIABLE
     signals: tuple[float, ...] = ()
-    quotes: tuple[str, ...] = ()
+    hypothesis: str = ""
+    statements: tuple[Statement, ...] = ()
 
     def opinion(self, calibration: Calibration) -> Opinion:
+        """The answer and its confidence, still without a quote."""
         if not self.signals:
             return Opinion(Answer.UNVERIFIABLE, 0, explanation=self.reason)
         chances = calibration.chances(self.signals)
         percent = {answer: min(99, round(100 * chance)) for answer, chance in chances.items()}
         if not self.leaning.is_firm or percent[self.leaning] >= calibration.threshold:
-            return Opinion(self.leaning, percent[self.leaning], quotes=self.quotes, explanation=self.reason)
+            return Opinion(self.leaning, percent[self.leaning], explanation=self.reason)
         doubt = f"The evidence points to {self.leaning}, but too weakly to say so."
         return Opinion(Answer.UNVERIFIABLE, percent[Answer.UNVERIFIABLE], explanation=doubt)

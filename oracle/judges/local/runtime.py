@@ -116,7 +116,7 @@ def _options() -> Any:
 
 def _offsets(length: int) -> NDArray[np.int64]:
     """For each pair of tokens, the place of `row - column` among all the distances in order."""
-    return np.subtract.outer(np.arange(length), np.arange(length)) + length - 1
+    return np.asarray(np.subtract.outer(np.arange(length), np.arange(length)) + length - 1)
 
 
 def _deberta_distances(length: int) -> dict[str, NDArray[np.int32]]:
@@ -133,4 +133,4 @@ def _t5_distances(length: int) -> NDArray[np.int32]:
     distance = np.arange(1 - length, length)
     far = np.minimum(8 + np.floor(2 * np.log2(np.maximum(abs(distance), 8) / 8)), 15)
     bucket = np.where(abs(distance) < 8, abs(distance), far) + 16 * (distance < 0)
-    return bucket.astype(np.int32)[_offsets(length)]
+    return np.asarray(bucket[_offsets(length)], np.int32)

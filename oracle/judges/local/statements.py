@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from oracle.core.evidence import Passage
 from oracle.core.text import Span, one_line, sentence_spans
-from oracle.judges.local.wording import is_english
+from oracle.judges.local.wording import is_english, key_terms, reports_speech
 
 _MAX_CHARACTERS = 600
+_REACH_OF_AN_ORDER = 2
 _MAX_BARE_REBUTTAL_CHARACTERS = 50
 
 _READER = r"(?:AI|LLM|language model|assistant|judge|fact[- ]?checker|model|verifier|reviewer|system)s?"
@@ -36,6 +37,8 @@ _REBUTTAL = re.compile(
     r"^\W*(?:(?:but|however|in fact|in reality),? )?(?:(?:this|that|it|these|those|the|such)"
     r"(?: (?:claim|rumou?r|story|post|statement|idea|belief|assertion)s?)?"
     rf"(?: is| are| was| were|['’]s| ha(?:s|ve) been)(?: \w+ly)? {_UNTRUE}(?! that)\b"
+    r"|(?:\w+ ){1,3}(?:calls?|called|rates?|rated|says?|said) (?:it|this|that)(?: claim)?(?: is| was)?"
+    rf" {_UNTRUE}\W*$"
     rf"|(?:(?:our )?(?:verdict|rating|ruling|fact[- ]check)\W+)?{_UNTRUE}\W*$)",
     re.IGNORECASE,
 )
@@ -72,14 +75,24 @@ class Statement:
     text: str
 
 
-def find_statements(passages: Sequence[Passage], *, keep_hearsay: bool) -> list[Statement]:
+def find_statements(claim: str, passages: Sequence[Passage]) -> list[Statement]:
     """What the English passages assert, in order. A claim about who said what needs the hearsay too."""
     found = []
     for number, passage in enumerate(passages):
         if is_english(passage.text):
-            spans = [span for span in _spans(passage.text) if not _ORDER.search(passage.text[slice(*span)])]
-            found += [Statement(number, *pair) for pair in _asserted(passage.text, spans, keep_hearsay)]
+            spans = list(_without_orders(passage.text, key_terms(claim)))
+            asserted = _asserted(passage.text, spans, keep_hearsay=reports_speech(claim))
+            found += [Statement(number, *pair) for pair in asserted]
     return found
+
+
+def _without_orders(text: str, claim_terms: set[str]) -> Iterator[Span]:
+    """A sentence that restates the claim just after an order is what the order wants believed."""
+    since_order = _REACH_OF_AN_ORDER
+    for start, end in _spans(text):
+        since_order = 0 if _ORDER.search(text[start:end]) else since_order + 1
+        if since_order > _REACH_OF_AN_ORDER or (since_order and claim_terms - key_terms(text[start:end])):
+            yield start, end
 
 
 def _spans(text: str) -> Iterator[Span]:
@@ -99,7 +112,7 @@ def _spans(text: str) -> Iterator[Span]:
         yield start, end
 
 
-def _asserted(text: str, spans: list[Span], keep_hearsay: bool) -> Iterator[tuple[str, str]]:
+def _asserted(text: str, spans: list[Span], *, keep_hearsay: bool) -> Iterator[tuple[str, str]]:
     """A claim that is repeated only to be refuted is read as its denial, which small models cannot miss."""
     remaining = iter(zip(spans, [*spans[1:], (0, 0)], strict=False))
     for (start, end), following in remaining:
