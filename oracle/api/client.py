@@ -107,7 +107,7 @@ class Oracle:
         return run_audit(self._shop.settings, self._shop.env, claim, named, round=round)
 
     def run_once(self) -> list[Verdict]:
-        """One run of the worker. Gives the verdicts that it settled. What fails stays queued."""
+        """One run of the worker. Gives the verdicts on posts and queued claims. What fails stays queued."""
         report = self._shop.run_once()
         if report.errors:
             kind = ConfigError if report.exit_code == ConfigError.exit_code else OutageError

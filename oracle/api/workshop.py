@@ -4,6 +4,7 @@ import threading
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -78,8 +79,11 @@ class Workshop:
         return pipeline
 
     def run_once(self) -> RunReport:
+        from oracle.wiring.committee import build_request_service
         from oracle.wiring.worker import build_parts
         from oracle.worker.loop import Worker
+        from oracle.worker.parts import Duty
+        from oracle.worker.steps import ensure_tokens
 
         settings, reports = self.settings, list[RunReport]()
         # The config's parts that the user's own replace must not be asked for their keys.
@@ -95,7 +99,12 @@ class Workshop:
             parts = build_parts(
                 settings.model_copy(update=unused), self.env, self._opened(), chain, resources
             )
-            parts = replace(parts, pipeline=pipeline, feed=self._feed or parts.feed)
+            # The chain's requests too are judged by the user's own parts.
+            is_paid = any(judge.host for judge in pipeline.panel.judges)
+            budget = partial(ensure_tokens, parts) if is_paid else lambda: None
+            service = build_request_service(settings, self.env, self._opened(), chain, pipeline, budget)
+            duties = [Duty(settings.chain.poll, service.serve)]
+            parts = replace(parts, pipeline=pipeline, feed=self._feed or parts.feed, duties=duties)
             Worker(parts, chain, reports.append).work(once=True)
         return reports[-1]
 

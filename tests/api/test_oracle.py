@@ -147,3 +147,11 @@ def test_a_feed_that_loses_its_answer_still_gets_one_reply_by_ones_own_judges():
         [verdict] = ours.run_once()
     assert [ballot.judge for ballot in verdict.ballots] == ["own-0", "own-1", "own-2"]
     assert len(Flaky.replies) == 1
+
+
+def test_a_request_on_chain_is_judged_by_ones_own_parts_and_not_the_configs(panel, verifyme):
+    assert verifyme("request", CLAIM.text).code in (0, 75)
+    with Oracle(judges=three(), search=[Shelf()]) as ours:
+        ours.run_once()
+        assert [ballot.judge for ballot in ours.verdict(CLAIM.text).ballots] == ["own-0", "own-1", "own-2"]
+    assert not any(fake.requests for fake in panel.fakes)
