@@ -3,11 +3,14 @@ BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
 
-.PHONY: demo install test lint format lock artifacts tools
+.PHONY: demo devnet install test lint format lock artifacts tools
 
 demo: install
 	@rm -rf .demo
 	VERIFYME_HOME=.demo $(BIN)/verifyme run --once --config examples/verifyme.toml
+
+devnet: install tools
+	$(BIN)/python scripts/devnet.py
 
 install: .venv/.runtime
 
