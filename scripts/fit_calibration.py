@@ -34,7 +34,7 @@ from oracle.wiring.evidence import build_researcher
 OTHER_FIELDS = Path(__file__).parent.parent / "tests" / "local" / "other_fields.jsonl"
 # FEVER-Symmetric has twice the rows of the other public sets.
 WEIGHTS = {"averitec": 1.0, "factcheck_gpt": 1.0, "fever_symmetric": 0.5, "other_fields": 1.0}
-THRESHOLD = 75
+THRESHOLD = 73
 PULL_TO_ZERO = 1
 
 Row = tuple[str, Case, Evidence]

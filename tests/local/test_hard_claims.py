@@ -74,11 +74,17 @@ def test_numbers_dates_and_negations_are_held_against_the_evidence(judged, claim
         ("The Eiffel Tower was designed by Maurice Koechlin.", TOWER),
         ("The Tokyo Skytree is 634 metres tall.", TOWER),
         ("Pierre Curie was born in Paris.", CURIE),
+        ("The Nile is 6,650 km long.", "The Danube is 2,850 km long and flows into the Black Sea."),
         ("Honey never spoils.", CURIE),
     ],
 )
 def test_a_claim_that_the_evidence_does_not_address_is_unverifiable(judged, claim, evidence):
     assert judged(claim, evidence).verdict.answer == "UNVERIFIABLE"
+
+
+def test_evidence_that_gives_the_role_to_another_is_a_contradiction(judged):
+    record = judged("Sydney is the capital of Australia.", "Canberra is the capital of Australia.")
+    assert record.verdict.answer == "FALSE"
 
 
 def test_a_claim_about_the_future_is_unverifiable(judged):

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from oracle.judges.local.wording import is_negated
+
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _SPELT = {word: n for n, word in enumerate(f"{_SMALL} sixteen seventeen eighteen nineteen".split())}
@@ -23,7 +25,6 @@ _NUMBER = re.compile(
     re.IGNORECASE,
 )
 _UNIT = re.compile(r"[ -]?(%|°|[A-Za-z]+)")
-_NEGATION = re.compile(r"\b(?:not|never|no)\b|n['’]t\b")
 _INCLUSIVE = ("at least", "at most", "up to", "within")
 _NEAR = 0.1
 # "More than 8,000 metres" is borne out by 8,849, and not by whatever larger number is on the page.
@@ -47,7 +48,7 @@ class _Figure:
 
 def differing_figures(claim: str, evidence: str) -> list[str]:
     """The claim's numbers and months that the evidence lacks, while it has others of the same kind."""
-    if _NEGATION.search(claim):
+    if is_negated(claim):
         return []
     found, asserted = list(_figures(evidence)), _asserted(claim)
     rivals = [other for other in found if not any(figure.admits(other) for figure in asserted)]

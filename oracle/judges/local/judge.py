@@ -16,7 +16,7 @@ from oracle.judges.local.catalog import EMBEDDER, Model
 from oracle.judges.local.digest import Digest, build_digest
 from oracle.judges.local.figures import differing_figures
 from oracle.judges.local.reading import Reading
-from oracle.judges.local.wording import claim_parts, disputes, is_about_the_future, is_english
+from oracle.judges.local.wording import claim_parts, disputes, is_about_the_future, is_english, other_subject
 
 LogChances = dict[Answer, float]
 
@@ -25,7 +25,8 @@ _LABELS = (Answer.TRUE, Answer.UNVERIFIABLE, Answer.FALSE)
 _OFF_TOPIC = 0.25
 _ON_TOPIC = 0.6
 _LEAST_LEANING = math.log(0.4)
-_DECISIVE = math.log(0.8)
+_DECISIVE = math.log(0.97)
+_SUFFICIENT = math.log(0.6)
 _STATEMENTS_TRIED = 3
 
 
@@ -103,13 +104,17 @@ class LocalJudge:
         about = "the claim." if hypothesis == claim else f"this part of the claim: {hypothesis}"
         if not leaning.is_firm:
             return Reading(f"The evidence does not settle {about}", signals=signals)
+        if leaning is Answer.FALSE and (
+            other := other_subject(claim, digest.statements[0].text, digest.text)
+        ):
+            return Reading(f"The evidence is about {other}, and the claim is not.", signals=signals)
         if leaning is Answer.TRUE and (differing := differing_figures(claim, digest.text)):
             return Reading(f"The evidence has other figures than {', '.join(differing)}.", signals=signals)
         verb = "supports" if leaning is Answer.TRUE else "contradicts"
         return Reading(f"The evidence {verb} {about}", leaning, signals, hypothesis, digest.statements)
 
     def _quotes(self, reading: Reading) -> tuple[str, ...]:
-        """The most relevant statement that gives the answer alone. If none does, the two that come nearest."""
+        """The statement that best gives the answer alone. If none does, the two that come nearest."""
         if len(reading.statements) == 1:
             return (reading.statements[0].quote,)
         strengths = {}
@@ -117,7 +122,8 @@ class LocalJudge:
             strengths[found.quote] = self._log_chances(found.text, reading.hypothesis)[reading.leaning]
             if strengths[found.quote] >= _DECISIVE:
                 return (found.quote,)
-        return tuple(sorted(strengths, key=lambda quote: -strengths[quote])[:2])
+        ranked = sorted(strengths, key=lambda quote: -strengths[quote])
+        return tuple(ranked[: 1 if strengths[ranked[0]] >= _SUFFICIENT else 2])
 
     def _weakest_part(self, claim: str, digest: Digest) -> tuple[str, LogChances]:
         """A compound claim is TRUE only if each part is. A simple claim is its own weakest part."""

@@ -32,6 +32,10 @@ _NAME_PARTICLES = re.compile(
     r"(?<=\w )(?:(?:de|del|della|der|di|da|do|dos|du|van|von|la|y|al) ){1,2}(?=[A-Z])"
     r"|^(?:La|Los|Las|El|Le|De|Van|Al|Dan) (?=[A-Z])|\bet al\b"
 )
+_OPENING_NAME = re.compile(
+    r"(?:The )?((?!The )[A-Z][a-z]+(?: [A-Z][a-z]+)*)(?:['’]s \w+)? (?:is|was|has|had)\b"
+)
+_NOT_NAMES = FUNCTION_WORDS | _set("president minister senator governor king queen professor")
 _REPORTING = re.compile(
     r"\b(?:said|says?|stated?|states|claim(?:s|ed)?|wrote|writes|tweeted|told|announced|alleged|according to"
     r"|promised|pledged|predict(?:s|ed)|warned|vowed|believe[sd]?|myth|rumou?rs?)\b",
@@ -96,8 +100,8 @@ def is_about_the_future(claim: str, today: datetime.date) -> bool:
 
 
 def disputes(evidence: str, claim: str) -> bool:
-    """Whether the evidence speaks of hoaxes and false claims, where the claim itself does not."""
-    return bool(_DISPUTE.search(evidence)) and not _DISPUTE.search(claim)
+    """Whether the evidence speaks of hoaxes and false claims, where the claim itself denies nothing."""
+    return bool(_DISPUTE.search(evidence)) and not _DISPUTE.search(claim) and not is_negated(claim)
 
 
 def key_terms(text: str) -> set[str]:
@@ -106,9 +110,23 @@ def key_terms(text: str) -> set[str]:
     return {_stem(word) for word in words(plain) if word not in FUNCTION_WORDS}
 
 
-def names(text: str) -> set[str]:
-    """The key terms that are written with a capital."""
-    return key_terms(" ".join(re.findall(r"\b[A-Z][\w'’]*", text.replace("’", "'"))))
+def is_negated(claim: str) -> bool:
+    return bool(re.search(r"\b(?:not|never|no|cannot)\b|n['’]t\b", claim))
+
+
+def other_subject(claim: str, nearest: str, evidence: str) -> str | None:
+    """The name that opens the nearest statement, where the evidence lacks the claim's subject and more.
+
+    "Canberra is the capital" does contradict "Sydney is the capital", as nothing else differs.
+    The Danube's length says nothing about the Nile's, nor Marie Curie's birthplace about Pierre Curie's.
+    """
+    ours, theirs = _OPENING_NAME.match(claim), _OPENING_NAME.match(nearest)
+    if not ours or not theirs or theirs[1].split()[0].lower() in _NOT_NAMES:
+        return None
+    known, subject, other = key_terms(evidence), key_terms(ours[1]), key_terms(theirs[1])
+    is_namesake = len(subject) == len(other) == 2 and subject - known and ours[1][0] != theirs[1][0]
+    is_stranger = subject and not subject & known
+    return theirs[1] if (is_namesake or is_stranger) and key_terms(claim) - subject - known else None
 
 
 def claim_parts(claim: str) -> list[str]:
