@@ -15,10 +15,9 @@ from oracle.committee.findings import Audit
 from oracle.core.claim import Claim, parse_claim_or_hash
 from oracle.core.errors import ConfigError, InputError, OutageError
 from oracle.core.evidence import Passage
-from oracle.core.job import Job, Outcome, settled_verdict
+from oracle.core.job import Job, Outcome
 from oracle.core.text import one_line
-from oracle.ledger.verdicts import Verdicts
-from oracle.wiring.ledger import ledger_if_any
+from oracle.wiring.ledger import with_own_record
 
 Place = str | os.PathLike[str]
 Given = Passage | Place | Iterable[Passage | Place]
@@ -82,18 +81,10 @@ class Oracle:
 
         settings, env = self._shop.settings, self._shop.env
         text, query_hash = parse_claim_or_hash(claim)
-        record = path = None
         with closing(read_chain(settings, env)) as chain:
             if (settlement := chain.read(query_hash, round)) is None:
                 return None
-            with ledger_if_any(settings, env) as ledger:
-                if ledger:
-                    verdicts = Verdicts(ledger)
-                    text = text or verdicts.claim_text(query_hash)
-                    record = verdicts.record_behind(chain.scope, settlement)
-                    path = verdicts.path_of(record) if record else None
-        verdict = settled_verdict(settlement, record)
-        outcome = Outcome(Claim(text or query_hash), verdict, record, path, settlement, reused=True)
+            outcome, text = with_own_record(settings, env, chain.scope, settlement, text)
         return _verdict(outcome, claim=text)
 
     def audit(self, claim: str, *, record: Place | None = None, round: int | None = None) -> Audit:

@@ -3,27 +3,23 @@
 import threading
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from oracle.api.plugins import Feed, Judge, PluggedFeed, PluggedJudge, PluggedSearch, Search, ensure_fits
 from oracle.config.environment import Environment
-from oracle.config.judges import JudgeSettings
+from oracle.config.judges import ExtractSettings
 from oracle.config.settings import load_config
 from oracle.config.worker import FeedSettings
 from oracle.core import ports
 from oracle.core.errors import InputError
 from oracle.judges.panel import JudgePanel
 from oracle.ledger import Ledger
-from oracle.ledger.verdicts import Verdicts
 from oracle.notify.report import RunReport
 from oracle.pipeline import Pipeline
-from oracle.wiring.evidence import build_researcher
 from oracle.wiring.judges import PANEL_SIZE, build_panel
 from oracle.wiring.ledger import open_ledger
-from oracle.wiring.pipeline import build_rules
+from oracle.wiring.pipeline import build_pipeline
 
 if TYPE_CHECKING:
     from oracle.chain.client import ChainClient
@@ -79,32 +75,24 @@ class Workshop:
         return pipeline
 
     def run_once(self) -> RunReport:
-        from oracle.wiring.committee import build_request_service
         from oracle.wiring.worker import build_parts
         from oracle.worker.loop import Worker
-        from oracle.worker.parts import Duty
-        from oracle.worker.steps import ensure_tokens
 
         settings, reports = self.settings, list[RunReport]()
-        # The config's parts that the user's own replace must not be asked for their keys.
-        unused: dict[str, object] = {"search": ()} if self._search is not None else {}
         if len(self._judges) >= PANEL_SIZE:
-            unused["judges"] = (JudgeSettings(provider="local"),)
+            # The config's judges are replaced, so the extractor must not ask one of them either.
+            settings = settings.model_copy(update={"extract": ExtractSettings(method="local")})
         if self._feed:
-            unused["feed"] = FeedSettings(provider="file", path=self.env.home, max_claims_per_run=2**31)
+            # The user's own feed takes a file's pace, which has no limits.
+            pace = FeedSettings(provider="file", path=self.env.home, max_claims_per_run=2**31)
+            settings = settings.model_copy(update={"feed": pace})
         with ExitStack() as resources:
             # A client of its own, as a worker ties its client to its lease.
             chain = resources.enter_context(closing(self._open_chain()))
             pipeline = self._build(chain, offline=False, fresh=False)
             parts = build_parts(
-                settings.model_copy(update=unused), self.env, self._opened(), chain, resources
+                settings, self.env, self._opened(), chain, resources, pipeline=pipeline, feed=self._feed
             )
-            # The chain's requests too are judged by the user's own parts.
-            is_paid = any(judge.host for judge in pipeline.panel.judges)
-            budget = partial(ensure_tokens, parts) if is_paid else lambda: None
-            service = build_request_service(settings, self.env, self._opened(), chain, pipeline, budget)
-            duties = [Duty(settings.chain.poll, service.serve)]
-            parts = replace(parts, pipeline=pipeline, feed=self._feed or parts.feed, duties=duties)
             Worker(parts, chain, reports.append).work(once=True)
         return reports[-1]
 
@@ -125,21 +113,16 @@ class Workshop:
         return open_chain(self.settings, self.env, self._opened())
 
     def _build(self, chain: "ChainClient | None", *, offline: bool, fresh: bool) -> Pipeline:
-        settings, ledger = self.settings, self._opened()
-
-        def researcher(fresh: bool) -> ports.Researcher:
-            return build_researcher(
-                settings, self.env, offline=offline, ledger=ledger, providers=self._search, fresh=fresh
-            )
-
-        return Pipeline(
-            researcher(fresh),
-            self._panel(offline=offline, development_chain=chain is None or chain.is_development),
-            Verdicts(ledger),
+        panel = self._panel(offline=offline, development_chain=chain is None or chain.is_development)
+        return build_pipeline(
+            self.settings,
+            self.env,
+            self._opened(),
             chain,
-            build_rules(settings),
-            settings.panel.settle_outages,
-            uncached=researcher(True),
+            offline=offline,
+            fresh=fresh,
+            panel=panel,
+            providers=self._search,
         )
 
     def _panel(self, *, offline: bool, development_chain: bool) -> JudgePanel:

@@ -1,7 +1,6 @@
 """The list of commands."""
 
 import importlib
-import importlib.util
 from typing import Annotated
 
 import typer
@@ -9,40 +8,32 @@ import typer
 from oracle import __version__
 from oracle.cli import options
 
-# Heading in the help: the commands under it, each as name, module and function or group.
-_COMMANDS = {
-    "Verdicts": [
-        ("check", "check", "check"),
-        ("show", "show", "show"),
-        ("audit", "audit", "audit"),
-        ("extract", "extract", "extract"),
-        ("eval", "evaluate", "evaluate"),
-        ("calibrate", "evaluate", "calibrate"),
-    ],
-    "Operating": [
-        ("init", "init", "init"),
-        ("doctor", "doctor", "doctor"),
-        ("run", "run", "run"),
-        ("status", "status", "status"),
-        ("retry", "status", "retry"),
-        ("serve", "serve", "serve"),
-        ("tui", "tui", "tui"),
-    ],
-    "Contracts": [
-        ("deploy", "deploy", "deploy"),
-        ("request", "request", "request"),
-        ("committee", "committee", "app"),
-    ],
-    "Beliefs and agents": [
-        ("belief", "belief", "app"),
-        ("trust", "trust", "app"),
-        ("work", "work", "app"),
-        ("install", "hosts", "install"),
-        ("uninstall", "hosts", "uninstall"),
-        ("hook", "hosts", "hook"),
-        ("mcp", "hosts", "mcp"),
-    ],
-}
+# In the order of the help: each command's name, its module, and its function or group.
+_COMMANDS = (
+    ("check", "check", "check"),
+    ("show", "show", "show"),
+    ("audit", "audit", "audit"),
+    ("extract", "extract", "extract"),
+    ("eval", "evaluate", "evaluate"),
+    ("calibrate", "evaluate", "calibrate"),
+    ("init", "init", "init"),
+    ("doctor", "doctor", "doctor"),
+    ("run", "run", "run"),
+    ("status", "status", "status"),
+    ("retry", "status", "retry"),
+    ("serve", "serve", "serve"),
+    ("tui", "tui", "tui"),
+    ("deploy", "deploy", "deploy"),
+    ("request", "request", "request"),
+    ("committee", "committee", "app"),
+    ("belief", "belief", "app"),
+    ("trust", "trust", "app"),
+    ("work", "work", "app"),
+    ("install", "hosts", "install"),
+    ("uninstall", "hosts", "uninstall"),
+    ("hook", "hosts", "hook"),
+    ("mcp", "hosts", "mcp"),
+)
 
 
 def build_app() -> typer.Typer:
@@ -50,15 +41,12 @@ def build_app() -> typer.Typer:
         no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
     )
     app.callback()(_root)
-    for commands in _COMMANDS.values():
-        for name, module, attribute in commands:
-            if not importlib.util.find_spec(f"oracle.cli.{module}"):
-                continue
-            command = getattr(importlib.import_module(f"oracle.cli.{module}"), attribute, None)
-            if isinstance(command, typer.Typer):
-                app.add_typer(command, name=name)
-            elif command:
-                app.command(name)(command)
+    for name, module, attribute in _COMMANDS:
+        command = getattr(importlib.import_module(f"oracle.cli.{module}"), attribute)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
     return app
 
 

@@ -52,10 +52,6 @@ class Checker:
         self.pipeline = build_pipeline(
             self.settings, env, self.ledger, self.chain, offline=choices.offline, fresh=choices.again
         )
-        if self._publishes:
-            from oracle.wiring.committee import for_polls
-
-            self.pipeline = for_polls(self.pipeline, self.settings, env, self.ledger)
         if self.chain:
             self.chain.ensure_ready()
         self._name_recipients(searches=searches)

@@ -22,12 +22,10 @@ def show(
     from oracle.cli.output import emit, say
     from oracle.cli.verdicts import outcome_json, print_field, print_outcome
     from oracle.config.settings import load_config
-    from oracle.core.claim import Claim, parse_claim_or_hash
-    from oracle.core.job import Outcome, settled_verdict
+    from oracle.core.claim import parse_claim_or_hash
     from oracle.core.request import Status, flaw_in
-    from oracle.ledger.verdicts import Verdicts
     from oracle.wiring.chain import read_chain
-    from oracle.wiring.ledger import ledger_if_any
+    from oracle.wiring.ledger import with_own_record
 
     text, query_hash = parse_claim_or_hash(claim)
     settings, env = load_config(config)
@@ -50,15 +48,7 @@ def show(
             print_field("Request", *(request_lines(request) if request else ()))
         raise typer.Exit(1)
 
-    record = path = None
-    with ledger_if_any(settings, env) as ledger:
-        if ledger:
-            verdicts = Verdicts(ledger)
-            text = text or verdicts.claim_text(query_hash)
-            record = verdicts.record_behind(chain.scope, settlement)
-            path = verdicts.path_of(record) if record else None
-    verdict = settled_verdict(settlement, record)
-    outcome = Outcome(Claim(text or query_hash), verdict, record, path, settlement, reused=True)
+    outcome, text = with_own_record(settings, env, chain.scope, settlement, text)
     if json:
         emit(outcome_json(outcome) | {"claim": text} | asked)
     else:

@@ -1,6 +1,5 @@
 """Getting the records to audit: from a file, from an address, or from where operators publish theirs."""
 
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +11,6 @@ from oracle.redaction import host_of
 
 MAX_RECORD_BYTES = 16 * 2**20
 _TIMEOUT_SECONDS = 20
-_MAX_REDIRECTS = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,32 +48,14 @@ def published_records(committee: Committee, settlement: Settlement) -> tuple[lis
 
 def download(url: str, *, private: bool) -> bytes:
     """The body, byte for byte, over the page reader's connections, which check every address."""
-    import httpcore
-    import httpx
+    from oracle.evidence.pages import PageReader, is_public_address
 
-    from oracle.evidence import pages
-    from oracle.evidence.download import read_body, tls_context
-
-    reader = pages.PageReader(may_connect=(lambda address: True) if private else pages.is_public_address)
-    deadline = time.monotonic() + _TIMEOUT_SECONDS
+    may_connect = (lambda address: True) if private else is_public_address
     try:
-        address = httpx.URL(url)
-        with httpcore.ConnectionPool(tls_context(), network_backend=pages._Checked(reader, deadline)) as pool:
-            for _ in range(_MAX_REDIRECTS + 1):
-                if address.scheme not in ("http", "https") or address.userinfo:
-                    raise InputError("The record's address is not a plain http or https URL. Correct it.")
-                headers = {"User-Agent": reader.user_agent, "Accept": "application/json"}
-                with pool.stream("GET", str(address), headers=list(headers.items())) as response:
-                    answer = httpx.Headers(response.headers)
-                    if response.status == 200:
-                        body, encoding = response.iter_stream(), answer.get("Content-Encoding", "")
-                        return read_body(body, encoding, max_bytes=MAX_RECORD_BYTES, deadline=deadline)
-                    if response.status // 100 != 3 or "Location" not in answer:
-                        raise OutageError(f"It answered HTTP {response.status}.")
-                    address = address.join(answer["Location"])
-            raise OutageError("It redirects too often.")
-    except (httpx.InvalidURL, ValueError):
+        place = host_of(url)
+    except ValueError:
         raise InputError("The record's address is not a valid URL. Correct it.") from None
-    except (OutageError, *pages._FAILURES) as error:
-        cause = str(error) if isinstance(error, OutageError) else f"It failed with {type(error).__name__}."
-        raise OutageError(f"The record at {host_of(url)} could not be fetched. {cause}") from None
+    try:
+        return PageReader(_TIMEOUT_SECONDS, MAX_RECORD_BYTES, may_connect=may_connect).download(url)[2]
+    except OutageError as error:
+        raise OutageError(f"The record at {place} could not be fetched. {error}") from None

@@ -61,6 +61,13 @@ class Evidence:
     searches: tuple[Search, ...] = ()
 
     @property
+    def is_from_the_web(self) -> bool:
+        """With no passage to tell by, a claim that was only looked for in the user's files is not."""
+        if self.passages:
+            return all(passage.is_public for passage in self.passages)
+        return any(search.provider != "folder" for search in self.searches)
+
+    @property
     def every_search_failed(self) -> bool:
         return bool(self.searches) and all(search.error is not None for search in self.searches)
 

@@ -20,7 +20,7 @@ from oracle.net import USER_AGENT
 
 _MAX_REDIRECTS = 5
 _MAX_CHARACTERS = 200_000
-_HTML = ("text/html", "application/xhtml+xml", "")
+_PAGE_TYPES = ("text/html", "application/xhtml+xml", "text/plain")
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 _GLOBAL_UNICAST = ipaddress.ip_network("2000::/3")
 # Older Pythons count some of these as global. The last is Azure's host service.
@@ -63,10 +63,7 @@ class PageReader:
 
     def read(self, url: str) -> Passage:
         """The page's main text, under the address where it was found in the end, or an `OutageError`."""
-        try:
-            address, content_type, data = self._download(httpx.URL(url))
-        except _FAILURES as error:
-            raise OutageError(f"The page could not be fetched ({type(error).__name__}).") from None
+        address, content_type, data = self.download(url, _PAGE_TYPES)
         try:
             text = decode_html(data, "The page", content_type)
             page = Passage(unwrap(text)) if content_type.startswith("text/plain") else read_article(text)
@@ -79,7 +76,14 @@ class PageReader:
         )
         return replace(page, text=text, url=address, published=iso_date(page.published), retrieved=now())
 
-    def _download(self, url: httpx.URL) -> tuple[str, str, bytes]:
+    def download(self, url: str, types: Sequence[str] = ()) -> tuple[str, str, bytes]:
+        """The last address, the content type and the body. With `types`, any other is refused unread."""
+        try:
+            return self._download(httpx.URL(url), types)
+        except _FAILURES as error:
+            raise OutageError(f"The page could not be fetched ({type(error).__name__}).") from None
+
+    def _download(self, url: httpx.URL, types: Sequence[str]) -> tuple[str, str, bytes]:
         deadline = time.monotonic() + self.timeout_seconds
         # httpcore, unlike httpx, lets us make the connection, and knows no proxy that would bypass the check.
         with httpcore.ConnectionPool(tls_context(), network_backend=_Checked(self, deadline)) as pool:
@@ -89,7 +93,7 @@ class PageReader:
                 target = httpcore.URL(
                     scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path
                 )
-                with pool.stream("GET", target, headers=self._headers(url)) as response:
+                with pool.stream("GET", target, headers=self._headers(url, types)) as response:
                     headers = httpx.Headers(response.headers)
                     if response.status in (301, 302, 303, 307, 308) and "Location" in headers:
                         url = url.join(headers["Location"])
@@ -97,7 +101,7 @@ class PageReader:
                     if response.status != 200:
                         raise OutageError(f"The page answered HTTP {response.status}.")
                     content_type = headers.get("Content-Type", "").lower()
-                    if content_type.partition(";")[0].strip() not in (*_HTML, "text/plain"):
+                    if types and content_type.partition(";")[0].strip() not in (*types, ""):
                         raise OutageError("The page is neither HTML nor text.")
                     encoding = headers.get("Content-Encoding", "")
                     data = read_body(
@@ -106,11 +110,11 @@ class PageReader:
                     return str(url), content_type, data
         raise OutageError("The page redirects too often.")
 
-    def _headers(self, url: httpx.URL) -> list[tuple[bytes, bytes]]:
+    def _headers(self, url: httpx.URL, types: Sequence[str]) -> list[tuple[bytes, bytes]]:
         return [
             (b"Host", url.netloc),
             (b"User-Agent", self.user_agent.encode()),
-            (b"Accept", b"text/html, application/xhtml+xml, text/plain"),
+            (b"Accept", ", ".join(types or ["*/*"]).encode()),
             (b"Accept-Encoding", ACCEPTED_ENCODING.encode()),
         ]
 

@@ -69,7 +69,9 @@ class ReplyWriter:
             link = self.tx_url(settlement.tx_hash) if self.links else None
             when = f"{settlement.settled_at:%Y-%m-%d}, round {settlement.round}"
             yield f"Settled on {when}. Transaction: {link or settlement.tx_hash}"
-        if self.links and (page := self.page_url(outcome.claim.query_hash)):
+        # The page of a verdict that rests on the operator's own files is not public.
+        is_public = outcome.record is None or outcome.record.evidence.is_from_the_web
+        if self.links and is_public and (page := self.page_url(outcome.claim.query_hash)):
             yield f"Evidence and ballots: {page}"
 
     def _source(self, passage: Passage) -> str:

@@ -32,6 +32,7 @@ class Reader(StrEnum):
     SCORES = "scores"
     JUDGES = "judges"
     BELIEFS = "beliefs"
+    LISTING = "listing"
 
 
 @contextmanager

@@ -22,7 +22,6 @@ from oracle.ledger.database import Ledger
 from oracle.ledger.listing import (
     catch_up,
     first_id_at,
-    is_from_the_web,
     listing,
     private_claims,
     standing_rounds,
@@ -168,7 +167,7 @@ class Catalog:
             record = _record(connection, record_hash)
             if record is None or self.sees_all:
                 return record
-            if private_claims(connection, [record.query_hash]) or not is_from_the_web(record):
+            if private_claims(connection, [record.query_hash]) or not record.evidence.is_from_the_web:
                 return None
             ours = {"query_hash": record.query_hash, "record_hash": record_hash}
             scopes = sa.union(*(sa.select(table.c.scope).filter_by(**ours) for table in (votes, settlements)))

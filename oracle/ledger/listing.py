@@ -4,7 +4,7 @@ import datetime
 import logging
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from typing import Any, cast
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -20,7 +20,6 @@ from oracle.ledger.verdicts import records, settlements
 
 log = logging.getLogger(__name__)
 
-_READER = cast(Reader, "listing")
 _IDS_A_SECOND = 1_000_000
 
 # Ids rise with `settled_at`, so the full-text index gives the newest matches without sorting them all.
@@ -39,7 +38,7 @@ listing = sa.Table(
 
 
 def catch_up(ledger: Ledger) -> None:
-    drain(ledger, _READER, _list_claims)
+    drain(ledger, Reader.LISTING, _list_claims)
 
 
 def first_id_at(moment: datetime.datetime) -> int:
@@ -58,13 +57,6 @@ def private_claims(connection: sa.Connection, query_hashes: Iterable[str]) -> se
         records.c.query_hash.in_(query_hashes), ~records.c.is_public
     )
     return set(connection.scalars(query))
-
-
-def is_from_the_web(record: Record) -> bool:
-    """With no passage to tell by, a claim that was only looked for in the user's files is not."""
-    if passages := record.evidence.passages:
-        return all(passage.is_public for passage in passages)
-    return any(search.provider != "folder" for search in record.evidence.searches)
 
 
 def _list_claims(connection: sa.Connection, query_hashes: list[str]) -> None:
@@ -86,7 +78,9 @@ def _list_claims(connection: sa.Connection, query_hashes: list[str]) -> None:
         except InputError as error:
             log.warning("The claim %s is left out of the list. %s", query_hash, error)
             continue
-        is_public = query_hash not in private and all(map(is_from_the_web, filter(None, ours)))
+        is_public = query_hash not in private and all(
+            record.evidence.is_from_the_web for record in ours if record
+        )
         row_id, text = _add(connection, standing[-1], ours[-1], is_public)
         texts[row_id] = text
     if texts:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
 
@@ -18,22 +17,12 @@ from oracle.ledger import Ledger
 from oracle.ledger.verdicts import Verdicts, record_path
 from oracle.pipeline import Pipeline, judge_claim
 from oracle.wiring.chain import read_chain
-from oracle.wiring.evidence import build_researcher
 from oracle.wiring.ledger import ledger_if_any
 from oracle.wiring.pipeline import build_rules
 
 
-def for_polls(
-    pipeline: Pipeline, settings: Settings, env: Environment, ledger: Ledger, *, offline: bool = False
-) -> Pipeline:
-    """The pipeline with a researcher that passes over the cache, as a vote in a poll needs."""
-    uncached = build_researcher(settings, env, offline=offline, ledger=ledger, fresh=True)
-    return replace(pipeline, uncached=uncached)
-
-
 def build_request_service(
     settings: Settings,
-    env: Environment,
     ledger: Ledger,
     chain: ChainClient,
     pipeline: Pipeline,
@@ -41,7 +30,7 @@ def build_request_service(
 ) -> RequestService:
     return RequestService(
         chain,
-        pipeline if pipeline.uncached else for_polls(pipeline, settings, env, ledger),
+        pipeline,
         Verdicts(ledger),
         ensure_budget=ensure_budget,
         min_fee_wei=int(Decimal(str(settings.chain.min_request_fee_eth)) * 10**18),

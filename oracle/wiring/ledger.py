@@ -5,7 +5,11 @@ from contextlib import closing, contextmanager
 
 from oracle.config.environment import Environment
 from oracle.config.settings import Settings
+from oracle.core.claim import Claim
+from oracle.core.job import Outcome, settled_verdict
+from oracle.core.settlement import Settlement
 from oracle.ledger.database import SQLITE_FILE, Ledger
+from oracle.ledger.verdicts import Verdicts
 
 
 def open_ledger(settings: Settings, env: Environment) -> Ledger:
@@ -20,3 +24,18 @@ def ledger_if_any(settings: Settings, env: Environment) -> Iterator[Ledger | Non
         return
     with closing(open_ledger(settings, env)) as ledger:
         yield ledger
+
+
+def with_own_record(
+    settings: Settings, env: Environment, scope: str, settlement: Settlement, text: str | None
+) -> tuple[Outcome, str | None]:
+    """A round with what this machine's ledger knows of it, and the claim's text if anyone gave it."""
+    record = path = None
+    with ledger_if_any(settings, env) as ledger:
+        if ledger:
+            verdicts = Verdicts(ledger)
+            text = text or verdicts.claim_text(settlement.query_hash)
+            record = verdicts.record_behind(scope, settlement)
+            path = verdicts.path_of(record) if record else None
+    verdict = settled_verdict(settlement, record)
+    return Outcome(Claim(text or settlement.query_hash), verdict, record, path, settlement, reused=True), text

@@ -22,7 +22,8 @@ from oracle.ledger import Ledger
 from oracle.ledger.marks import Marks
 from oracle.ledger.search_cache import SearchCache
 from oracle.notify.telegram import Telegram
-from oracle.wiring.committee import build_request_service, for_polls
+from oracle.pipeline import Pipeline
+from oracle.wiring.committee import build_request_service
 from oracle.wiring.judges import build_extractor
 from oracle.wiring.pipeline import build_pipeline
 from oracle.worker.parts import Duty, Parts, Policy
@@ -32,12 +33,23 @@ REPLIES_FILE = "replies.jsonl"
 
 
 def build_parts(
-    settings: Settings, env: Environment, ledger: Ledger, chain: ChainClient | None, resources: ExitStack
+    settings: Settings,
+    env: Environment,
+    ledger: Ledger,
+    chain: ChainClient | None,
+    resources: ExitStack,
+    *,
+    pipeline: Pipeline | None = None,
+    feed: Feed | None = None,
 ) -> Parts:
-    """With no `chain`, the parts of a dry run. Connections close with `resources`."""
-    feed = build_feed(settings.feed, env, ledger, resources) if settings.feed else None
+    """With no `chain`, the parts of a dry run. Connections close with `resources`.
+
+    `pipeline` and `feed` stand in for the config's.
+    """
+    if feed is None and settings.feed:
+        feed = build_feed(settings.feed, env, ledger, resources)
     telegram = build_telegram(settings.telegram, env, resources) if settings.telegram and chain else None
-    pipeline = build_pipeline(settings, env, ledger, chain)
+    pipeline = pipeline or build_pipeline(settings, env, ledger, chain)
     hosted = any(judge.host for judge in pipeline.panel.judges)
     links = settings.feed.links if settings.feed else True
     parts = Parts(
@@ -53,10 +65,9 @@ def build_parts(
     )
     if chain is None:
         return parts
-    pipeline = for_polls(pipeline, settings, env, ledger)
     ensure_budget = partial(ensure_tokens, parts) if hosted else lambda: None
-    service = build_request_service(settings, env, ledger, chain, pipeline, ensure_budget)
-    return replace(parts, pipeline=pipeline, duties=[Duty(settings.chain.poll, service.serve)])
+    service = build_request_service(settings, ledger, chain, pipeline, ensure_budget)
+    return replace(parts, duties=[Duty(settings.chain.poll, service.serve)])
 
 
 def build_feed(feed: FeedSettings, env: Environment, ledger: Ledger, resources: ExitStack) -> Feed:

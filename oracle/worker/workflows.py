@@ -11,6 +11,9 @@ from collections.abc import Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING, Any, cast
 
+# DBOS loads this on a turn's thread, and a query on another thread fails while it is half loaded.
+import sqlalchemy.orm  # noqa: F401
+
 from oracle.ledger import Ledger
 from oracle.ledger.schema import now
 from oracle.worker.steps import Ending, Step

@@ -12,7 +12,7 @@ from oracle.config.settings import read_settings
 from oracle.ledger import Ledger
 from oracle.ledger.verdicts import Verdicts
 from oracle.wiring.chain import deploy_contracts, open_chain
-from oracle.wiring.committee import build_request_service, for_polls
+from oracle.wiring.committee import build_request_service
 from oracle.wiring.pipeline import build_pipeline
 from tests.fakes.anvil import KEYS, Anvil
 from tests.fakes.models import FakeOpenAI
@@ -69,7 +69,7 @@ class Member:
     @cached_property
     def pipeline(self):
         parts = (self.settings, self.env, self.ledger)
-        return for_polls(build_pipeline(*parts, self.chain), *parts)
+        return build_pipeline(*parts, self.chain)
 
     @property
     def claims_judged(self):
@@ -80,9 +80,7 @@ class Member:
         return Verdicts(self.ledger).open_polls(self.chain.scope)
 
     def service(self, **options):
-        return build_request_service(
-            self.settings, self.env, self.ledger, self.chain, self.pipeline, **options
-        )
+        return build_request_service(self.settings, self.ledger, self.chain, self.pipeline, **options)
 
     def serve(self):
         served = self.service().serve()

@@ -66,3 +66,9 @@ def test_a_text_with_one_word_changed_is_near_and_another_text_is_not():
     earlier = ["“Is it raining?” asks a question, and states nothing that sources could confirm."]
     assert is_near(earlier[0].replace("raining", "snowing"), earlier)
     assert not is_near("“Saturn is lovely” is a matter of opinion, which no evidence could settle.", earlier)
+
+
+def test_a_reply_links_to_no_page_that_strangers_cannot_open():
+    private = samples.record(passages=[replace(samples.PASSAGE, url="file:///notes.txt")])
+    assert "oracle.example" in WRITER.verdict(settled(samples.record()), POST)
+    assert "oracle.example" not in WRITER.verdict(settled(private), POST)
