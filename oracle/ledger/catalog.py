@@ -133,7 +133,7 @@ class Catalog:
 
     def entries(self, query_hashes: Collection[str]) -> dict[str, Entry]:
         """Those of these claims that are settled, and that this reader may see."""
-        names, found = list(query_hashes), {}
+        names, found = list(query_hashes), dict[str, Entry]()
         with self._reading() as connection:
             query = self._entries(connection)
             for start in range(0, len(names), _HASHES_A_QUERY):
@@ -184,7 +184,7 @@ class Catalog:
             rows = connection.execute(query.order_by(assertions.c.asserted_at).limit(limit))
             return [Assertion(*row) for row in rows]
 
-    def _entries(self, connection: sa.Connection) -> sa.Select[Any]:
+    def _entries(self, connection: sa.Connection) -> sa.Select[*tuple[Any, ...]]:
         query = sa.select(*(listing.c[field.name] for field in fields(Entry)))
         if self.sees_all:
             return query

@@ -38,7 +38,10 @@ class Marks:
 
     def time(self, name: str) -> datetime.datetime | None:
         with self._ledger.read() as connection:
-            return connection.scalar(sa.select(marks.c.at).where(marks.c.name == name))
+            at: datetime.datetime | None = connection.scalar(
+                sa.select(marks.c.at).where(marks.c.name == name)
+            )
+        return at
 
     def count(self, name: str) -> int:
         with self._ledger.read() as connection:

@@ -145,7 +145,7 @@ class Queue:
 
     def states(self, keys: Sequence[str]) -> dict[str, State]:
         """The state of each key that is known."""
-        found = {}
+        found: dict[str, State] = {}
         with self._ledger.read() as connection:
             for start in range(0, len(keys), 500):
                 query = sa.select(items.c.key, items.c.state).where(

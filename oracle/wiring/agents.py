@@ -51,7 +51,7 @@ def _hosts_chosen_by_files(settings: Settings, env: Environment) -> list[str]:
     variables = ("VOUCH_API_URL", *SDK_URL_VARIABLES.values())
     addresses = [
         settings.ledger.url,
-        vouch and vouch.base_url,
+        vouch.base_url if vouch else None,
         *(judge.base_url for judge in settings.judges),
         *(search.base_url for search in settings.search),
         *(env.get(name) for name in variables if name not in os.environ),

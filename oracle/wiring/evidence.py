@@ -24,9 +24,8 @@ from oracle.net import USER_AGENT
 if TYPE_CHECKING:
     from oracle.ledger import Ledger
 
-_SERVICES: dict[str, type[SearchService]] = {
-    service.name: service for service in (Wikipedia, Brave, Tavily, FactCheck, Searxng)
-}
+_KINDS: tuple[type[SearchService], ...] = (Wikipedia, Brave, Tavily, FactCheck, Searxng)
+_SERVICES = {service.name: service for service in _KINDS}
 
 
 def build_researcher(
