@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import HealthCheck, settings
 
+import oracle.chain  # noqa: F401  (keeps the recursion limit safe, whichever test loads web3 first)
 from tests.support import json_lines
 
 settings.register_profile(

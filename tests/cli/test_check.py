@@ -9,6 +9,7 @@ from eth_utils import keccak
 
 from tests.fakes.models import HANG, Status, vote
 from tests.fakes.search import FakeSearxng, Hit
+from tests.fakes.server import Response
 from tests.samples import CLAIM, SENTENCE
 from tests.support import VERIFYME, json_lines, run_verifyme
 
@@ -175,3 +176,11 @@ def test_a_process_killed_while_judging_blocks_no_later_one(verifyme, panel):
     panel.openai.script = [lambda _: process.kill() or HANG, vote()]
     assert process.wait() == -9
     assert verifyme(*CHECK, "--json").json()[0]["settlement"]["round"] == 1
+
+
+def test_a_reply_nested_without_end_fails_its_ballot_and_not_the_process(panel):
+    panel.openai.script = '{"a":' * 100_000
+    panel.gemini.script = Response('{"a":' * 100_000, headers={"Content-Type": "application/json"})
+    result = run_verifyme(*CHECK, "--json")
+    assert result.returncode in (0, 75), result.stderr
+    assert [ballot["answer"] for ballot in json_lines(result.stdout)[0]["ballots"]] == [None, None, "TRUE"]

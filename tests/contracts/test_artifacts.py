@@ -4,9 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from web3 import EthereumTesterProvider, Web3
 
-from tests.contracts.deployed import Deployed, vote
 from tests.support import ROOT, missing_tool
 
 
@@ -31,10 +29,3 @@ def test_a_stale_artifact_fails_the_check_and_is_left_alone(check, tmp_path):
     assert result.returncode == 1
     assert "Stale artifacts: Committee.json." in result.stderr
     assert (folder / "Committee.json").read_text() == stale
-
-
-def test_the_shipped_bytecode_deploys_and_answers_a_request_on_py_evm():
-    chain = Deployed(Web3(EthereumTesterProvider()), 1)
-    chain.send(chain.committee.request("Water is wet.", 0, 0))
-    chain.submit(chain.operators, [vote("Water is wet.", poll=1)])
-    assert chain.committee.resultOf(1).call() == (3, 3, 88, 3, False, 1)

@@ -168,7 +168,7 @@ def test_a_pdf_is_refused_only_if_it_needs_a_password(tmp_path):
         ("a.txt", " \n", "empty"),
         ("a.pdf", "", "empty"),
         ("a.html", "<script>load()</script>", "empty"),
-        ("a.html", f'<p style="color:{"(" * 5000}">Text', "too intricate"),
+        ("a.html", f'<p style="color:{"(" * 20_000}">Text', "too intricate"),
         ("a.pdf", pdf_of(""), "scan"),
         ("a.pdf", pdf_of(FACT)[:300], "damaged"),
         ("a.txt", "word " * 2**18, "over the limit"),
