@@ -8,15 +8,13 @@ from pathlib import Path
 
 from oracle.claimfiles import ClaimRow, read_claim_file
 from oracle.claimfiles.results import Result, check_destination, result_of, write_results
-from oracle.cli.checking import Checker, Choices, failures
+from oracle.cli.checking import MAX_OUTAGES_IN_A_ROW, Checker, Choices, failures
 from oracle.cli.output import emit, note, progress
 from oracle.cli.verdicts import outcome_json, print_headline
 from oracle.core.errors import InputError, OutageError
 from oracle.core.evidence import Passage
 from oracle.core.job import Job
 from oracle.ledger.batches import current_pass, finish_pass
-
-MAX_OUTAGES_IN_A_ROW = 10
 
 
 def check_file(path: Path, out: Path | None, given: tuple[Passage, ...] | None, choices: Choices) -> int:

@@ -17,6 +17,9 @@ from oracle.evidence.documents import read_documents
 from oracle.wiring.ledger import open_ledger
 from oracle.wiring.pipeline import build_pipeline
 
+# After so many, a file's other rows are left for the next run.
+MAX_OUTAGES_IN_A_ROW = 10
+
 
 @dataclass(frozen=True, slots=True)
 class Choices:
@@ -81,8 +84,8 @@ class Checker:
         return unsettled_code(outcome.request) if outcome.is_outage or outcome.pending else 0
 
     def _name_recipients(self, *, searches: bool) -> None:
-        judges = _hosts(self.pipeline.panel.judges)
-        providers = _hosts(self.pipeline.researcher.providers if searches else ())
+        judges = recipients(self.pipeline.panel.judges)
+        providers = recipients(self.pipeline.researcher.providers if searches else ())
         if providers:
             note(f"Searches for the claim go to {providers}.")
         if judges:
@@ -95,14 +98,8 @@ class Checker:
 
 def failures(outcome: Outcome) -> list[str]:
     """What was down while this claim was judged, each with its fix."""
-    if outcome.record is None or outcome.reused:
-        return []
-    judges = [f"{ballot.judge}: {ballot.error}" for ballot in outcome.record.ballots if ballot.down]
-    searches = [
-        f"{search.provider}: {search.error}" for search in outcome.record.evidence.searches if search.error
-    ]
-    return list(dict.fromkeys(judges + searches))
+    return outcome.record.failures if outcome.record and not outcome.reused else []
 
 
-def _hosts(parties: Iterable[Party]) -> str:
+def recipients(parties: Iterable[Party]) -> str:
     return ", ".join(dict.fromkeys(f"{party.name} at {party.host}" for party in parties if party.host))

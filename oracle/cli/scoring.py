@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from oracle import __version__
+from oracle.cli.checking import MAX_OUTAGES_IN_A_ROW, recipients
 from oracle.cli.output import emit, note, progress, say
 from oracle.config.settings import load_config
 from oracle.core.consensus import Reason, Rules
 from oracle.core.errors import InputError, OutageError
 from oracle.core.ports import Party, Researcher
-from oracle.core.record import Record
 from oracle.evaluation.cases import Case, pooled_passages, read_cases
 from oracle.evaluation.metrics import Scores, summarise
 from oracle.evaluation.report import render_report
@@ -25,8 +25,6 @@ from oracle.pipeline import judge_claim
 from oracle.wiring.evidence import build_researcher
 from oracle.wiring.judges import build_panel
 from oracle.wiring.pipeline import build_rules
-
-MAX_OUTAGES_IN_A_ROW = 10
 
 
 def score_file(
@@ -78,8 +76,8 @@ def read_labelled(path: Path) -> tuple[list[Case], int]:
 
 
 def name_recipients(parties: Sequence[Party]) -> None:
-    if hosts := dict.fromkeys(f"{party.name} at {party.host}" for party in parties if party.host):
-        note(f"The claims go to {', '.join(hosts)}.")
+    if hosts := recipients(parties):
+        note(f"The claims go to {hosts}.")
 
 
 def print_table(table: Table) -> None:
@@ -131,7 +129,7 @@ class _Run:
                 started = time.monotonic()
                 evidence = case.evidence(self.researcher, search=self.search)
                 record = judge_claim(case.claim, evidence, self.panel, self.rules)
-                for failure in sorted(_failures(record) - warned):
+                for failure in sorted(set(record.failures) - warned):
                     warned.add(failure)
                     note(failure, "yellow")
                 outages_in_a_row = outages_in_a_row + 1 if record.verdict.reason is Reason.OUTAGE else 0
@@ -141,8 +139,3 @@ class _Run:
                     seconds = time.monotonic() - started
                     self.journal.add(key, trial_of(case, record, seconds, self.panel.cost_usd))
                 advance()
-
-
-def _failures(record: Record) -> set[str]:
-    judges = {f"{ballot.judge}: {ballot.error}" for ballot in record.ballots if ballot.down}
-    return judges | {f"{found.provider}: {found.error}" for found in record.evidence.searches if found.error}

@@ -56,6 +56,13 @@ class Record:
         return next((ballot.explanation for ballot in self.majority if ballot.explanation), "")
 
     @property
+    def failures(self) -> list[str]:
+        """The judges and searches that were down, each once, with its error."""
+        judges = [f"{ballot.judge}: {ballot.error}" for ballot in self.ballots if ballot.down]
+        searches = [f"{search.provider}: {search.error}" for search in self.evidence.searches if search.error]
+        return list(dict.fromkeys(judges + searches))
+
+    @property
     def citations(self) -> list[tuple[Quote, Passage]]:
         """The majority's real quotes with their passages, each once."""
         quotes = dict.fromkeys(quote for ballot in self.majority for quote in ballot.quotes)
