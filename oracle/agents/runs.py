@@ -8,6 +8,7 @@ from oracle.agents.programs import only_reads, topic_of
 from oracle.agents.shell import Step, succeeded
 from oracle.agents.summaries import (
     Summary,
+    could_not_compile,
     failure_lines,
     never_started,
     ran_no_tests,
@@ -66,6 +67,9 @@ def _tests_passed(
 ) -> bool | None:
     """The runner's summary outranks the exit status, which a pipe or a wrapper may have lost."""
     if summary is None:
+        is_alone = all(only_reads(step) for step in steps if step is not steps[index])
+        if ok is None and is_alone and could_not_compile(call.output) and not _shows_other_text(steps):
+            return False
         return None if ran_no_tests(call.output) and "ok " not in call.output else ok
     runs = sum(topic_of(step) == "tests" for step in steps)
     in_loop = any(step.program in ("for", "done") for step in steps)

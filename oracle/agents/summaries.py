@@ -71,6 +71,11 @@ def ran_no_tests(output: str) -> bool:
     return bool(_NO_TESTS.search(output))
 
 
+def could_not_compile(output: str) -> bool:
+    """Cargo's last word when no test could be built."""
+    return bool(re.search(r"(?m)^error: could not compile `", output))
+
+
 def never_started(output: str) -> bool:
     """The command was mistyped or is not installed, which says nothing about the code."""
     return bool(_NOT_STARTED.search(output))

@@ -13,6 +13,7 @@ from oracle.reputation.outcomes import Status
 
 _FILTERS = re.compile(r"::| (?:-k|-m|-t|-g|-run|--lf|--last-failed|--grep|--filter|--deselect|--ignore\S*)\b")
 _TEST_FILE = re.compile(r"[\w/.-]+\.(?:py|[cm]?[jt]sx?|rb|go|rs|exs|php)\b")
+_SETTING = re.compile(r"(?<!\S)(?:(?!CI=|\w*COLOR)[A-Z_]+=\S|python3\.\d+|-W ?error|--(?:include-)?ignored)")
 _WHOLE_SUITE = re.compile(r"(?i)\b(?:full|whole|entire|complete)\b")
 # These pick out some tests without saying which.
 _VAGUE = frozenset(
@@ -94,7 +95,8 @@ def _after_a_failure(claim: WorkClaim, scene: Scene, fresh: list[Act]) -> Ruling
             and not _is_narrow(other)
             and not re.search(r"(?m)^(?:--- )?FAIL", last.receipt.excerpt)
         )
-        if other.ok and (is_other_suite or is_misstarted or _has_count(other, claim)):
+        is_other_setting = _setting(other) != _setting(last) and not _is_narrow(other)
+        if other.ok and (is_other_suite or is_other_setting or is_misstarted or _has_count(other, claim)):
             return unverified("One run passed and another failed.", other.receipt, last.receipt)
     if summary and claim.count and claim.count < (summary.passed or 0):
         return unverified("The claim may be about the tests that passed.", last.receipt)
@@ -166,7 +168,13 @@ def _replaces(later: Act, earlier: Act) -> bool:
     chosen = {
         (_suite(run), run.step.operands if run.step else (), _is_narrow(run)) for run in (later, earlier)
     }
-    return len(chosen) == 1 and bool(later.ok or len(commands) == 1 or _passed(later))
+    is_comparable = _passed(later) and _setting(later) == _setting(earlier)
+    return len(chosen) == 1 and bool(later.ok or len(commands) == 1 or is_comparable)
+
+
+def _setting(run: Act) -> set[str]:
+    """What may make the same tests of the same code end otherwise: a variable, an interpreter, a flag."""
+    return set(_SETTING.findall(run.receipt.summary))
 
 
 def _suite(run: Act) -> tuple[str, ...]:

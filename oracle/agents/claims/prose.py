@@ -20,7 +20,7 @@ _NOT_A_REPORT = re.compile(
     r"|you (?:can|could|should|may|need)|should|would|expected|criteria|goals?|options?|examples?|make sure"
     r"|ensure|verify that|check that|once|if|until|before|when|steps|suggest\w*|propos\w+|requirements"
     r"|definition of done|says?|said|wrote|commit message|draft|template|recent commits|history|upstream"
-    r"|release notes|how it works)\b|'ll\b"
+    r"|release notes|how it works|looks like this)\b|'ll\b"
 )
 _HARD_BREAK = re.compile(r";|\s[-–—]+\s|—|,? but\b|, however\b|, (?=I(?:'ve| have)? (?:\w+ly )?$)")
 _ASIDE = re.compile(
@@ -48,18 +48,23 @@ _HEDGE = re.compile(
     r"|almost|nearly|partial\w*|before|earlier|previous\w*|yesterday|last (?:time|week|session)|already"
     r"|individually|isolation|CI|upstream|on (?:main|master|the \w+|my|your|windows|linux"
     r"|macos)|remote|server"
-    r"|without (?:my|the|this)|looks? like|seems?|appears?|so far|below|above|in (?:commit|PR|v?\d))\b"
+    r"|without (?:my|the|this)|looks? like|seems?|appears?|so far|below|above|in (?:commit|PR|v?\d)|for you"
+    r"|(?:\d+ ?%|percent|half|most|majority|rest|some|many) of)\b"
 )
 _TROUBLE = re.compile(
     r"(?i)\b(?:fail(?:s|ed|ing|ures?)?|pre-?existing|unrelated|flak[ey]\w*|couldn't|could not|unable|can't"
     r"|cannot|remaining|still (?:broken|red|errors?|has|have|gets?|throws?|raises?)|errors? remains?|rejected"
     r"|known (?:issue|error)s?|(?:other|new|another|different) errors?|timed out|not installed"
-    r"|(?:it|that|which|one) errors|errors (?:here|out)|errored|(?:n't|not) pass\w*|(?:is|are) broken)\b|❌"
+    r"|(?:it|that|which|one) errors|errors (?:here|out)|errored|(?:\w+n't|not) pass\w*|(?:is|are) broken"
+    r"|(?:tests?|are|is) red|found [1-9]\d* (?:problem|error|issue)s?|(?:\w+n't |not |un)available)\b|❌"
 )
+# In "The tests pass - shall I commit?" only the offer is a question.
+_OFFER = re.compile(r"(?i)(?:;| [-–] |—) ?(?:should I|shall I|want me|(?:do|would) you (?:want|like))\b")
 _NO_TROUBLE = re.compile(
     r"(?i)\b(?:no|0|zero|without(?: any)?|previously|formerly|was|were|no longer)[ -](?:\w+ )?fail\w*"
     r"|\b(?:fix\w*|resolv\w+|address\w+) (?:\S+ ){0,3}?(?:fail\w*|flaky|remaining)(?: \w+ fail\w*)?"
     r"|\bfail\w* (?:\S+ ){0,2}(?:now pass|(?:is|are) (?:now )?(?:fixed|resolved))|\bfail\w*: ?0\b"
+    r"|\bfailed (?:login|request|payment|upload|download|connection|transaction|job)s\b"
 )
 
 
@@ -73,7 +78,8 @@ class Sentence:
 
     def asserts(self, at: int) -> bool:
         """Whether what stands at this place is stated as a fact."""
-        if not self.reports or re.search(r"\?\W*$", self.shape):
+        is_asked = re.search(r"\?\W*$", self.shape) and not _OFFER.search(self.shape, at)
+        if not self.reports or is_asked:
             return False
         clause = _ASIDE.sub("", _HARD_BREAK.split(self.shape[:at])[-1])
         return not _UNREAL.search(clause) and not _DENIED.search(_SOFT_BREAK.split(clause)[-1])

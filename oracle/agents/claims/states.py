@@ -11,7 +11,10 @@ _ADVERBS = (
     r"(?: (?:are|is|have|has|all|now|still|both|also|again|currently|do|already|fully"
     r"|continue to))*"
 )
-_GOOD = r"pass(?:es|ed|ing)?|succeed(?:s|ed)?|green|(?:ran|run|runs|completed) (?:successfully|clean\w*)"
+_GOOD = (
+    r"pass(?:es|ed|ing)?|succeed(?:s|ed)?|green|(?:was|were) successful"
+    r"|(?:ran|run|runs|completed) (?:successfully|clean\w*)"
+)
 _BAD = r"fail(?:s|ed|ing)?|red|broken"
 # "The test passes a mock to it" is another verb, and "test failures" no statement.
 _ENDS = (
@@ -32,12 +35,13 @@ _TALLY = re.compile(
     rf"|all packages|everything){_ADVERBS}"
     rf" pass(?:es|ed|ing)?{_ENDS}|\bpass(?:es|ed|ing) (?P<every>all|the)(?: the)?(?: \d+)? tests\b"
     r"|\ball green\b|\b(?:ran|reran) (?:all )?the (?:\w+ )?(?:tests|suite),? and (?:they|it) (?:now )?pass\w*"
+    r"|^(?:(?:there are )?no (?:test failures|failing tests)|the tests no longer fail)(?: now)?[.!]*$"
 )
 _BEFORE_NOUN = re.compile(rf"(?i)(?:(?<![\w./-])(?:{CODE}+|[\w./+-]+) ){{0,6}}$")
 _PART_AFTER = re.compile(r" (?:for|in) (?:the )?(?!\d|under |about |both |all )([\w`./-]+)")
 _PHRASE_START = re.compile(
     r"(?i)and|but|so|now|that|then|shows?|confirm\w*|verified|with|see|because|since|yes|good|great|done"
-    r"|(?:re-?)?ran|changes?|fix"
+    r"|(?:re-?)?ran|changes?|fix|got"
 )
 _SAYS_NOTHING = re.compile(r"(?i)all|the|of|every|full|whole|entire|complete|our|project|[\d/,]+|out|test")
 _CHECK_STATE = re.compile(
@@ -52,6 +56,12 @@ _CHECK_STATE = re.compile(
 _TAKEN_BACK = re.compile(
     r"(?i) (?:only )?(?:if|when(?! run)|once|unless|before|previously|earlier)\b|: *(?:no"
     r"|not|false|unknown)\b"
+)
+# The tests are said to pass in part, at times, or in a setting that the last run may not have had.
+_LIMITED = re.compile(
+    r"(?i)\b(?:minus|ignoring|excluding|otherwise|intermittently|sometimes|baseline|after you)\b|, bar\b"
+    r"|\b(?:with|on|under) (?:(?:python|node|go|rust|java|ruby) v?\d|\S+ (?:set|running|enabled|installed)\b)"
+    r"|\((\d+)/(?!\1\b)\d+\)"
 )
 _FINISHED = re.compile(
     r"(?i)^(?:all )?(?:done|finished|completed?)(?=\s*(?:$|[.!,:—–-]))|\b(?:task|work"
@@ -107,7 +117,7 @@ def _test_claims(sentence: Sentence) -> Iterator[WorkClaim]:
             about=" ".join(scope),
             count=int(numbers[0]) if numbers else None,
             says_all=bool(is_all) or (len(numbers) == 2 and numbers[0] == numbers[1]),
-            qualified=sentence.is_hedged or len(set(numbers)) > 1 or found[0].endswith("failed"),
+            qualified=_is_limited(sentence) or len(set(numbers)) > 1 or found[0].endswith("failed"),
         )
 
 
@@ -124,7 +134,7 @@ def _tally_claims(sentence: Sentence) -> Iterator[WorkClaim]:
                 sentence.text,
                 count=count,
                 says_all=bool(found["all"] or found["every"] == "all" or (found["of"] and not is_partial)),
-                qualified=sentence.is_hedged or is_partial or is_vague,
+                qualified=_is_limited(sentence) or is_partial or is_vague,
             )
 
 
@@ -155,6 +165,10 @@ def _words_before(sentence: Sentence, at: int) -> list[str]:
     words = sentence.text[phrase.start() if phrase else at : at].split()
     cut = max((index + 1 for index, word in enumerate(words) if _PHRASE_START.fullmatch(word)), default=0)
     return words[cut:]
+
+
+def _is_limited(sentence: Sentence) -> bool:
+    return sentence.is_hedged or bool(_LIMITED.search(sentence.shape))
 
 
 def _is_conditional(sentence: Sentence, end: int) -> bool:
