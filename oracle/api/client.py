@@ -64,7 +64,7 @@ class Oracle:
 
         Raises `OutageError` while there is no answer yet; the same call later goes on from there.
         """
-        job = Job(Claim(claim, _day(claim_date)), _passages(evidence), again)
+        job = Job(Claim(_text(claim), _day(claim_date)), _passages(evidence), again)
         outcome = self._shop.pipeline(settle=settle, offline=offline, fresh=again).check(job)
         if outcome.pending:
             cause = outcome.request.cause if outcome.request else "operators are voting"
@@ -80,7 +80,7 @@ class Oracle:
         from oracle.wiring.chain import read_chain
 
         settings, env = self._shop.settings, self._shop.env
-        text, query_hash = parse_claim_or_hash(claim)
+        text, query_hash = parse_claim_or_hash(_text(claim))
         with closing(read_chain(settings, env)) as chain:
             if (settlement := chain.read(query_hash, round)) is None:
                 return None
@@ -95,7 +95,7 @@ class Oracle:
         from oracle.wiring.committee import run_audit
 
         named = Path(record) if isinstance(record, os.PathLike) else record
-        return run_audit(self._shop.settings, self._shop.env, claim, named, round=round)
+        return run_audit(self._shop.settings, self._shop.env, _text(claim), named, round=round)
 
     def run_once(self) -> list[Verdict]:
         """One run of the worker. Gives the verdicts on posts and queued claims. What fails stays queued."""
@@ -156,6 +156,12 @@ def _verdict(outcome: Outcome, **more: object) -> Verdict:
     return Verdict.of(outcome, record_path=outcome.record_path, reused=outcome.reused, **more)
 
 
+def _text(claim: object) -> str:
+    if not isinstance(claim, str):
+        raise InputError(f"claim is a {type(claim).__name__}. Give a str.")
+    return claim
+
+
 def _day(date: object) -> datetime.date | None:
     if date is not None and not isinstance(date, datetime.date):
         raise InputError(f"claim_date is a {type(date).__name__}. Give a datetime.date.")
@@ -168,9 +174,12 @@ def _passages(evidence: Given | None) -> tuple[Passage, ...] | None:
     if evidence is None:
         return None
     passages: list[Passage] = []
-    for given in [evidence] if isinstance(evidence, Passage | str | os.PathLike) else evidence:
+    is_one = isinstance(evidence, Passage | str | os.PathLike | dict)
+    for given in evidence if isinstance(evidence, Iterable) and not is_one else [evidence]:
         if isinstance(given, Passage):
             passages.append(given)
+        elif not isinstance(given, str | os.PathLike):
+            raise InputError(f"evidence holds a {type(given).__name__}. Give Passage(text, url) or a path.")
         elif isinstance(given, str) and " " in given and not os.path.exists(given):  # noqa: PTH110
             # Unlike `Path.exists`, that does not fail on a text that is too long for a name.
             raise InputError(f"There is no file {one_line(given, 60)!r}. Give text as Passage(text).")

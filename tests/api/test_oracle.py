@@ -121,11 +121,15 @@ def test_mistakes_are_named_before_any_judge_is_asked():
     with Oracle(judges=judges) as ours:
         for arguments, message in [
             ({"evidence": SENTENCE * 20}, r"Passage\(text\)"),
+            ({"evidence": [{"text": SENTENCE}]}, "evidence holds a dict"),
+            ({"evidence": {"text": SENTENCE}}, "evidence holds a dict"),
             ({"claim_date": "2026-03-01"}, "datetime.date"),
             ({"evidence": Passage(SENTENCE), "offline": True}, "sends text to example.org"),
         ]:
             with pytest.raises(InputError, match=message):
                 ours.check(CLAIM.text, settle=False, **arguments)
+        with pytest.raises(InputError, match="claim is a list"):
+            ours.check([CLAIM.text], evidence=PASSAGE)
     assert not any(judge.asked for judge in judges)
 
 
