@@ -53,7 +53,7 @@ def fingerprint_of(beliefs: Sequence[Belief], on: datetime.date) -> Fingerprint:
     density = _mean(min(1, count / _AMPLE_ORIGINS) for count in origins)
     freshness = max(0, 1 - _STALENESS_COST * staleness) if sources else 0
     rigor = _mean([density, freshness, _mean(count > 1 for count in origins)])
-    calibration = round(max(0, 1 - 2 * overconfident), 4) if beliefs else 0.0
+    calibration = round(max(0.0, 1 - 2 * overconfident), 4) if beliefs else 0.0
     return Fingerprint(
         beliefs=len(beliefs),
         sources=len(sources),
