@@ -11,6 +11,8 @@ _MAX_CHARACTERS = 280
 _REFUTATION = " fact check false"
 _SUBJECT_WORDS = 6
 _TOPIC_WORDS = 10
+_INSIDE_NAMES = ("of", "the", "and", "de", "da", "van", "von")
+_POSSESSIVE = re.compile("['’]s$")
 # A stranger's claim must not reach an engine as commands: !bang, :language, site:, -word, "phrase", OR.
 _PLAIN_WORD = re.compile(r"\w(?:[\w\u0900-\u0e7f]|['’.-](?=\w)|(?<=\d),(?=\d))*%?")
 
@@ -23,7 +25,7 @@ def queries_for(claim: Claim) -> list[str]:
     key = keywords(claim.text) or words
     whole = words if len(words) <= _MAX_WORDS else key
     topic = [word for word in key if not is_number(term_of(word))] or key
-    queries = [_fit(whole), _fit(_subject(topic)), _fit(topic[:_TOPIC_WORDS]) + _REFUTATION]
+    queries = [_fit(whole), _fit(_subject(words, topic)), _fit(topic[:_TOPIC_WORDS]) + _REFUTATION]
     return list(dict.fromkeys(queries))
 
 
@@ -41,20 +43,22 @@ def keywords(text: str) -> list[str]:
     firsts: dict[str, str] = {}
     for word in plain_words(text):
         if term := term_of(word):
-            firsts.setdefault(term, re.sub("['’]s$", "", word))
+            firsts.setdefault(term, _POSSESSIVE.sub("", word))
     return list(firsts.values())
 
 
-def _subject(topic: list[str]) -> list[str]:
+def _subject(words: list[str], topic: list[str]) -> list[str]:
     """The first name and the common words: "Einstein born" tests "Einstein was born in Paris"."""
     kept: list[str] = []
     name_is_over = False
-    for word in topic:
-        if not word[0].isupper():
+    # All the words are walked, as the "is in" of "The Eiffel Tower is in Berlin" ends the name too.
+    for word in (_POSSESSIVE.sub("", word) for word in words):
+        is_name = word[0].isupper()
+        if not is_name and word not in _INSIDE_NAMES:
             name_is_over = any(earlier[0].isupper() for earlier in kept)
-        if not (name_is_over and word[0].isupper()):
+        if word in topic and word not in kept and not (name_is_over and is_name):
             kept.append(word)
-    return kept[:_SUBJECT_WORDS]
+    return kept[:_SUBJECT_WORDS] or topic[:_SUBJECT_WORDS]
 
 
 def _fit(words: list[str]) -> str:

@@ -245,3 +245,14 @@ def test_real_claims_find_their_own_passages_in_a_pool(name):
     found = retrieval.in_a_pool(shared_rows(name))
     assert found["any"] >= 0.8
     assert found["precision"] >= 0.4
+
+
+@pytest.mark.parametrize(
+    ("claim", "subject"),
+    [
+        ("The Eiffel Tower is in Berlin.", "Eiffel Tower"),
+        ("The Bank of England is in Leeds.", "Bank England"),
+    ],
+)
+def test_one_query_leaves_out_the_name_that_may_be_wrong(claim, subject):
+    assert subject in queries_for(Claim(claim))
