@@ -170,7 +170,13 @@ def _source_text(passage: Passage) -> str:
         path = Path(url2pathname(parts.path))
         shown = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
         place = f"{shown}#{parts.fragment}" if parts.fragment else str(shown)
-    return one_line(", ".join(filter(None, (passage.title, place)))) or "the given evidence"
+    # A file with no title of its own is titled by its name.
+    title = (
+        None
+        if passage.title and passage.title in (place or "").partition("#")[0].split("/")
+        else passage.title
+    )
+    return one_line(", ".join(filter(None, (title, place)))) or "the given evidence"
 
 
 def _search_lines(record: Record) -> list[str]:
