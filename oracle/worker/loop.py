@@ -138,7 +138,8 @@ class Worker:
             with self._noting_errors():
                 if self._is_time("watch", _WATCH_SECONDS):
                     corrections.look_for_later_rounds(parts, feed, self._chain)
-            corrections.write_corrections(parts, feed, self._chain)
+            with self._noting_errors():
+                corrections.write_corrections(parts, feed, self._chain)
             self._line_up(feed, parts.policy.max_claims_per_run)
         self._dispatcher.replies_due = True
         return replace(run, lined_up_at=now())

@@ -84,6 +84,17 @@ def test_an_outage_spends_no_attempt_and_alerts_once(world):
     world.assert_each_once(posts)
 
 
+def test_a_node_that_is_down_from_the_start_is_reported_and_loses_no_post(world):
+    world.sections["chain"], handle = 'rpc_timeout = "0.2s"', world.rpc.handle
+    world.rpc.handle = lambda request: failure(503, "Down")
+    posts = world.post_claims(1)
+    assert "RPC server" in world.run(code=75)["run"]["errors"][0]
+    assert any("VerifyMe run: error" in message for message in world.telegram.messages)
+    world.sections["chain"], world.rpc.handle = "", handle
+    world.run()
+    world.assert_each_once(posts)
+
+
 def test_a_post_that_always_fails_is_parked_blocks_no_other_and_can_be_retried(world):
     world.feed["max_claims_per_run"], world.sections["worker"] = 1, "max_attempts = 2"
     bad, good = world.post_claims(1, seconds_ago=60), world.post_claims(1)
