@@ -30,7 +30,7 @@ class Proposal:
 
 @dataclass(frozen=True, slots=True)
 class Operator:
-    """`fees_wei` is what it can withdraw for the present epoch."""
+    """`fees_wei` is what it can withdraw, of every epoch."""
 
     address: str
     records_url: str | None
@@ -66,7 +66,11 @@ def read_standing(committee: Committee) -> Standing:
         epoch=members.epoch,
         quorum=members.quorum,
         operators=tuple(
-            Operator(address, read("recordsUrl", address) or None, read("feesOf", members.epoch, address))
+            Operator(
+                address,
+                read("recordsUrl", address) or None,
+                sum(read("feesOf", epoch, address) for epoch in range(1, members.epoch + 1)),
+            )
             for address in members.operators
         ),
         owner=owner,

@@ -83,6 +83,16 @@ def test_operators_change_only_by_the_owner_and_after_the_delay(network, as_user
     assert [seat["address"] for seat in applied["operators"]] == [ADDRESSES[0], *ADDRESSES[2:]]
 
 
+def test_fees_of_an_earlier_epoch_still_show_as_owed(deploy, as_user):
+    network = deploy(1)
+    as_user(network.asker, *REQUEST, "--fee", "5gwei")
+    network.serve(0)
+    as_user(network.operators[0], "committee", "propose", "--add", ADDRESSES[1])
+    network.wait(86401)
+    [applied] = as_user(network.asker, "committee", "apply", "--json").json()
+    assert [seat["fees_wei"] for seat in applied["operators"]] == [5 * 10**9, 0]
+
+
 def test_ownership_passes_only_once_it_is_accepted(network, as_user):
     as_user(network.operators[0], "committee", "transfer-ownership", ADDRESSES[4])
     network.asker.variables["VERIFYME_PRIVATE_KEY"], key = "", network.asker.variables["VERIFYME_PRIVATE_KEY"]
