@@ -138,7 +138,11 @@ class Delivery:
     def _wait_for_turn(self, account: Account) -> bool:
         per_day = account.comments_per_day
         if per_day and len(self._replies.posted_since(self._feed.name, now() - DAY)) >= per_day:
-            log.info("replies wait for the daily limit", extra={"comments_per_day": per_day})
+            self._alerts.raise_once(
+                "daily limit",
+                f"Replies wait: {per_day} were sent within 24 hours, the limit of feed.comments_per_day. "
+                "Verdicts still settle.",
+            )
             return False
         wait = (self._marks.time(self._limits.next_comment) or now()) - now()
         if wait > max(_PATIENCE, account.comment_interval):

@@ -8,9 +8,10 @@ from tests.worker.world import intercept, is_comment
 def test_the_cooldown_and_the_daily_limit_hold_across_restarts(world):
     world.moltbook.cooldown_seconds, world.moltbook.per_day = 2, 3
     world.feed |= {"comment_interval": "2s", "comments_per_day": 3}
-    for count in (2, 2):
+    for count in (2, 2, 0):
         world.post_claims(count)
         world.run()
+    assert sum("alert: Replies wait: 3 were sent" in message for message in world.telegram.messages) == 1
     assert (len(world.moltbook.comments), world.moltbook.refused) == (3, [])
     assert world.status()["replies"]["queued"] == 1
 
