@@ -113,7 +113,7 @@ def _print_status(facts: dict[str, Any]) -> None:
     say(
         ("Today", "bold"),
         f"    {spent['tokens']:,}{_of(caps['tokens'])} tokens, ",
-        f"{spent['searches']:,}{_of(caps['searches'])} paid searches, {spent['gas']:,} gas, ",
+        f"{spent['searches']:,}{_of(caps['searches'])} searches, {spent['gas']:,} gas, ",
         f"{spent['fees_gwei'] / 1e9:.6f}{_of(caps['fees_eth'])} ETH in fees",
     )
     if "error" in wallet:

@@ -94,7 +94,12 @@ class Moltbook:
 
     def hidden_replies(self) -> Collection[str]:
         recent = itertools.islice(self._pages("/agents/me/comments", "comments"), 3)
-        return {str(fields.get("id")) for page in recent for fields in page if fields.get("is_spam") is True}
+        try:
+            comments = [fields for page in recent for fields in page]
+        except PostClosedError:
+            log.debug("Moltbook does not list our own comments, so hidden ones go unnoticed")
+            return ()
+        return {str(fields.get("id")) for fields in comments if fields.get("is_spam") is True}
 
     @functools.cached_property
     def _agent(self) -> Json:

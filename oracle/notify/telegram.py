@@ -59,7 +59,7 @@ class Telegram:
             raise TransientError(f"Telegram gave no usable answer ({type(error).__name__}).") from None
         if answer.get("ok") is True:
             return _object(answer.get("result"))
-        said = one_line(redact(storable(str(answer.get("description")))), 200)
+        said = one_line(redact(storable(str(answer.get("description") or "no reason given"))), 200)
         hints = _object(answer.get("parameters"))
         if moved := hints.get("migrate_to_chat_id"):
             self._chat_id = str(moved)

@@ -202,7 +202,11 @@ class Steps:
 
 
 def what_was_down(record: Record | None) -> str:
-    causes = [f"{ballot.judge}: {ballot.error}" for ballot in record.ballots if ballot.down] if record else []
+    down = [(ballot.judge, ballot.error) for ballot in record.ballots if ballot.down] if record else []
     if record and record.evidence.every_search_failed:
-        causes = [f"{search.provider}: {search.error}" for search in record.evidence.searches]
-    return one_line("Judges or searches were down. " + "; ".join(dict.fromkeys(causes)), 500)
+        down = [(search.provider, search.error) for search in record.evidence.searches]
+    names_by_error: dict[str, list[str]] = {}
+    for name, error in dict.fromkeys(down):
+        names_by_error.setdefault(str(error).rstrip("."), []).append(name)
+    causes = (f"{', '.join(names)}: {error}." for error, names in names_by_error.items())
+    return one_line(" ".join(["Judges or searches were down.", *causes]), 500)

@@ -82,6 +82,11 @@ def test_a_passed_challenge_whose_confirmation_is_lost_counts_as_passed(fake, co
     assert not connect().reply(fake.post("A post"), "A reply").failed_challenge
 
 
+def test_without_the_undocumented_list_of_our_comments_none_counts_as_hidden(fake, connect):
+    intercept(fake, lambda asked: asked.path.endswith("/me/comments"), lambda *_: failure(404, "Not found"))
+    assert not connect().hidden_replies()
+
+
 def test_the_read_limit_holds_for_a_second_client_too(fake, connect):
     fake.per_minute["GET"], fake.window_seconds = 8, 2
     for _ in range(10):
