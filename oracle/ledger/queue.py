@@ -189,7 +189,7 @@ class Queue:
         query = sa.select(items.c.author, sa.func.max(items.c.served_at)).group_by(items.c.author)
         query = query.where(items.c.feed == feed, items.c.author.in_(waiting), items.c.served_at.is_not(None))
         with self._ledger.read() as connection:
-            return dict(connection.execute(query).tuples().all())
+            return dict(connection.execute(query).all())
 
     def due(self, feed: str | None, limit: int, *, by: datetime.datetime) -> list[str]:
         """Claims to work on, with those that were put off to a time no later than `by`."""

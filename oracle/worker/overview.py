@@ -19,7 +19,7 @@ def overview(ledger: Ledger, most_failed_challenges: int) -> dict[str, Any]:
     queue = Queue(ledger)
     with ledger.read() as connection:
         by_state = connection.execute(sa.select(replies.c.state, sa.func.count()).group_by(replies.c.state))
-        reply_counts = dict.fromkeys(ReplyState, 0) | dict(by_state.tuples().all())
+        reply_counts = dict.fromkeys(ReplyState, 0) | dict(by_state.all())
         put_off = [
             {"key": key, "reason": reason}
             for query in (
