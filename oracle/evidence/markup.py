@@ -3,6 +3,7 @@
 import codecs
 import contextlib
 import re
+import warnings
 
 import lxml.html
 from lxml.etree import ParserError
@@ -47,6 +48,8 @@ def read_html(html: str) -> Passage:
 
 def read_article(html: str) -> Passage:
     """The main text of a web page, without its menus, adverts and readers' comments."""
+    # It probes for SOCKS proxies as it loads, which we never use it with.
+    warnings.filterwarnings("ignore", message="SOCKS support in urllib3")
     import trafilatura
 
     if html.count("<") > _MAX_TAGS:

@@ -39,7 +39,8 @@ class Cost:
         parts = [f"{self.tokens:,} tokens"]
         if self.judges_usd:
             parts[0] += f" (judges {'at least ' * bool(self.unpriced)}${self.judges_usd:.4f})"
-        parts += [f"{self.searches:,} searches", f"{self.fees_gwei / 1e9:.6f} ETH in fees"]
+        searches = "1 search" if self.searches == 1 else f"{self.searches:,} searches"
+        parts += [searches, f"{self.fees_gwei / 1e9:.6f} ETH in fees"]
         return ", ".join(parts) if self.tokens or self.searches or self.fees_gwei else "nothing"
 
 
