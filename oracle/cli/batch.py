@@ -1,6 +1,7 @@
 """`verifyme check --file`: many claims in order, going on where the last run stopped."""
 
 import hashlib
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,6 +15,7 @@ from oracle.cli.verdicts import outcome_json, print_headline
 from oracle.core.errors import InputError, OutageError
 from oracle.core.evidence import Passage
 from oracle.core.job import Job
+from oracle.judges.panel import JudgePanel
 from oracle.ledger.batches import current_pass, finish_pass
 
 
@@ -65,6 +67,9 @@ class _Batch:
     def run(self) -> list[Result]:
         results = []
         repeats: Counter[str] = Counter()
+        if sys.stderr.isatty() and isinstance(panel := self._checker.pipeline.panel, JudgePanel):
+            # A download has a bar of its own, which cannot share the terminal with ours.
+            panel.prepare()
         with progress("Checking", len(self._rows)) as advance:
             for row in self._rows:
                 if row.claim is None:

@@ -19,9 +19,15 @@ Styled = str | tuple[str, str]
 """Text, or text with a Rich style. Markup in it is never read."""
 
 
+# The console of the progress bar on show, if any. Only it can print above the bar without tearing it.
+_bar_consoles: list["Console"] = []
+
+
 def _console(*, stderr: bool = False) -> "Console":
     from rich.console import Console
 
+    if _bar_consoles and (stderr or sys.stdout.isatty()):
+        return _bar_consoles[-1]
     # A terminal or pipe that lacks a character must not lose the whole result.
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors != "backslashreplace":
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -69,8 +75,10 @@ def progress(description: str, total: int) -> Iterator["Callable[[], None]"]:
 
     if live:
         bar.start()
+        _bar_consoles.append(bar.console)
     try:
         yield advance
     finally:
         if live:
+            _bar_consoles.pop()
             bar.stop()
