@@ -1,6 +1,5 @@
 """`verifyme check --file`: many claims in order, going on where the last run stopped."""
 
-import hashlib
 import sys
 from collections import Counter
 from collections.abc import Sequence
@@ -14,7 +13,7 @@ from oracle.cli.output import emit, note, progress
 from oracle.cli.verdicts import outcome_json, print_headline
 from oracle.core.errors import InputError, OutageError
 from oracle.core.evidence import Passage
-from oracle.core.job import Job
+from oracle.core.job import Job, digest
 from oracle.judges.panel import JudgePanel
 from oracle.ledger.batches import current_pass, finish_pass
 
@@ -54,7 +53,7 @@ class _Batch:
         judges = [judge.name for judge in pipeline.panel.judges]
         providers = [provider.name for provider in pipeline.researcher.providers]
         scope = checker.chain.scope if checker.chain else None
-        self._fingerprint = _digest(
+        self._fingerprint = digest(
             path.resolve(), scope, judges, providers, pipeline.rules, given, choices.again
         )
         self._judges_anew = choices.again or not choices.settle
@@ -83,7 +82,7 @@ class _Batch:
                         self._given if row.given is None else row.given,
                         self._checker.choices.again,
                     )
-                    content = _digest(self._fingerprint, self._pass, row.claim, row.given)
+                    content = digest(self._fingerprint, self._pass, row.claim, row.given)
                     repeats[content] += 1
                     results.append(self._check(row, replace(job, key=f"file {content} {repeats[content]}")))
                 advance()
@@ -115,7 +114,3 @@ class _Batch:
         if self._checker.choices.json:
             emit({"id": row.id, "line": row.line, "error": row.error})
         return {"note": f"line {row.line}: {row.error}"}
-
-
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]

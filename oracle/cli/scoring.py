@@ -12,12 +12,13 @@ from oracle.cli.output import emit, note, progress, say
 from oracle.config.settings import load_config
 from oracle.core.consensus import Reason, Rules
 from oracle.core.errors import InputError, OutageError
+from oracle.core.job import digest
 from oracle.core.ports import Party, Researcher
 from oracle.evaluation.cases import Case, pooled_passages, read_cases
 from oracle.evaluation.metrics import Scores, summarise
 from oracle.evaluation.report import render_report
 from oracle.evaluation.tables import LEGEND, Table, confusion_table, findings, score_table
-from oracle.evaluation.trials import Journal, Trial, digest, trial_of
+from oracle.evaluation.trials import Journal, Trial, trial_of
 from oracle.evidence.providers.local import PoolProvider
 from oracle.files import write_durably
 from oracle.judges.panel import JudgePanel

@@ -1,5 +1,6 @@
 """One claim to check, and what came of it."""
 
+import hashlib
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -85,6 +86,11 @@ class Served:
 
 
 NO_VERDICT = Verdict(Answer.UNVERIFIABLE, 0, 0)
+
+
+def digest(*parts: object) -> str:
+    """Names a piece of work by its content, so that a later run can go on with it."""
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
 
 
 def agree(first: Verdict, second: Verdict) -> bool:

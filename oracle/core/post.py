@@ -6,6 +6,9 @@ from enum import StrEnum
 
 from oracle.core.claim import Claim
 
+# Each of our replies starts so, which is how a search knows never to take one as evidence.
+REPLY_OPENING = "VerifyMe verdict:"
+
 
 @dataclass(frozen=True, slots=True)
 class Post:

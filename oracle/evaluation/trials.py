@@ -1,6 +1,5 @@
 """What a panel made of one labelled claim, and the journal that lets a stopped run go on."""
 
-import hashlib
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -67,10 +66,6 @@ def _share_found(case: Case, record: Record) -> float | None:
     # A long passage comes back in pieces, each with lines from elsewhere in it.
     lines = [max(passage.text.split("\n"), key=len) for passage in record.evidence.passages]
     return sum(any(line in given.text for line in lines) for given in case.given) / len(case.given)
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
 
 
 class Journal:

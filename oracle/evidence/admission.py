@@ -7,11 +7,11 @@ from urllib.parse import urlsplit
 
 from oracle.core.claim import Claim
 from oracle.core.evidence import Passage, unarchived
-from oracle.core.post import Post
+from oracle.core.post import REPLY_OPENING, Post
 from oracle.evidence.copies import share_in, shingles
 from oracle.evidence.ranking import page_of
 
-_OWN_REPLY = re.compile(r"VerifyMe\s+verdict\s*:", re.IGNORECASE)
+_OWN_REPLY = re.compile(REPLY_OPENING.replace(" ", r"\s+").replace(":", r"\s*:"), re.IGNORECASE)
 _SHORTEST_UNIQUE_ID = 12
 _WORDS_BEYOND_CLAIM = 6
 

@@ -9,12 +9,11 @@ from urllib.parse import quote
 from oracle.core.consensus import Reason, Verdict
 from oracle.core.evidence import Passage
 from oracle.core.job import Outcome
-from oracle.core.post import Post
+from oracle.core.post import REPLY_OPENING, Post
 from oracle.core.record import Record
 from oracle.core.text import one_line, printable, words
 
 # The search drops text that starts so: our own replies are never evidence.
-OPENING = "VerifyMe verdict:"
 
 _MOST_QUOTES = 3
 _NEAR = 0.8
@@ -51,7 +50,7 @@ class ReplyWriter:
 
     def _paragraphs(self, outcome: Outcome, corrects: str | None) -> Iterator[str]:
         record, settlement = outcome.supporting_record, outcome.settlement
-        yield f"{OPENING} {outcome.verdict.answer} ({standing(outcome.verdict, record)})"
+        yield f"{REPLY_OPENING} {outcome.verdict.answer} ({standing(outcome.verdict, record)})"
         if corrects:
             yield f"Correction: my earlier reply said {corrects}. A later round has changed the verdict."
         yield f"Claim: “{plain(outcome.claim.text)}”"
@@ -97,7 +96,7 @@ def standing(verdict: Verdict, record: Record | None) -> str:
 
 
 def no_claim_reply(reason: str) -> str:
-    return f"{OPENING} none. {plain(reason, 500)}"
+    return f"{REPLY_OPENING} none. {plain(reason, 500)}"
 
 
 def is_near(text: str, earlier: Iterable[str]) -> bool:

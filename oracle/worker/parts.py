@@ -1,17 +1,16 @@
 """What a worker is made of, and the operator's choices."""
 
 import datetime
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Protocol
 
-from oracle.core.job import Outcome, Served
+from oracle.core.job import Served
 from oracle.core.ports import Chain, Extractor
 from oracle.core.reply import Reply
 from oracle.feeds.base import Account, Feed
 from oracle.feeds.text import ReplyWriter
 from oracle.ledger import Ledger
-from oracle.ledger.queue import Item
 from oracle.notify.telegram import Telegram
 from oracle.pipeline import Pipeline
 
@@ -69,7 +68,7 @@ class Duty:
 
 @dataclass(frozen=True)
 class Parts:
-    """`checks` has, by an item's kind, what to do in place of `Pipeline.check`. `chores` are hourly."""
+    """`chores` are hourly."""
 
     ledger: Ledger
     pipeline: Pipeline
@@ -81,4 +80,3 @@ class Parts:
     telegram: Telegram | None = None
     duties: Sequence[Duty] = ()
     chores: Sequence[Callable[[], object]] = ()
-    checks: Mapping[str, Callable[[Item], Outcome]] = field(default_factory=dict)

@@ -178,8 +178,6 @@ class Steps:
             self._ready()
             if any(judge.host for judge in parts.pipeline.panel.judges):
                 ensure_tokens(parts)
-        if check := parts.checks.get(item.kind):
-            return check(item)
         return parts.pipeline.check(job)
 
     def _may_need_judges(self, job: Job, key: str) -> bool:
