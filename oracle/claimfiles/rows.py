@@ -3,11 +3,13 @@
 import datetime
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from oracle.claimfiles.tables import TableRow, column_key, read_table
+from oracle.claimfiles.tables import TableRow, column_key, stream_table
 from oracle.core.claim import Claim
 from oracle.core.errors import InputError
 from oracle.core.evidence import Passage
@@ -42,10 +44,16 @@ class ClaimFile:
 
 
 def read_claim_file(path: Path) -> ClaimFile:
-    table = read_table(path)
-    if not table.rows:
+    rows, delimiter = stream_claim_file(path)
+    return ClaimFile(list(rows), delimiter)
+
+
+def stream_claim_file(path: Path) -> tuple[Iterator[ClaimRow], str]:
+    """The rows, each made when it is asked for, and the delimiter."""
+    rows, delimiter = stream_table(path)
+    if (first := next(rows, None)) is None:
         raise InputError(f"{path} holds no claims. Write one claim a line, or a table with a claim column.")
-    return ClaimFile([_claim_row(row) for row in table.rows], table.delimiter)
+    return map(_claim_row, chain([first], rows)), delimiter
 
 
 def parse_date(value: object) -> datetime.date | None:

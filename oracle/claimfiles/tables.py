@@ -7,6 +7,7 @@ import re
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -47,18 +48,25 @@ def column_key(name: object) -> str:
 
 
 def read_table(path: Path) -> Table:
+    rows, delimiter = stream_table(path)
+    return Table(list(rows), delimiter)
+
+
+def stream_table(path: Path) -> tuple[Iterator[TableRow], str]:
+    """The rows, each made when it is asked for, and the delimiter."""
     data = read_bytes(path, max_bytes=MAX_FILE_BYTES)
     suffix = path.suffix.lower()
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return _workbook(data, path)
+        return _workbook(data, path), ","
     text = _FENCE.sub("", decode_text(data, str(path)))
     if suffix in (".jsonl", ".ndjson", ".json") or re.match(r'\s*(\[\s*)?\{\s*"', text):
-        return Table(list(_json_rows(text)))
+        return _json_rows(text), ","
     if table := _delimited(text):
         return table
     if suffix in (".csv", ".tsv", ".xlsx") and text.strip():
         raise _no_claim_column(path)
-    return Table([TableRow(number, {"claim": line}) for number, line in _lines(text)])
+    lines = enumerate(_lines(text), 1)
+    return (TableRow(n, {"claim": line.rstrip("\n")}) for n, line in lines if canonical_text(line)), ","
 
 
 def _no_claim_column(path: Path) -> InputError:
@@ -67,8 +75,12 @@ def _no_claim_column(path: Path) -> InputError:
     )
 
 
-def _lines(text: str) -> Iterator[tuple[int, str]]:
-    return ((number, line) for number, line in enumerate(text.split("\n"), 1) if canonical_text(line))
+def _lines(text: str, start: int = 0) -> Iterator[str]:
+    """The lines from the character `start` on, with their ends."""
+    while start < len(text):
+        end = text.find("\n", start) + 1 or len(text)
+        yield text[start:end]
+        start = end
 
 
 def _json_rows(text: str) -> Iterator[TableRow]:
@@ -91,31 +103,32 @@ def _json_rows(text: str) -> Iterator[TableRow]:
         yield TableRow(line, {"claim": text[start:position].strip()}, problem)
 
 
-def _delimited(text: str) -> Table | None:
-    lines = io.StringIO(text).readlines()
+def _delimited(text: str) -> tuple[Iterator[TableRow], str] | None:
+    head = "".join(islice(_lines(text), _HEADER_WITHIN_ROWS))
     csv.field_size_limit(MAX_FILE_BYTES)
     # A heading alone on its line is a table of one column, where a comma is part of the claim.
-    trials = {mark: list(_records(lines[:_HEADER_WITHIN_ROWS], mark)) for mark in _NO_DELIMITER + _DELIMITERS}
+    trials = {mark: list(_records(head, mark)) for mark in _NO_DELIMITER + _DELIMITERS}
     headers = {mark: header for mark, rows in trials.items() if (header := _find_header(rows))}
     if not headers:
         return None
     delimiter = max(headers, key=lambda mark: (_recognised(headers[mark][1]), len(headers[mark][1])))
-    rows = _name_cells(_records(lines, delimiter), *headers[delimiter])
-    return Table(list(rows), "," if delimiter == _NO_DELIMITER else delimiter)
+    rows = _name_cells(_records(text, delimiter), *headers[delimiter])
+    return rows, "," if delimiter == _NO_DELIMITER else delimiter
 
 
-def _records(lines: Sequence[str], delimiter: str) -> Iterator[_Cells]:
+def _records(text: str, delimiter: str) -> Iterator[_Cells]:
     """Read each record afresh, so that one stray quote cannot swallow the rows after it."""
-    start = 0
-    while start < len(lines):
-        rest = (lines[index] for index in range(start, len(lines)))
-        reader = csv.reader(rest, delimiter=delimiter, strict=True, skipinitialspace=True)
+    start, line = 0, 1
+    while start < len(text):
+        reader = csv.reader(_lines(text, start), delimiter=delimiter, strict=True, skipinitialspace=True)
         try:
-            yield start + 1, next(reader)
-            start += reader.line_num
+            yield line, next(reader)
+            used = reader.line_num
         except csv.Error:
-            yield start + 1, _leniently(lines[start], delimiter)
-            start += 1
+            yield line, _leniently(next(_lines(text, start)), delimiter)
+            used = 1
+        start += sum(map(len, islice(_lines(text, start), used)))
+        line += used
 
 
 def _leniently(line: str, delimiter: str) -> list[str] | None:
@@ -127,7 +140,7 @@ def _leniently(line: str, delimiter: str) -> list[str] | None:
     return [match[1].replace('""', '"') if (match := wrapped.fullmatch(cell)) else cell for cell in cells]
 
 
-def _workbook(data: bytes, path: Path) -> Table:
+def _workbook(data: bytes, path: Path) -> Iterator[TableRow]:
     import openpyxl
 
     try:
@@ -136,9 +149,11 @@ def _workbook(data: bytes, path: Path) -> Table:
             for sheet in sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible"):
                 # Some writers state a wrong size, which would hide rows.
                 sheet.reset_dimensions()
-                rows: list[_Cells] = list(enumerate(sheet.iter_rows(values_only=True), 1))
-                if header := _find_header(rows[:_HEADER_WITHIN_ROWS]):
-                    return Table(list(_name_cells(iter(rows), *header, spare_cells=True)))
+                rows: Iterator[_Cells] = enumerate(sheet.iter_rows(values_only=True), 1)
+                head = list(islice(rows, _HEADER_WITHIN_ROWS))
+                if header := _find_header(head):
+                    yield from _name_cells(chain(head, rows), *header, spare_cells=True)
+                    return
     except Exception:  # A damaged workbook fails in the zip, XML or cell reader, each in its own way.
         raise InputError(
             f"{path} is not a readable .xlsx workbook. Save it as .xlsx or CSV, with no password."
