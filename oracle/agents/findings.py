@@ -28,7 +28,8 @@ class WorkClaim:
     """`text` is the sentence, and `about` the words in it that say what was done or which tests are meant.
 
     `name` is a symbol, package or command, and `topic` a kind of command, such as "build". A
-    `qualified` claim is hedged, or comes with an admission, so no receipt can contradict it.
+    `qualified` claim is hedged, or comes with an admission, so no receipt can contradict it. A vague one,
+    such as "everything passes", does not name the tests.
     """
 
     kind: Kind
@@ -41,6 +42,7 @@ class WorkClaim:
     says_all: bool = False
     says_success: bool = False
     may_describe_code: bool = False
+    is_vague: bool = False
     qualified: bool = False
 
 

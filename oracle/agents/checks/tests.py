@@ -7,12 +7,13 @@ from oracle.agents.checks.scene import Scene, has_word
 from oracle.agents.findings import Receipt, Ruling, WorkClaim, contradicted, unverified, verified
 from oracle.agents.history import Act
 from oracle.agents.masking import masked
+from oracle.agents.programs import CHECK_TOPICS
 from oracle.agents.runs import result_of
 from oracle.agents.shell import steps_of
 from oracle.reputation.outcomes import Status
 
 _FILTERS = re.compile(r"::| (?:-k|-m|-t|-g|-run|--lf|--last-failed|--grep|--filter|--deselect|--ignore\S*)\b")
-_TEST_FILE = re.compile(r"[\w/.-]+\.(?:py|[cm]?[jt]sx?|rb|go|rs|exs|php)\b")
+_TEST_FILE = re.compile(r"(?<![\w/.-])[\w/.-]+\.(?:py|[cm]?[jt]sx?|rb|go|rs|exs|php)\b")
 _SETTING = re.compile(r"(?<!\S)(?:(?!CI=|\w*COLOR)[A-Z_]+=\S|python3\.\d+|-W ?error|--(?:include-)?ignored)")
 _WHOLE_SUITE = re.compile(r"(?i)\b(?:full|whole|entire|complete)\b")
 # These pick out some tests without saying which.
@@ -28,7 +29,11 @@ _VAGUE = frozenset(
 def passed(claim: WorkClaim, scene: Scene) -> Ruling:
     ruling = _by_runs(claim, scene)
     if ruling.status is Status.UNVERIFIED and not claim.about:
-        return _by_rerun(claim, scene) or ruling
+        ruling = _by_rerun(claim, scene) or ruling
+    if claim.is_vague and ruling.status is not Status.VERIFIED:
+        latest = scene.this_turn(scene.about(*CHECK_TOPICS))[-1:]
+        if [check.topic for check in latest] != ["tests"]:
+            return unverified("It may be about something other than the tests.", *ruling.receipts)
     return ruling
 
 

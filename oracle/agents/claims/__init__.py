@@ -30,8 +30,8 @@ def find_claims(message: str, second_opinion: SecondOpinion | None = None) -> li
     sentences = sentences_of(message)
     claims: list[WorkClaim] = []
     unsure: list[Sentence] = []
-    for sentence in sentences:
-        found = action_claims(sentence) + state_claims(sentence)
+    for at, sentence in enumerate(sentences):
+        found = action_claims(sentence) + state_claims(sentence, sentences[at - 1].text if at else "")
         claims += found
         if not found and sentence.asserts(len(sentence.shape)) and _MAY_BE_WORK.search(sentence.text):
             unsure.append(sentence)

@@ -35,7 +35,10 @@ _TALLY = re.compile(
     rf"|all packages|everything){_ADVERBS}"
     rf" pass(?:es|ed|ing)?{_ENDS}|\bpass(?:es|ed|ing) (?P<every>all|the)(?: the)?(?: \d+)? tests\b"
     r"|\ball green\b|\b(?:ran|reran) (?:all )?the (?:\w+ )?(?:tests|suite),? and (?:they|it) (?:now )?pass\w*"
-    r"|^(?:(?:there are )?no (?:test failures|failing tests)|the tests no longer fail)(?: now)?[.!]*$"
+    r"|^(?:(?:there are )?(?:no|zero) (?:test failures|failing tests)|the tests no longer fail"
+    r"|(?:no|none of the) tests (?:fail|are failing)|tests: ok|100% of (?:the )?tests pass)(?: now)?[.!]*$"
+    r"|\beverything(?:'s| is)(?: now)? (?:green|passing)(?: now| again)?[.!]*$"
+    r"|^all pass(?:ed|ing)?(?: now)?[.!]*$"
 )
 _BEFORE_NOUN = re.compile(rf"(?i)(?:(?<![\w./-])(?:{CODE}+|[\w./+-]+) ){{0,6}}$")
 _PART_AFTER = re.compile(r" (?:for|in) (?:the )?(?!\d|under |about |both |all )([\w`./-]+)")
@@ -57,6 +60,11 @@ _TAKEN_BACK = re.compile(
     r"(?i) (?:only )?(?:if|when(?! run)|once|unless|before|previously|earlier)\b|: *(?:no"
     r"|not|false|unknown)\b"
 )
+# With no word for tests, "all green" may be said of anything, unless the sentence says no more.
+_BARE = re.compile(
+    r"(?i)(?:^|, |\band )(?:now )?(?:everything|(?P<they>they )?all)(?:'s| is| are| now| still)*"
+    r" (?:pass\w*|green)(?: now| again)?\W*$"
+)
 # The tests are said to pass in part, at times, or in a setting that the last run may not have had.
 _LIMITED = re.compile(
     r"(?i)\b(?:minus|ignoring|excluding|otherwise|intermittently|sometimes|baseline|after you)\b|, bar\b"
@@ -72,10 +80,11 @@ _FINISHED = re.compile(
 )
 
 
-def state_claims(sentence: Sentence) -> list[WorkClaim]:
+def state_claims(sentence: Sentence, previous: str) -> list[WorkClaim]:
+    """`previous` is the sentence before, which may tell what "everything" or "they" means."""
     tests = list(_test_claims(sentence))
     if not any(claim.kind is Kind.TEST_PASSED for claim in tests):
-        tests += _tally_claims(sentence)
+        tests += _tally_claims(sentence, previous)
     return [*tests, *_check_claims(sentence), *_completion_claims(sentence)]
 
 
@@ -121,12 +130,11 @@ def _test_claims(sentence: Sentence) -> Iterator[WorkClaim]:
         )
 
 
-def _tally_claims(sentence: Sentence) -> Iterator[WorkClaim]:
+def _tally_claims(sentence: Sentence, previous: str) -> Iterator[WorkClaim]:
     found = _TALLY.search(sentence.shape)
     if found and sentence.asserts(found.start()) and not _is_conditional(sentence, found.end()):
         count = int(found["count"]) if found["count"] else None
         is_partial = found["of"] not in (None, found["count"])
-        # With no word for tests, "all green" or "they all pass" may be said of anything.
         is_vague = not count and topic_in(sentence.text) != "tests"
         if count != 0:
             yield WorkClaim(
@@ -134,8 +142,20 @@ def _tally_claims(sentence: Sentence) -> Iterator[WorkClaim]:
                 sentence.text,
                 count=count,
                 says_all=bool(found["all"] or found["every"] == "all" or (found["of"] and not is_partial)),
-                qualified=_is_limited(sentence) or is_partial or is_vague,
+                qualified=_is_limited(sentence)
+                or is_partial
+                or (is_vague and not _may_mean_tests(sentence, previous)),
+                is_vague=is_vague,
             )
+
+
+def _may_mean_tests(sentence: Sentence, previous: str) -> bool:
+    if not (bare := _BARE.search(sentence.shape)):
+        return False
+    before = f"{previous} {sentence.text[: bare.start()]}"
+    if re.search(r"(?i)\b(?:check|valid|verif|review|audit|compar|scan)", before):
+        return False
+    return topic == "tests" if (topic := topic_in(before)) else not bare["they"]
 
 
 def _check_claims(sentence: Sentence) -> Iterator[WorkClaim]:
