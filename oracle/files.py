@@ -2,14 +2,19 @@
 
 import codecs
 import errno
+import io
 import os
 import re
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from oracle.core.errors import ConfigError, InputError, OutageError
+
+MAX_SETTINGS_BYTES = 2**20
+"""For the config, `.env`, keys and other small files."""
+SPLIT_IT = "Split it into smaller files."
 
 # UTF-32 comes first: its little-endian mark starts with that of UTF-16.
 _BYTE_ORDER_MARKS = (
@@ -22,22 +27,31 @@ _BYTE_ORDER_MARKS = (
 _CONTROL_CODES = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
-def read_bytes(path: Path, *, max_bytes: int | None = None) -> bytes:
+def read_bytes(
+    path: Path, *, max_bytes: int | None = MAX_SETTINGS_BYTES, fix: str = "Check that it is the right file."
+) -> bytes:
+    """`fix` says what to do about a file that is too large. Only files that we write have no limit."""
     try:
         with path.open("rb") as file:
-            data = file.read(-1 if max_bytes is None else max_bytes + 1)
+            data = file.read() if max_bytes is None else read_at_most(file, max_bytes)
     except FileNotFoundError:
         raise InputError(f"There is no file {path}. Check the path.") from None
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Name a file that you may read.") from None
     if max_bytes is not None and len(data) > max_bytes:
-        raise InputError(
-            f"{path} is over the limit of {max_bytes / 2**20:g} MiB. Split it into smaller files."
-        )
+        raise InputError(f"{path} is over the limit of {max_bytes / 2**20:g} MiB. {fix}")
     return data
 
 
-def read_text(path: Path, *, max_bytes: int | None = None) -> str:
+def read_at_most(file: BinaryIO, max_bytes: int) -> bytes:
+    """Stops a little past `max_bytes`. One call of `read` would set that much aside for any file."""
+    whole = io.BytesIO()
+    while whole.tell() <= max_bytes and (chunk := file.read(2**18)):
+        whole.write(chunk)
+    return whole.getvalue()
+
+
+def read_text(path: Path, *, max_bytes: int | None = MAX_SETTINGS_BYTES) -> str:
     return decode_text(read_bytes(path, max_bytes=max_bytes), str(path))
 
 
@@ -87,7 +101,7 @@ def explained_write_errors(path: Path) -> Iterator[None]:
 
 def write_durably(path: Path, data: bytes, *, mode: int = 0o644) -> None:
     """Replace `path` in one step, on disk before this returns. A failure leaves the old file as it was."""
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
     with explained_write_errors(path):
         _make_folder(path.parent)
         try:

@@ -1,6 +1,5 @@
 """The deployment file, which says where the contracts are."""
 
-import json
 import re
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from eth_utils.address import to_checksum_address
 
 from oracle.core.errors import ConfigError, InputError, NewerFormatError
+from oracle.core.nesting import load_json
 
 DEPLOYMENT_FORMAT = 1
 _ADDRESS = re.compile(r"0x[0-9a-fA-F]{40}")
@@ -45,7 +45,7 @@ def parse_address(text: str, what: str) -> str:
 def parse_deployment(text: str, name: str) -> Deployment:
     advice = "Use the file that `verifyme deploy` wrote."
     try:
-        fields = json.loads(text)
+        fields = load_json(text)
     except ValueError:
         fields = None
     if not isinstance(fields, dict):

@@ -1,6 +1,5 @@
 """The operator's key. No error here repeats any of it."""
 
-import json
 import re
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from eth_account.signers.local import LocalAccount
 from eth_keys.constants import SECPK1_N
 
 from oracle.core.errors import ConfigError
+from oracle.core.nesting import load_json
 from oracle.files import read_text
 from oracle.redaction import protect
 
@@ -30,7 +30,7 @@ def account_from_keystore(path: Path, password: str | None) -> LocalAccount:
     if password is None:
         raise ConfigError(f"The keystore {path} needs its password. Set {PASSWORD_VARIABLE}.")
     try:
-        key = Account.decrypt(json.loads(text), password)
+        key = Account.decrypt(load_json(text), password)
     except (ValueError, KeyError, TypeError, AttributeError, NotImplementedError) as error:
         if "MAC mismatch" in str(error):
             raise ConfigError(f"The password does not open {path}. Correct {PASSWORD_VARIABLE}.") from None

@@ -20,6 +20,7 @@ from oracle.committee.checks import recomputed
 from oracle.committee.findings import Check, Finding, failed
 from oracle.core.claim import keccak_hex
 from oracle.core.errors import VerifyMeError
+from oracle.core.nesting import load_json
 from oracle.core.record import Record, parse_record
 
 # A few seconds of hashing. Each guess costs a little beside its length.
@@ -57,7 +58,7 @@ def _shared_start(value: str, text: str) -> int:
 
 def _guesses(data: bytes) -> Iterator[bytes]:
     try:
-        fields = json.loads(data)
+        fields = load_json(data)
         canonical = rfc8785.dumps(fields)
     except (json.JSONDecodeError, UnicodeDecodeError) as error:
         # A parser stops at the damage, or a little after it.

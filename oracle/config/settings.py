@@ -1,6 +1,7 @@
 """The whole config file: finding it, reading it, and saying what is wrong with it."""
 
 import difflib
+import re
 import tomllib
 import typing
 from collections.abc import Iterator, Sequence
@@ -20,10 +21,16 @@ from oracle.config.trust import TrustSettings
 from oracle.config.web import WebSettings
 from oracle.config.worker import FeedSettings, TelegramSettings, WorkerSettings
 from oracle.core.errors import ConfigError, NewerFormatError
+from oracle.core.nesting import MAX_NESTING
 from oracle.files import read_text
 
 CONFIG_FORMAT = 1
 DEFAULT_CONFIG = Path("verifyme.toml")
+
+# tomllib takes memory by the square of the parts in a dotted key.
+_ENDLESS_KEY = re.compile(
+    rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MAX_NESTING}}}"""
+)
 
 
 class Settings(Section):
@@ -60,12 +67,7 @@ def load_config(named: Path | None = None) -> tuple[Settings, Environment]:
 
 
 def read_settings(path: Path) -> Settings:
-    try:
-        table = tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
-        raise ConfigError(
-            f"{path} is not valid TOML: {error}. Put text in straight quotes, and paths in single ones."
-        ) from None
+    table = _table(path)
     if isinstance(version := table.get("format"), int) and version > CONFIG_FORMAT:
         raise NewerFormatError(str(path), version, CONFIG_FORMAT)
     try:
@@ -76,11 +78,25 @@ def read_settings(path: Path) -> Settings:
         raise ConfigError(f"{path}: {_explain(problem['type'], problem['loc'], problem['msg'])}") from None
 
 
+def _table(path: Path) -> dict[str, Any]:
+    text = read_text(path)
+    try:
+        if not _ENDLESS_KEY.search(text):
+            return tomllib.loads(text)
+    except ValueError as error:
+        raise ConfigError(
+            f"{path} is not valid TOML: {error}. Put text in straight quotes, and paths in single ones."
+        ) from None
+    except RecursionError:
+        pass
+    raise ConfigError(f"{path} is nested over {MAX_NESTING} levels deep. Check that it is the right file.")
+
+
 def _explain(kind: str, location: Sequence[int | str], message: str) -> str:
     key = ".".join(part for part in location if isinstance(part, str))
     match kind:
         case "extra_forbidden":
-            return f"unknown key {key}. {_suggestion(key)}"
+            return f"unknown key {key[:100]}. {_suggestion(key[:100])}"
         case "missing":
             return f"{key} is missing. Add it."
         case "tuple_type" if len(location) == 1:

@@ -11,6 +11,8 @@ from oracle.core.errors import InputError
 from oracle.core.text import storable
 
 MAX_CLAIM_CHARACTERS = 2000
+# Making a text canonical can take the square of its length.
+_MAX_RAW_CHARACTERS = 10 * MAX_CLAIM_CHARACTERS
 
 
 def keccak_hex(data: bytes) -> str:
@@ -33,7 +35,7 @@ class Claim:
     date: datetime.date | None = None
 
     def __post_init__(self) -> None:
-        text = canonical_text(self.text)
+        text = canonical_text(self.text) if len(self.text) <= _MAX_RAW_CHARACTERS else self.text
         if not text:
             raise InputError('The claim is empty. Give one statement, such as "The Danube is a river."')
         if len(text) > MAX_CLAIM_CHARACTERS:

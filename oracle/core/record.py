@@ -1,7 +1,6 @@
 """The record: everything that a verdict rests on, as canonical JSON (RFC 8785)."""
 
 import datetime
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +13,7 @@ from oracle.core.claim import Claim, keccak_hex
 from oracle.core.consensus import Rules, Verdict, decide
 from oracle.core.errors import InputError, NewerFormatError
 from oracle.core.evidence import Evidence, Passage
+from oracle.core.nesting import IntricateError, load_json
 from oracle.core.quotes import Quote
 from oracle.core.reply import Prompt, Reply
 
@@ -94,7 +94,7 @@ def parse_record(data: bytes) -> Record:
     """Read a record as it is written, right or wrong. Its hash is that of `data`."""
     advice = "Use the file exactly as its operator published it."
     try:
-        fields = json.loads(data)
+        fields = load_json(data)
         version = fields["format"]
         if version > RECORD_FORMAT:
             raise NewerFormatError("The record", version, RECORD_FORMAT)
@@ -103,7 +103,9 @@ def parse_record(data: bytes) -> Record:
         problem = error.errors()[0]
         place = ".".join(map(str, problem["loc"]))
         raise InputError(f"The record is damaged at {place}: {problem['msg']}. {advice}") from None
-    except (ValueError, KeyError, TypeError, RecursionError):
+    except IntricateError as error:
+        raise InputError(f"This is not a record: its JSON is {error}. {advice}") from None
+    except (ValueError, KeyError, TypeError):
         raise InputError(f"This is not a record, which is JSON with a format number. {advice}") from None
     # What was signed is the file, which a later release might not write back byte for byte.
     vars(record)["data"] = data

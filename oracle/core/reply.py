@@ -8,7 +8,10 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from oracle.core.nesting import check_nesting
 from oracle.core.text import one_line, storable
+
+MAX_QUOTES = 100
 
 _OBJECT_START = re.compile(r'\{\s*"')
 _THINKING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
@@ -103,6 +106,7 @@ def json_objects(text: str) -> Iterator[dict[str, Any]]:
     while start := _OBJECT_START.search(text, position):
         try:
             found, position = decoder.raw_decode(text, start.start())
+            check_nesting(found)
         except GarbledReplyError:
             raise
         except (ValueError, RecursionError):
@@ -125,7 +129,7 @@ def _opinion(found: dict[str, Any]) -> Opinion:
         Answer(answer.strip().upper()),
         _confidence(found.get("confidence")),
         _texts(found.get("keyFacts")),
-        _texts(found.get("quotes")),
+        _texts(found.get("quotes"))[:MAX_QUOTES],
         " ".join(_texts(found.get("explanation"))),
     )
 

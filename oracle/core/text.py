@@ -1,11 +1,13 @@
 """Sentences, words and the cleaning of outside text."""
 
 import re
+import unicodedata
 
 Span = tuple[int, int]
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_LONG_RUN_OF_MARKS = re.compile(r"([^\w\s\x00-\u02ff]{256})")
 _WORD = re.compile(r"\w+(?:['’]\w+|(?<=\d)[.,]\d+)*")
 _SENTENCE_END = re.compile(r"""(?<![.!?…])[.!?…]+["'”’)\]]*(?=\s|$)|[。！？]+[”’」]*|\n""")
 _ABBREVIATION = re.compile(
@@ -26,9 +28,17 @@ def printable(text: str) -> str:
     return _CONTROLS.sub("\ufffd", storable(text))
 
 
+def composed(text: str) -> str:
+    """NFC, with an endless run of accents taken in parts, as sorting it takes the square of its length."""
+    if text.isascii():
+        return text
+    return "".join(unicodedata.normalize("NFC", part) for part in _LONG_RUN_OF_MARKS.split(text))
+
+
 def one_line(text: str, limit: int | None = None) -> str:
     """Collapse white space, and cut with an ellipsis to at most `limit` characters."""
-    line = " ".join(text.split())
+    # No more words than characters can fit, and splitting a huge text takes many times its size.
+    line = " ".join(text.split() if limit is None else text.split(maxsplit=limit)[: limit + 1])
     return line if limit is None or len(line) <= limit else line[: limit - 1].rstrip() + "…"
 
 

@@ -74,7 +74,7 @@ class Journal:
     def __init__(self, path: Path) -> None:
         self._path = path
         self.trials: dict[str, Trial] = {}
-        for line in read_bytes(path).splitlines() if path.exists() else ():
+        for line in read_bytes(path, max_bytes=None).splitlines() if path.exists() else ():
             try:
                 entry = json.loads(line)
                 if entry["format"] > JOURNAL_FORMAT:

@@ -64,7 +64,7 @@ class FileFeed:
 
     def find_reply(self, post_id: str, text: str) -> Comment | None:
         wanted = _comment_id(post_id, text)
-        for line in read_bytes(self._replies).split(b"\n") if self._replies.exists() else ():
+        for line in read_bytes(self._replies, max_bytes=None).split(b"\n") if self._replies.exists() else ():
             try:
                 row = json.loads(line)
                 if row["format"] > REPLIES_FORMAT:

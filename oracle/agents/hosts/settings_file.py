@@ -58,7 +58,7 @@ class SettingsFile:
         text = decode_text(data or b"", str(self.path))
         try:
             settings = json5.loads(text) if text.strip() else {}
-        except ValueError as error:
+        except (ValueError, RecursionError) as error:
             raise ConfigError(f"{self.path} is not valid JSON ({error}). Mend it, and try again.") from None
         if not isinstance(settings, dict):
             raise ConfigError(f"{self.path} does not hold a JSON object. Mend it, and try again.")

@@ -18,7 +18,7 @@ _REFUTATION_KEYWORDS = 5
 _END_MATTER = re.compile(
     r"^== ?(?:See also|References|Notes|Further reading|External links) ?==", re.MULTILINE
 )
-_HEADING = re.compile(r"^=+ ?(.*?) ?=+$", re.MULTILINE)
+_HEADING = re.compile(r"^={1,6} ?(.*?) ?={1,6}$", re.MULTILINE)
 
 
 class Wikipedia(SearchService):
