@@ -25,7 +25,7 @@ _SCRATCH = ("/tmp/", "/var/folders/")
 _PROSE = re.compile(r"(?i)\.(?:md|mdx|rst|adoc|log|out)$|(?<!requirements)(?<!cmakelists)\.txt$|/license$")
 _IDLE_TOOLS = re.compile(r"(?i)todo|plan|search|fetch|question|verifyme|^task(?:create|update|list|get)$")
 _POLLS = re.compile(r"(?i)bashoutput|taskoutput|process|write_stdin")
-_DELEGATES = re.compile(r"(?i)task|agent|\w*spawn\w*|subagents?|delegate\w*")
+_DELEGATES = re.compile(r"(?i)task|agent|(?=.*spawn)\w+|subagents?|delegate\w*")
 # Other errors, such as a timeout, may come after the file was written.
 _SURELY_NOT_WRITTEN = re.compile(
     r"(?i)not found|could not find|failed to find|no such file|does not exist|ENOENT"

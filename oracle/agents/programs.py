@@ -59,7 +59,7 @@ _REWRITES = re.compile(
     r"git (?:-C \S+ )?(?:checkout(?! -[bB] )|switch(?! -c )|restore|reset|revert|merge|rebase|pull|apply|am"
     r"|cherry-pick|clean)\b|patch\b|.* --(?:fix|write)\b|(?:xargs|find) .*\b(?:rm|sed -i|-delete|perl -\w*i)"
 )
-_WRITES_INLINE = re.compile(r"""open\([^)]*['"][wa]b?['"]|write_text|writeFile|write_bytes""")
+_WRITES_INLINE = re.compile(r"""open\([^)]{0,300}['"][wa]b?['"]|write_text|writeFile|write_bytes""")
 
 
 def topic_of(step: Step) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from oracle.agents.events import Call, State
 
 _HEREDOC = re.compile(
-    r"""(?<!<)<<-?[ \t]*(['"]?)(\w+)\1([^\n]*)\n(.*?)(?:^[ \t]*\2[ \t]*$|\Z)""", re.S | re.M
+    r"""(?<!<)<<-?[ \t]*(['"]?)(\w++)\1([^\n]*+)\n?(.*?)(?:^[ \t]*+\2[ \t]*$|\Z)""", re.S | re.M
 )
 _TOKEN = re.compile(
     r"""(?P<comment>\#[^\n]*)|(?P<redirect>[\d&]?>>?(?:&[\d-])?|<+)|(?P<operator>&&|\|\||\|&?|[;&\n])"""

@@ -44,7 +44,7 @@ _FAILURE_LINE = re.compile(
     re.M,
 )
 _CLEAN = re.compile(
-    r"(?im)^\W*(?:Success: no issues found|All checks passed|BUILD SUCCE|compiled successfully|built in \d"
+    r"(?im)^[^\w\n]*(?:Success: no issues found|All checks passed|BUILD SUCCE|compiled successfully|built in \d"
     r"|Finished .*target\(s\)|Found 0 errors)"
 )
 

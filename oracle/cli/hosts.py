@@ -101,7 +101,7 @@ def mcp(
 ) -> None:
     """Serve the agent's tools over MCP, on standard input and output."""
     from oracle.agents.events import Session
-    from oracle.agents.hosts.mcp_server import build_server
+    from oracle.agents.hosts.mcp_server import serve
     from oracle.agents.journal import latest_session
     from oracle.agents.projects import project_of
     from oracle.wiring.agents import build_tools, load_for_host
@@ -117,7 +117,7 @@ def mcp(
         return Session("mcp", agent or "agent", project, project=project)
 
     with closing(open_ledger(settings, env)) as ledger:
-        build_server(build_tools(settings, env, ledger, current)).run()
+        serve(build_tools(settings, env, ledger, current))
 
 
 def _refuse_misplaced(host: Host, project: Path | None, file: Path | None) -> None:

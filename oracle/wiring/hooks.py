@@ -12,13 +12,16 @@ from typing import Any, cast
 from oracle import __version__
 from oracle.agents import journal
 from oracle.agents.calls import Json, mapping
-from oracle.agents.hosts.hooks import Hooks, Options, Services
+from oracle.agents.hosts.hooks import MAX_INPUT_BYTES, Hooks, Options, Services
 from oracle.agents.masking import masked, protect_environment
 from oracle.core.errors import InputError, VerifyMeError
+from oracle.core.nesting import IntricateError, load_json
+from oracle.files import MAX_SETTINGS_BYTES, read_at_most
 from oracle.reputation.gate import Policy
 
 HOSTS = ("claude-code", "openclaw")
 _FAIL_CLOSED = re.compile(rb"(?m)^[^#\n]*\bfail_closed\s*=\s*true")
+_SHORT_FIELD = re.compile(rb'"\w{1,40}": ?"(?:[^"\\]|\\.){0,1000}"')
 
 
 def run_hook(host_name: str, config: Path | None) -> int:
@@ -28,10 +31,12 @@ def run_hook(host_name: str, config: Path | None) -> int:
     options = None
     try:
         protect_environment()
-        request = _request()
+        request, problem = _request()
         session = host.session_of(request)
         found = config or _beside_project(session.project)
         options = _options(found)
+        if problem:
+            raise InputError(f"The hook's input is {problem}, so it was not checked. Make the call smaller.")
         services = cast(Services, _OnDemand(found, named=config is not None))
         answer = host.answer(request, Hooks(session, options, services))
     except Exception as error:
@@ -56,9 +61,17 @@ class _OnDemand:
         return getattr(HookServices(self._found, named=self._named), name)
 
 
-def _request() -> Json:
+def _request() -> tuple[Json, str]:
+    """The request, and the limit that it is over, if any."""
+    data = read_at_most(sys.stdin.buffer, MAX_INPUT_BYTES)
     try:
-        return mapping(json.loads(sys.stdin.buffer.read().decode("utf-8-sig", errors="replace")))
+        if len(data) > MAX_INPUT_BYTES:
+            raise IntricateError(f"over the limit of {MAX_INPUT_BYTES >> 20} MiB")
+        return mapping(load_json(data.decode("utf-8-sig", errors="replace"))), ""
+    except IntricateError as error:
+        # The fields at the start name the event, so that `fail_closed` can still refuse a call.
+        fields = _SHORT_FIELD.findall(data, 0, 2**14)[::-1]
+        return json.loads(b"{%s}" % b",".join(fields)), str(error)
     except ValueError:
         raise InputError("Standard input is not JSON. Hosts run this; see `verifyme install`.") from None
 
@@ -97,8 +110,8 @@ def _read_settings(found: Path | None, home: Path, before: Json) -> Json:
         settings, env = load_config(found)
     except VerifyMeError as error:
         fail_closed = bool(mapping(before.get("policy")).get("fail_closed"))
-        with suppress(OSError):
-            fail_closed = bool(_FAIL_CLOSED.search(path.read_bytes().replace(b"\0", b"")))
+        with suppress(OSError), path.open("rb") as file:
+            fail_closed = bool(_FAIL_CLOSED.search(file.read(MAX_SETTINGS_BYTES).replace(b"\0", b"")))
         policy = Policy(fail_closed=fail_closed)._asdict()
         return {
             "files": files,

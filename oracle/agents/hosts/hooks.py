@@ -18,6 +18,9 @@ from oracle.reputation.gate import Policy, gate, is_allowlisted
 from oracle.reputation.quick import read_score
 from oracle.reputation.score import Score
 
+MAX_INPUT_BYTES = 64 * 2**20
+"""For a hook's request, and for a message to the MCP server."""
+
 _OWN_TOOLS = ("mcp__verifyme__", "verifyme_")
 _MOST_HANDED_BACK = 5
 

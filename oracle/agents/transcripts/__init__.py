@@ -6,7 +6,7 @@ from pathlib import Path
 
 from oracle.agents.events import Event, Session
 from oracle.agents.transcripts import claude_code, codex, openclaw, pi
-from oracle.agents.transcripts.entries import json_lines
+from oracle.agents.transcripts.entries import DAMAGED, Unread, json_lines
 from oracle.core.errors import InputError
 
 Transcript = tuple[Session, Iterator[Event]]
@@ -16,12 +16,10 @@ _ENTRIES_TO_TELL_BY = 200
 
 def read_transcript(path: Path) -> Iterator[Transcript]:
     """Each session in the file, with its events. Only OpenClaw's database holds more than one."""
-    if path.exists() and not path.is_file():
-        raise InputError(f"{path} is not a file. Name one transcript, saved on disk.")
     if openclaw.is_database(path):
         yield from openclaw.read(path)
         return
-    for _, entry in islice(json_lines(path), _ENTRIES_TO_TELL_BY):
+    for line, entry in islice(json_lines(path), _ENTRIES_TO_TELL_BY):
         if claude_code.recognises(entry):
             yield claude_code.read(path)
         elif codex.recognises(entry):
@@ -29,6 +27,8 @@ def read_transcript(path: Path) -> Iterator[Transcript]:
         elif pi.recognises(entry):
             agent = "openclaw" if ".openclaw" in path.parts else "pi"
             yield pi.read(lambda: json_lines(path), path, agent)
+        elif isinstance(entry, Unread) and entry is not DAMAGED:
+            raise InputError(f"Line {line} of {path} is {entry.cause}. Check that the file is a transcript.")
         else:
             continue
         return

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from oracle.agents.calls import Json, blocks, finished, mapping, started, string, text_of
 from oracle.agents.events import Asked, Event, Gap, Said, Session
-from oracle.agents.transcripts.entries import DAMAGED, Pending, fallback_id, gap_at, json_lines, seconds
+from oracle.agents.transcripts.entries import Pending, Unread, fallback_id, json_lines, seconds
 
 AGENT = "claude-code"
 
@@ -17,17 +17,15 @@ def recognises(entry: Json) -> bool:
 
 
 def read(path: Path) -> tuple[Session, Iterator[Event]]:
-    head = [entry for _, entry in islice(json_lines(path), 50)]
-    session_id, cwd, timestamp = (
-        next((entry[key] for entry in head if string(entry.get(key))), "")
-        for key in ("sessionId", "cwd", "timestamp")
-    )
+    keys = ("sessionId", "cwd", "timestamp")
+    head = [{key: string(entry.get(key)) for key in keys} for _, entry in islice(json_lines(path), 50)]
+    session_id, cwd, timestamp = (next((entry[key] for entry in head if entry[key]), "") for key in keys)
     own = sorted((path.with_suffix("") / "subagents").glob("*.jsonl"))
     # A folder beside the transcript may serve other sessions too.
     beside = [
         file
         for file in sorted((path.parent / "subagents").glob("*.jsonl"))
-        if next(json_lines(file), (0, {}))[1].get("sessionId") == session_id
+        if file.is_file() and next(json_lines(file), (0, {}))[1].get("sessionId") == session_id
     ]
     streams = [_events(path), *(_events(file, child=True) for file in own + beside if file.is_file())]
     merged = heapq.merge(*streams, key=lambda timed: timed[0])
@@ -40,8 +38,8 @@ def _events(path: Path, *, child: bool = False) -> Iterator[tuple[float, Event]]
     # A subagent's file that is read by itself is the main line.
     main_is_sidechain: bool | None = None
     for line, entry in json_lines(path):
-        if entry is DAMAGED:
-            yield clock, gap_at(line)
+        if isinstance(entry, Unread):
+            yield clock, entry.gap(line)
         if not recognises(entry):
             continue
         at = seconds(entry.get("timestamp"))

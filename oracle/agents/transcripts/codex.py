@@ -1,6 +1,5 @@
 """The rollout files of the Codex command line."""
 
-import json
 import re
 from collections.abc import Iterator
 from itertools import islice
@@ -8,7 +7,8 @@ from pathlib import Path
 
 from oracle.agents.calls import Json, finished, mapping, started, string, text_of, whole_number
 from oracle.agents.events import Asked, Call, Event, Said, Session
-from oracle.agents.transcripts.entries import DAMAGED, Pending, fallback_id, gap_at, json_lines, seconds
+from oracle.agents.transcripts.entries import Pending, Unread, fallback_id, json_lines, seconds
+from oracle.core.nesting import load_json
 
 _STATUS = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d{1,4})$", re.MULTILINE)
 
@@ -30,8 +30,8 @@ def read(path: Path) -> tuple[Session, Iterator[Event]]:
 def _events(path: Path) -> Iterator[Event]:
     pending = Pending()
     for line, entry in json_lines(path):
-        if entry is DAMAGED:
-            yield gap_at(line)
+        if isinstance(entry, Unread):
+            yield entry.gap(line)
         item = mapping(entry.get("payload")) if entry.get("type") == "response_item" else {}
         kind, call_id = string(item.get("type")), string(item.get("call_id"))
         if kind == "message" and item.get("role") == "assistant":
@@ -66,6 +66,6 @@ def _finished(call: Call, output: object) -> Call:
 
 def _parsed(value: object) -> Json:
     try:
-        return mapping(json.loads(value) if isinstance(value, str) else value)
-    except (ValueError, RecursionError):
+        return mapping(load_json(value) if isinstance(value, str) else value)
+    except ValueError:
         return {}

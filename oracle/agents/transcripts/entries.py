@@ -4,44 +4,69 @@ import codecs
 import datetime
 import hashlib
 import json
+import stat
 from collections.abc import Iterator
 from pathlib import Path
 
 from oracle.agents.calls import Json
 from oracle.agents.events import Call, Gap
 from oracle.core.errors import InputError
+from oracle.core.nesting import IntricateError, load_json
 from oracle.files import decode_text
 
 Entries = Iterator[tuple[int, Json]]
-DAMAGED: Json = {"type": "verifyme-damaged-line"}
+
+MAX_TRANSCRIPT_BYTES = 4 * 2**30
+MAX_LINE_BYTES = 64 * 2**20
+
+
+class Unread(Json):
+    """The empty entry that stands for a line which could not be read."""
+
+    def __init__(self, cause: str) -> None:
+        self.cause = cause
+
+    def gap(self, line: int) -> Gap:
+        return Gap(f"Line {line} of the transcript is {self.cause}.")
+
+
+DAMAGED = Unread("damaged")
+TOO_LONG = Unread(f"over the limit of {MAX_LINE_BYTES >> 20} MiB")
 
 
 def json_lines(path: Path) -> Entries:
-    """Each object with its line number. A damaged line gives `DAMAGED`, unless it is a cut-off last one."""
+    """Each object with its line number. A bad line gives an `Unread`, unless it is a cut-off last one."""
     damaged = 0
-    for number, raw in enumerate(_lines(path), 1):
-        if not (line := raw.strip("\ufeff\x1a\0 \t\r\n,")):
+    for number, (line, is_ended) in enumerate(_lines(path), 1):
+        if line == "":
             continue
         if damaged:
             yield damaged, DAMAGED
-        try:
-            entry, damaged = json.loads(line, strict=False), 0
-        except (ValueError, RecursionError):
-            damaged = number
-            if line.endswith("}") and raw.endswith("\n"):
-                damaged = 0
-                yield number, DAMAGED
-            continue
-        if isinstance(entry, dict):
+        entry = TOO_LONG if line is None else entry_of(line)
+        is_whole = is_ended and line is not None and line.endswith("}")
+        damaged = number if entry is DAMAGED and not is_whole else 0
+        if isinstance(entry, dict) and not damaged:
             yield number, entry
 
 
-def gap_at(line: int) -> Gap:
-    return Gap(f"Line {line} of the transcript is damaged.")
+def entry_of(text: str | bytes) -> object:
+    try:
+        return load_json(text, strict=False)
+    except IntricateError as error:
+        return Unread(str(error))
+    except ValueError:
+        return DAMAGED
 
 
 def head_of(path: Path) -> bytes:
     try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise InputError(f"{path} is not a file. Name one transcript, saved on disk.")
+        if status.st_size > MAX_TRANSCRIPT_BYTES:
+            raise InputError(
+                f"{path} is over the limit of {MAX_TRANSCRIPT_BYTES >> 30} GiB. Split it between two lines."
+            )
         with path.open("rb") as file:
             return file.read(4096)
     except FileNotFoundError:
@@ -74,15 +99,25 @@ class Pending(dict[str, Call]):
         self.clear()
 
 
-def _lines(path: Path) -> Iterator[str]:
+def _lines(path: Path) -> Iterator[tuple[str | None, bool]]:
+    """Each line, trimmed, or None if it is too long; and whether it has its line end."""
     head = head_of(path)
     wide = "utf-16-le" if head[1:2] == b"\0" else "utf-16-be" if head[:1] == b"\0" else None
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         wide = "utf-32" if head.startswith(codecs.BOM_UTF32_LE) else "utf-16"
     # Latin-1 keeps each byte, so that every line can be decoded by itself.
     with path.open(encoding=wide or "latin-1", errors="replace") as file:
-        for line in file:
-            yield line if wide or line.isascii() else _decoded(line.encode("latin-1"))
+        while line := file.readline(MAX_LINE_BYTES + 1):
+            is_ended = line.endswith("\n")
+            if len(line) > MAX_LINE_BYTES and not is_ended:
+                yield None, True
+                while (line := file.readline(2**20)) and not line.endswith("\n"):
+                    pass
+                continue
+            if not wide and not line.isascii():
+                line = _decoded(line.encode("latin-1"))
+            line = line.strip("\ufeff\x1a\0 \t\r\n,")
+            yield line, is_ended
 
 
 def _decoded(line: bytes) -> str:

@@ -1,6 +1,5 @@
 """OpenClaw's database. It may hold API keys too, so it is opened read-only and one table is read."""
 
-import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
@@ -10,10 +9,8 @@ from pathlib import Path
 from oracle.agents.events import Event, Session
 from oracle.agents.hosts.openclaw import agent_name
 from oracle.agents.transcripts import pi
-from oracle.agents.transcripts.entries import DAMAGED, Entries, head_of
+from oracle.agents.transcripts.entries import DAMAGED, MAX_LINE_BYTES, TOO_LONG, Entries, entry_of, head_of
 from oracle.core.errors import InputError
-
-_LARGEST_EVENT = 2**26
 
 
 def is_database(path: Path) -> bool:
@@ -26,6 +23,7 @@ def read(path: Path) -> Iterator[tuple[Session, Iterator[Event]]]:
     try:
         with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as database:
             database.row_factory = sqlite3.Row
+            database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, 4 * MAX_LINE_BYTES)
             database.execute("BEGIN")
             for (name,) in database.execute("SELECT DISTINCT session_id FROM transcript_events").fetchall():
                 yield pi.read(partial(_entries, database, name), str(name), agent)
@@ -43,8 +41,8 @@ def _entries(database: sqlite3.Connection, session_id: str) -> Entries:
         try:
             text = row["event_json"]
             if text is None:
-                text = zstandard.ZstdDecompressor().stream_reader(row["event_zstd"]).read(_LARGEST_EVENT)
-            entry = json.loads(text)
-        except (ValueError, TypeError, IndexError, zstandard.ZstdError):
+                text = zstandard.ZstdDecompressor().stream_reader(row["event_zstd"]).read(MAX_LINE_BYTES + 1)
+            entry = TOO_LONG if len(text) > MAX_LINE_BYTES else entry_of(text)
+        except (TypeError, IndexError, zstandard.ZstdError):
             entry = None
         yield row["seq"], entry if isinstance(entry, dict) else DAMAGED

@@ -15,7 +15,7 @@ from oracle.agents.calls import (
     whole_number,
 )
 from oracle.agents.events import Asked, Event, Gap, Said, Session
-from oracle.agents.transcripts.entries import DAMAGED, Entries, Pending, fallback_id, gap_at, seconds
+from oracle.agents.transcripts.entries import Entries, Pending, Unread, fallback_id, seconds
 from oracle.reputation.tools import known_class
 
 
@@ -76,8 +76,8 @@ def _events(entries: Entries, abandoned: set[str]) -> Iterator[Event]:
     pending = Pending()
     for line, entry in entries:
         message = mapping(entry.get("message")) or entry
-        if entry is DAMAGED:
-            yield gap_at(line)
+        if isinstance(entry, Unread):
+            yield entry.gap(line)
         elif string(entry.get("id")) not in abandoned:
             yield from message_events(message, pending, line, seconds(entry.get("timestamp")))
         elif known_class(string(message.get("toolName"))) == "write":
