@@ -44,8 +44,8 @@ _FAILURE_LINE = re.compile(
     re.M,
 )
 _CLEAN = re.compile(
-    r"(?im)^[^\w\n]*(?:Success: no issues found|All checks passed|BUILD SUCCE|compiled successfully|built in \d"
-    r"|Finished .*target\(s\)|Found 0 errors)"
+    r"(?im)^[^\w\n]*(?:Success: no issues found|All checks passed|BUILD SUCCE|compiled successfully"
+    r"|built in \d|Finished .*target\(s\)|Found 0 errors)"
 )
 
 

@@ -11,8 +11,10 @@ import httpx
 from web3.providers import JSONBaseProvider
 from web3.types import RPCEndpoint, RPCResponse
 
+from oracle.bodies import bounded_answers, cause_of
 from oracle.chain.networks import chain_name
 from oracle.core.errors import ConfigError, OutageError
+from oracle.core.nesting import load_json
 from oracle.net import USER_AGENT, TransientError, retry_after_seconds, with_retries
 from oracle.redaction import host_of, redact
 
@@ -58,6 +60,7 @@ class FailoverProvider(JSONBaseProvider):
         _rpc_urls.update(str(httpx.URL(url)) for url in urls)
         self._http = httpx.Client(
             verify=_certificates(),
+            event_hooks=bounded_answers(),
             timeout=httpx.Timeout(timeout_seconds, connect=min(timeout_seconds, 5)),
             headers={"User-Agent": USER_AGENT, "Content-Type": "application/json"},
         )
@@ -111,6 +114,8 @@ class FailoverProvider(JSONBaseProvider):
             response = self._http.post(url, content=self.encode_rpc_request(method, params))
         except httpx.TimeoutException:
             raise TransientError(f"{_server(url)} did not answer in time") from None
+        except httpx.DecodingError as error:
+            raise TransientError(f"{_server(url)} failed: {cause_of(error)}") from None
         except httpx.HTTPError:
             raise TransientError(f"{_server(url)} cannot be reached") from None
         status = response.status_code
@@ -141,7 +146,7 @@ def _server(url: str) -> str:
 
 def _json_rpc(response: httpx.Response) -> dict[str, Any] | None:
     try:
-        answer = response.json()
+        answer = load_json(response.content)
     except ValueError:
         return None
     if not isinstance(answer, dict):

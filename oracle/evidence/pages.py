@@ -11,12 +11,15 @@ from typing import Any
 import httpcore
 import httpx
 
+from oracle.bodies import ACCEPTED_ENCODING, read_body
 from oracle.core.errors import InputError, OutageError
 from oracle.core.evidence import Passage
-from oracle.evidence.download import ACCEPTED_ENCODING, iso_date, now, read_body, tls_context
+from oracle.evidence.download import iso_date, now, tls_context
 from oracle.evidence.markup import decode_html, read_article
 from oracle.evidence.prose import unwrap
 from oracle.net import USER_AGENT
+
+MAX_PAGE_BYTES = 8 * 2**20
 
 _MAX_REDIRECTS = 5
 _MAX_CHARACTERS = 200_000
@@ -55,7 +58,7 @@ def resolve_host(host: str) -> Sequence[str]:
 @dataclass(frozen=True, slots=True)
 class PageReader:
     timeout_seconds: float = 15
-    max_bytes: int = 3 * 2**20
+    max_bytes: int = MAX_PAGE_BYTES
     user_agent: str = USER_AGENT
     may_visit: Callable[[str], bool] = lambda url: True
     resolve: Callable[[str], Sequence[str]] = resolve_host

@@ -8,7 +8,9 @@ from typing import Any, Protocol
 
 import httpx
 
+from oracle.bodies import bounded_answers, cause_of
 from oracle.core.errors import ConfigError, VerifyMeError
+from oracle.core.nesting import load_json
 from oracle.core.text import one_line, storable
 from oracle.feeds.base import PostClosedError, RateLimitedError, RefusedError, SuspendedError
 from oracle.feeds.posts import parse_moment
@@ -53,7 +55,9 @@ class MoltbookApi:
             if not (api_key.isascii() and api_key.isprintable()):
                 raise ConfigError(f"{key_name} holds characters that no key has. Copy it again.")
             headers["Authorization"] = f"Bearer {api_key}"
-        self._client = httpx.Client(base_url=base_url, headers=headers, timeout=timeout_seconds)
+        self._client = httpx.Client(
+            base_url=base_url, headers=headers, timeout=timeout_seconds, event_hooks=bounded_answers()
+        )
 
     def close(self) -> None:
         self._client.close()
@@ -86,7 +90,7 @@ class MoltbookApi:
                 response = self._client.request(method, path, **request)
             except httpx.HTTPError as error:
                 raise TransientError(
-                    f"Moltbook at {self._host} did not answer ({type(error).__name__})."
+                    f"Moltbook at {self._host} did not answer ({cause_of(error)})."
                 ) from None
             body = _json(response)
             if self._holds and (until := _limit_resets(response, body)):
@@ -131,8 +135,8 @@ class MoltbookApi:
 
 def _json(response: httpx.Response) -> Json:
     try:
-        body = response.json()
-    except (ValueError, RecursionError):
+        body = load_json(response.content)
+    except ValueError:
         return {}
     return body if isinstance(body, dict) else {}
 

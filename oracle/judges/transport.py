@@ -1,11 +1,15 @@
 """The HTTP client under all three SDKs: one deadline, a size limit, and no redirects."""
 
+import math
 import os
 import time
 from collections.abc import Iterator
 from contextvars import ContextVar
 
 import httpx2
+
+from oracle.bodies import ACCEPTED_ENCODING, OversizeError, read_body
+from oracle.core.errors import OutageError
 
 MAX_REPLY_BYTES = 2**21
 
@@ -26,13 +30,15 @@ def http_client(*, to_vendor: bool, with_key: bool) -> httpx2.Client:
     def before(request: httpx2.Request) -> None:
         for name in unwanted:
             request.headers.pop(name, None)
+        request.headers["Accept-Encoding"] = ACCEPTED_ENCODING
         request.extensions["timeout"] = httpx2.Timeout(
             max(0.001, deadline.get() - time.monotonic())
         ).as_dict()
 
     def after(response: httpx2.Response) -> None:
         if isinstance(response.stream, httpx2.SyncByteStream):
-            response.stream = _BoundedStream(response.stream, deadline.get())
+            encoding = response.headers.pop("Content-Encoding", "")
+            response.stream = _BoundedStream(response.stream, encoding, deadline.get())
 
     return httpx2.Client(follow_redirects=False, event_hooks={"request": [before], "response": [after]})
 
@@ -47,16 +53,21 @@ def _account_headers() -> list[str]:
 class _BoundedStream(httpx2.SyncByteStream):
     """A read timeout starts again with each byte, so alone it never stops a server that trickles."""
 
-    def __init__(self, stream: httpx2.SyncByteStream, until: float) -> None:
+    def __init__(self, stream: httpx2.SyncByteStream, encoding: str, until: float) -> None:
+        self._encoding = encoding
         self._stream = stream
         self._until = until
 
     def __iter__(self) -> Iterator[bytes]:
-        size = 0
+        try:
+            yield read_body(self._in_time(), self._encoding, max_bytes=MAX_REPLY_BYTES, deadline=math.inf)
+        except OversizeError:
+            raise OversizeReplyError from None
+        except OutageError as error:
+            raise httpx2.DecodingError(str(error)) from None
+
+    def _in_time(self) -> Iterator[bytes]:
         for chunk in self._stream:
-            size += len(chunk)
-            if size > MAX_REPLY_BYTES:
-                raise OversizeReplyError
             if time.monotonic() > self._until:
                 raise httpx2.ReadTimeout("the deadline passed")
             yield chunk

@@ -6,7 +6,9 @@ from typing import Any
 
 import httpx
 
+from oracle.bodies import bounded_answers, cause_of
 from oracle.core.errors import ConfigError
+from oracle.core.nesting import load_json
 from oracle.core.text import one_line, storable
 from oracle.net import USER_AGENT, TransientError, retry_after_seconds, with_retries
 from oracle.redaction import protect, redact
@@ -30,7 +32,9 @@ class Telegram:
         self._chat_id = chat_id
         self._key_name = key_name
         self._timeout_seconds = timeout_seconds
-        self._client = httpx.Client(headers={"User-Agent": USER_AGENT}, timeout=timeout_seconds)
+        self._client = httpx.Client(
+            headers={"User-Agent": USER_AGENT}, timeout=timeout_seconds, event_hooks=bounded_answers()
+        )
 
     def close(self) -> None:
         self._client.close()
@@ -50,13 +54,13 @@ class Telegram:
         addressed = body | {"chat_id": self._chat_id} if body else {}
         try:
             response = self._client.post(f"{self._address}/{method}", json=addressed)
-            answer = dict(response.json())
+            answer = dict(load_json(response.content))
         except httpx.InvalidURL:
             raise ConfigError(
                 f"{self._key_name} holds characters that no token has. Copy it again."
             ) from None
         except (httpx.HTTPError, ValueError, TypeError) as error:
-            raise TransientError(f"Telegram gave no usable answer ({type(error).__name__}).") from None
+            raise TransientError(f"Telegram gave no usable answer ({cause_of(error)}).") from None
         if answer.get("ok") is True:
             return _object(answer.get("result"))
         said = one_line(redact(storable(str(answer.get("description") or "no reason given"))), 200)

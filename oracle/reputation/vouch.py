@@ -6,7 +6,9 @@ from typing import Any
 
 import httpx
 
+from oracle.bodies import bounded_answers, cause_of
 from oracle.core.errors import ConfigError, OutageError
+from oracle.core.nesting import load_json
 from oracle.core.text import one_line
 from oracle.net import USER_AGENT
 from oracle.redaction import host_of, redact
@@ -82,12 +84,11 @@ class Vouch:
         }
         try:
             # No retry: a tool call is waiting, and the policy says what a failed look-up means.
-            response = httpx.request(
-                method, url, content=content, headers=headers, timeout=self._timeout_seconds
-            )
+            with httpx.Client(timeout=self._timeout_seconds, event_hooks=bounded_answers()) as client:
+                response = client.request(method, url, content=content, headers=headers)
         except httpx.HTTPError as error:
             raise OutageError(
-                f"Vouch at {self.host} is out of reach ({type(error).__name__}). Try again later."
+                f"Vouch at {self.host} is out of reach ({cause_of(error)}). Try again later."
             ) from None
         if response.is_server_error or response.status_code in (408, 429):
             raise OutageError(f"Vouch at {self.host} is down (HTTP {response.status_code}). Try again later.")
@@ -113,7 +114,7 @@ class _ConflictError(VouchRefusalError):
 
 def _member(response: httpx.Response, name: str) -> dict[str, Any]:
     try:
-        member = response.json()[name]
+        member = load_json(response.content)[name]
     except (ValueError, KeyError, TypeError):
         return {}
     return member if isinstance(member, dict) else {}

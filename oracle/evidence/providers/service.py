@@ -1,27 +1,29 @@
 """What the clients of all search services share: limits, retries, and errors that name the fix."""
 
 import html
-import json
 import re
-import threading
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, ClassVar
 
+from oracle.bodies import ACCEPTED_ENCODING, read_body
 from oracle.core.errors import OutageError
 from oracle.core.evidence import Passage
+from oracle.core.nesting import load_json
 from oracle.core.text import one_line
-from oracle.evidence.download import ACCEPTED_ENCODING, iso_date, now, read_body, tls_context
+from oracle.evidence.download import iso_date, now, tls_context
 from oracle.evidence.prose import tidy
-from oracle.net import USER_AGENT, TransientError, retry_after_seconds, with_retries
+from oracle.net import USER_AGENT, TooManyRequestsError, TransientError, retry_after_seconds
+from oracle.net.throttle import throttle_for
 from oracle.redaction import host_of
 
 Json = dict[str, Any]
 
 RESULTS = 8
 _MAX_BYTES = 4 * 2**20
-_AT_ONCE = 3
+_MOST_AT_ONCE = 32
 _WEB_ADDRESS = re.compile(r"https?://[^\s/<>\x00-\x1f][^\s<>\x00-\x1f]{0,2000}", re.IGNORECASE)
 _HIGHLIGHT = re.compile(r"</?(?:b|strong|em|mark|span)\b[^<>]*>")
 
@@ -48,7 +50,7 @@ class SearchService(ABC):
         self._timeout_seconds = timeout_seconds
         self._user_agent = user_agent
         self._spend = spend
-        self._turns = threading.BoundedSemaphore(_AT_ONCE)
+        self._throttle = throttle_for(self.host, self._most_at_once(), self.base_url)
 
     @property
     def host(self) -> str:
@@ -60,6 +62,9 @@ class SearchService(ABC):
 
     @abstractmethod
     def _search(self, query: str) -> list[Passage]: ...
+
+    def _most_at_once(self) -> int:
+        return _MOST_AT_ONCE
 
     def _check(self, status: int, body: Json) -> None:
         """Raise for the failures that this service reports in a way of its own."""
@@ -74,17 +79,8 @@ class SearchService(ABC):
         return self.base_url + path
 
     def _call(self, method: str, path: str, headers: Mapping[str, str], **request: Any) -> Json:
-        deadline = time.monotonic() + self._timeout_seconds
-
-        def attempt() -> Json:
-            if not self._turns.acquire(timeout=max(0, deadline - time.monotonic())):
-                raise OutageError(f"{self.host} is still busy with earlier queries. Try again later.")
-            try:
-                return self._send(method, self._endpoint(path), headers, request, deadline)
-            finally:
-                self._turns.release()
-
-        return with_retries(attempt, deadline=deadline, attempts=3)
+        send = partial(self._send, method, self._endpoint(path), headers, request)
+        return self._throttle.call(send, deadline=time.monotonic() + self._timeout_seconds, attempts=3)
 
     def _send(
         self, method: str, url: str, headers: Mapping[str, str], request: Json, deadline: float
@@ -113,16 +109,19 @@ class SearchService(ABC):
 
     def _parse(self, status: int, data: bytes, retry_after: str | None) -> Json:
         try:
-            body = json.loads(data)
-        except (ValueError, RecursionError):
+            body = load_json(data)
+        except ValueError:
             body = None
         self._check(status, body if isinstance(body, dict) else {})
         if status in (401, 403) and self._key:
             raise self._bad_key()
-        if status == 429 or status >= 500:
-            cause = "is limiting our queries" if status == 429 else "is failing"
-            message = f"{self.host} {cause} (HTTP {status}). Try again later."
-            raise TransientError(message, retry_after_seconds(retry_after))
+        wait = retry_after_seconds(retry_after)
+        if status == 429:
+            raise TooManyRequestsError(
+                f"{self.host} is limiting our queries (HTTP 429). Try again later.", wait
+            )
+        if status >= 500:
+            raise TransientError(f"{self.host} is failing (HTTP {status}). Try again later.", wait)
         if status != 200:
             raise OutageError(f"{self.host} answered HTTP {status}. Check its base_url.")
         if not isinstance(body, dict):
