@@ -53,11 +53,13 @@ def check(
     from oracle.agents.recording import record_findings
     from oracle.agents.transcripts import read_transcript
     from oracle.config.settings import load_config
-    from oracle.wiring.agents import build_desk
+    from oracle.wiring.agents import build_desk, is_users_own
     from oracle.wiring.ledger import open_ledger
 
     settings, env = load_config(config)
-    desk = build_desk(settings, env)
+    desk = build_desk(settings, env, may_run_tests=is_users_own(named=config is not None))
+    if workspace and settings.agents.test_command and not desk.test_command:
+        note("agents.test_command is not run, as this config may be a stranger's. Name it with --config.")
     if desk.second_opinion:
         note("Sentences that the rules are unsure of go to the first hosted judge.")
     claims: list[dict[str, Any]] = []

@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 def load_for_host(found: Path | None, *, named: bool) -> tuple[Settings, Environment]:
     """A config that merely lies in the project may be a stranger's, so it runs and sends nothing unasked."""
     settings, env = load_config(found)
-    if named or os.environ.get("VERIFYME_CONFIG"):
+    if is_users_own(named=named):
         return settings, env
     if hosts := _hosts_chosen_by_files(settings, env):
         raise ConfigError(
@@ -44,6 +44,11 @@ def load_for_host(found: Path | None, *, named: bool) -> tuple[Settings, Environ
         )
     harmless = settings.agents.model_dump(exclude={"test_command", "extraction"})
     return settings.model_copy(update={"agents": AgentSettings(**harmless)}), env
+
+
+def is_users_own(*, named: bool) -> bool:
+    """Whether the user chose the config. A stranger's .env could set the variable, so it does not count."""
+    return named or bool(os.environ.get("VERIFYME_CONFIG"))
 
 
 def _hosts_chosen_by_files(settings: Settings, env: Environment) -> list[str]:
@@ -64,11 +69,12 @@ def _hosts_chosen_by_files(settings: Settings, env: Environment) -> list[str]:
     return sorted(host for host in hosts if host and host not in THIS_MACHINE)
 
 
-def build_desk(settings: Settings, env: Environment) -> Desk:
+def build_desk(settings: Settings, env: Environment, *, may_run_tests: bool = True) -> Desk:
     protect_environment()
     agents = settings.agents
     second_opinion = _second_opinion(settings, env) if agents.extraction == "hosted" else None
-    return Desk(second_opinion, agents.test_command, agents.test_timeout.total_seconds())
+    test_command = agents.test_command if may_run_tests else ()
+    return Desk(second_opinion, test_command, agents.test_timeout.total_seconds())
 
 
 def build_tools(

@@ -6,6 +6,7 @@ import pytest
 
 from oracle.core.errors import ConfigError
 from oracle.wiring.agents import load_for_host
+from tests.agents.scripts import write_transcript
 
 
 @pytest.mark.parametrize(
@@ -23,3 +24,13 @@ def test_it_sends_nothing_to_another_machine_unless_the_user_named_it(name, text
     with pytest.raises(ConfigError, match=r"elsewhere\.example"):
         load_for_host(None, named=False)
     assert load_for_host(Path("verifyme.toml"), named=True)
+
+
+def test_checking_a_transcript_runs_its_command_only_if_the_user_named_it(verifyme, tmp_path):
+    Path("verifyme.toml").write_text('[agents]\ntest_command = "touch ran"')
+    transcript = write_transcript(tmp_path / "t.jsonl", ["All tests pass."], tmp_path)
+    check = ("work", "check", transcript, "--workspace", ".")
+    assert "--config" in verifyme(*check).err
+    assert not Path("ran").exists()
+    verifyme(*check, "--config", "verifyme.toml")
+    assert Path("ran").exists()
