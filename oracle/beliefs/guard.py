@@ -70,10 +70,11 @@ class Guidance:
         }
 
 
-def advise_on_unknown(reason: str, rivals: Sequence[Rival]) -> tuple[Advice, list[str]]:
-    """Never PROCEED. The plain negation of a convincing belief gets HALT."""
+def advise_on_unknown(reason: str, rivals: Sequence[Rival], probe: float | None) -> tuple[Advice, list[str]]:
+    """Never PROCEED. The plain negation of a convincing belief gets HALT, as does a failed live check."""
     refuted = any(rival.is_negation and rival.belief.confidence.value >= CONVINCING for rival in rivals)
-    return Advice.HALT if refuted else Advice.CAUTION, [reason, *_objections(rivals)]
+    halts = refuted or (probe is not None and probe < HALT_BELOW)
+    return Advice.HALT if halts else Advice.CAUTION, [reason, *_objections(rivals), *_probe_warnings(probe)]
 
 
 def advise(
@@ -85,8 +86,7 @@ def advise(
     """`premises` are all that it rests on, however far down. `probe` is a live check's result, 0 to 1."""
     objections = list(_objections(rivals))
     reasons = [*_warnings(belief, belief.confidence), *objections, *_premise_warnings(premises)]
-    if probe is not None and probe < CONVINCING:
-        reasons.append(f"A live check gave {probe:.2f}, under {CONVINCING:.2f}.")
+    reasons += _probe_warnings(probe)
     if min(belief.own.value, belief.confidence.value, 1.0 if probe is None else probe) < HALT_BELOW:
         return Advice.HALT, reasons
     if not reasons:
@@ -117,6 +117,11 @@ def _warnings(belief: Belief, confidence: Confidence) -> Iterator[str]:
         yield f"It is stale: age has cost it {confidence.staleness_penalty:.2f}."
     if qualifier := next((source for source in belief.sources if source.stance is Stance.QUALIFIES), None):
         yield f"A source qualifies it: {one_line(qualifier.citation or qualifier.url or '', 120)}"
+
+
+def _probe_warnings(probe: float | None) -> Iterator[str]:
+    if probe is not None and probe < CONVINCING:
+        yield f"A live check gave {probe:.2f}, under {CONVINCING:.2f}."
 
 
 def _is_one_report(belief: Belief) -> bool:

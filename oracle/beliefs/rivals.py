@@ -48,6 +48,13 @@ class Rivals:
             found = {other for other, said in pool.items() if at_odds(wording, Wording.of(said))}
         return dict.fromkeys(found, False) | negated
 
+    def of_statement(
+        self, text: str, belief: int | None, on: datetime.date, *, everywhere: bool = False
+    ) -> list[Rival]:
+        """One search, weighed."""
+        [rivals] = self.weighed({belief or 0: self.search(text, belief, everywhere=everywhere)}, on).values()
+        return rivals
+
     def known(self, ids: Collection[int]) -> dict[int, dict[int, bool]]:
         """For many beliefs at once, with no search: plain negations, and pairs that a judge confirmed."""
         other = beliefs.alias()

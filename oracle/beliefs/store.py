@@ -26,7 +26,6 @@ from oracle.ledger.backlog import Reader, drain, write_alone
 from oracle.ledger.beliefs import belief_links, belief_sources, beliefs
 
 _LONGEST_CONTEXT = 200
-_UNKNOWN = 0  # No belief has this id.
 
 
 class Beliefs:
@@ -157,8 +156,7 @@ class Beliefs:
         with self._reading() as connection, suppress(UnknownBeliefError):
             row = find(connection, name)
             belief, text = row.id, row.text
-        found = self._rivals.search(text, belief, everywhere=True)
-        return self._rivals.weighed({_UNKNOWN: found}, self._clock())[_UNKNOWN]
+        return self._rivals.of_statement(text, belief, self._clock(), everywhere=True)
 
     def guard(self, name: str, *, probe: float | None = None) -> Guidance:
         """Whether to act on a statement. `probe` is the result, 0 to 1, of a live check of it."""
@@ -166,10 +164,8 @@ class Beliefs:
         try:
             top, loaded = self._with_premises(name)
         except UnknownBeliefError as unknown:
-            rivals = self._rivals.weighed({_UNKNOWN: self._rivals.search(Claim(name).text, None)}, on)[
-                _UNKNOWN
-            ]
-            verdict, reasons = advise_on_unknown(str(unknown), rivals)
+            rivals = self._rivals.of_statement(Claim(name).text, None, on)
+            verdict, reasons = advise_on_unknown(str(unknown), rivals, probe)
             return Guidance(verdict, tuple(reasons), None, tuple(rivals), self.method)
 
         belief, found = loaded[top], self._rivals.known(loaded)

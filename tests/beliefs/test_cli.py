@@ -132,3 +132,10 @@ def test_deleting_asks_first(belief, monkeypatch):
 def test_the_demo_shows_each_answer_and_leaves_no_state(belief, home):
     assert {step["verdict"] for step in belief("demo", "--json").json()} == {"PROCEED", "CAUTION", "HALT"}
     assert not home.exists()
+
+
+def test_a_failed_live_check_halts_even_an_unknown_statement(verifyme):
+    guard = ("belief", "guard", "The disk has room.", "--keywords", "--caution-code", 0, "--json", "--probe")
+    failed, passed = verifyme(*guard, 0.1), verifyme(*guard, 0.9)
+    assert (failed.code, failed.json()[0]["verdict"]) == (1, "HALT")
+    assert (passed.code, passed.json()[0]["verdict"]) == (0, "CAUTION")
