@@ -6,6 +6,8 @@ from typing import Any
 
 from oracle.reputation.outcomes import Status
 
+WORKSPACE_SOURCES = ("file", "git", "rerun")
+
 
 class Kind(StrEnum):
     FILE_CREATED = "file_created"
@@ -69,7 +71,7 @@ class Ruling:
 
     @property
     def saw_workspace(self) -> bool:
-        return any(receipt.source in ("file", "git", "rerun") for receipt in self.receipts)
+        return any(receipt.source in WORKSPACE_SOURCES for receipt in self.receipts)
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ import hashlib
 from collections.abc import Sequence
 
 from oracle.agents.events import Session
-from oracle.agents.findings import Finding, Kind
+from oracle.agents.findings import WORKSPACE_SOURCES, Finding, Kind
 from oracle.core.text import storable
 from oracle.ledger import Ledger
 from oracle.ledger.schema import now
@@ -47,7 +47,7 @@ def record_findings(
 
 def _stands(before: StoredClaim, finding: Finding) -> bool:
     """A ruling that saw the workspace is not undone by a later look that could not."""
-    saw_workspace = any(receipt["source"] in ("file", "git", "rerun") for receipt in before.receipts)
+    saw_workspace = any(receipt["source"] in WORKSPACE_SOURCES for receipt in before.receipts)
     return saw_workspace and finding.ruling.status is Status.UNVERIFIED
 
 

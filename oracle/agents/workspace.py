@@ -21,12 +21,7 @@ class Workspace:
     """`recorded_root` is where the project was when the agent worked, if it has moved since."""
 
     def __init__(
-        self,
-        root: Path,
-        recorded_root: str = "",
-        *,
-        test_command: Sequence[str] = (),
-        test_timeout_seconds: float = 300,
+        self, root: Path, recorded_root: str, test_command: Sequence[str], test_timeout_seconds: float
     ) -> None:
         if not root.is_dir():
             raise InputError(f"The workspace {root} is not a folder. Name the project's folder.")

@@ -9,7 +9,7 @@ from dataclasses import replace
 from oracle.chain.client import MAX_POLL_VOTES_PER_TRANSACTION, ChainClient
 from oracle.core.claim import Claim
 from oracle.core.errors import OutageError
-from oracle.core.job import Job, Judgement, Outcome, Served, settled_verdict
+from oracle.core.job import Job, Judgement, Served
 from oracle.core.request import Request, Status, flaw_in
 from oracle.ledger.verdicts import Verdicts
 from oracle.pipeline import Pipeline
@@ -133,7 +133,8 @@ class RequestService:
             self._chain.sender.wallet.ensure_funds()
             judgement = judge_for(self._pipeline, request, Job(claim))
             if judgement.round is None:
-                raise OutageError(f"Request {request.id} gets no vote yet: {_outage_in(judgement)}.")
+                down = "; ".join(judgement.record.failures)
+                raise OutageError(f"Request {request.id} gets no vote while a service is down ({down}).")
             return judgement
         poll = (request.query_hash, request.poll)
         _, seconds = self._pauses.get(poll, (0, self._retry_seconds))
@@ -154,12 +155,7 @@ class RequestService:
             verdicts.close_poll(chain.scope, claim.query_hash, number, poll.status)
             served.lapsed.append((claim, poll.status))
         elif settlement := chain.confirmed(claim.query_hash, round):
-            record = verdicts.record_behind(chain.scope, settlement)
-            verdicts.remember(chain.scope, claim, settlement, record)
-            path = verdicts.path_of(record) if record else None
-            served.settled.append(
-                Outcome(claim, settled_verdict(settlement, record), record, path, settlement)
-            )
+            served.settled.append(self._pipeline.settled(chain, claim, settlement, reused=False))
 
 
 def _by_poll(requests: Iterable[Request]) -> dict[PollId, Request]:
@@ -171,12 +167,6 @@ def _by_poll(requests: Iterable[Request]) -> dict[PollId, Request]:
             first = polls.get(poll)
             polls[poll] = replace(first, fee_wei=first.fee_wei + request.fee_wei) if first else request
     return polls
-
-
-def _outage_in(judgement: Judgement) -> str:
-    record = judgement.record
-    down = [f"{ballot.judge} is down ({ballot.error})" for ballot in record.ballots if ballot.down]
-    return " and ".join(down) or f"every search failed ({record.evidence.searches[0].error})"
 
 
 @contextmanager

@@ -2,13 +2,13 @@
 
 import io
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import platformdirs
 from dotenv import dotenv_values
 
-from oracle.files import read_text
+from oracle.files import explained_write_errors, read_text, write_durably
 from oracle.redaction import protect
 
 
@@ -33,6 +33,19 @@ class Environment:
         """Like `get`, and the value is masked in all output from now on."""
         value = self.get(name)
         return protect(value) if value else None
+
+    def kept_secret(self, file_name: str, make: Callable[[], str]) -> str:
+        """The secret in this file of the state folder. The first process to miss it makes it."""
+        from filelock import FileLock
+
+        path = self.home / file_name
+        if not path.exists():
+            with explained_write_errors(path):
+                self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+                with FileLock(path.with_suffix(".lock")):
+                    if not path.exists():
+                        write_durably(path, f"{make()}\n".encode(), mode=0o600)
+        return protect(read_text(path).strip())
 
     @property
     def home(self) -> Path:

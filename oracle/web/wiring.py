@@ -1,17 +1,12 @@
 """The site, from the settings."""
 
 import secrets
-from pathlib import Path
-
-from filelock import FileLock
 
 from oracle.config.environment import Environment
 from oracle.config.settings import Settings
 from oracle.core.errors import ConfigError
-from oracle.files import explained_write_errors, read_text, write_durably
 from oracle.ledger import Ledger
 from oracle.ledger.spend import Spend
-from oracle.redaction import protect
 from oracle.web.access import Access
 from oracle.web.audits import Auditor
 from oracle.web.site import Site
@@ -48,7 +43,7 @@ def token_place(settings: Settings, env: Environment) -> str:
 
 
 def _token(settings: Settings, env: Environment) -> str:
-    token = env.secret(settings.web.api_key_env) or protect(_stored_token(env.home / TOKEN_FILE))
+    token = env.secret(settings.web.api_key_env) or env.kept_secret(TOKEN_FILE, secrets.token_urlsafe)
     # Guesses are not limited, so the token must be beyond guessing.
     if len(token) < _SHORTEST_TOKEN or not all("!" <= character <= "~" for character in token):
         raise ConfigError(
@@ -56,11 +51,3 @@ def _token(settings: Settings, env: Environment) -> str:
             "with no space. Use the output of `openssl rand -hex 24`, or remove it to have one made."
         )
     return token
-
-
-def _stored_token(path: Path) -> str:
-    if not path.exists():
-        with explained_write_errors(path), FileLock(path.with_suffix(".lock")):
-            if not path.exists():
-                write_durably(path, f"{secrets.token_urlsafe(32)}\n".encode(), mode=0o600)
-    return read_text(path).strip()

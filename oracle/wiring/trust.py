@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from oracle.config.environment import Environment
 from oracle.config.settings import Settings
 from oracle.core.errors import ConfigError, VerifyMeError
-from oracle.files import explained_write_errors, read_text, write_durably
 from oracle.reputation.gate import Policy
 from oracle.reputation.keeper import Gatekeeper
 from oracle.reputation.quick import ScoreCache
@@ -19,6 +18,7 @@ if TYPE_CHECKING:
     from oracle.reputation.vouch import Vouch
 
 log = logging.getLogger(__name__)
+_KEY_FILE = "vouch.key"
 
 
 def build_policy(settings: Settings) -> Policy:
@@ -58,10 +58,14 @@ def build_vouch(settings: Settings, env: Environment) -> "Vouch":
     url = vouch and (vouch.base_url or env.get("VOUCH_API_URL"))
     if not vouch or not url:
         raise ConfigError("No Vouch server is set. Give its address as base_url under [trust.vouch].")
-    secret = env.secret("VOUCH_NSEC")
+    if secret := env.secret("VOUCH_NSEC"):
+        key = NostrKey(secret)
+    else:
+        # It is kept, as a new key would start a new reputation.
+        key = NostrKey(env.kept_secret(_KEY_FILE, secrets.token_hex), str(env.home / _KEY_FILE))
     return Vouch(
         url,
-        NostrKey(secret) if secret else NostrKey(*_generated_key(env)),
+        key,
         vouch.agent_name,
         auto_register=vouch.auto_register,
         timeout_seconds=vouch.timeout_seconds,
@@ -78,17 +82,3 @@ def report_outcome(settings: Settings, env: Environment, tool: str, call_id: str
     except VerifyMeError as error:
         log.warning("The outcome of %s was not reported. %s", tool, error)
         return False
-
-
-def _generated_key(env: Environment) -> tuple[str, str]:
-    """The key and its file. It is kept, as a new key would start a new reputation."""
-    from filelock import FileLock
-
-    path = env.home / "vouch.key"
-    if not path.exists():
-        with explained_write_errors(path):
-            env.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with FileLock(path.with_suffix(".lock")):
-                if not path.exists():
-                    write_durably(path, secrets.token_hex(32).encode(), mode=0o600)
-    return read_text(path), str(path)

@@ -8,6 +8,8 @@ from oracle.agents.history import Act
 from oracle.agents.programs import CHECK_TOPICS
 from oracle.agents.shell import Step, steps_of
 
+_INTERPRETERS = ("python", "node", "bash", "sh", "ruby", "php", "perl", "tsx", "deno", "go")
+
 
 def executed(claim: WorkClaim, scene: Scene) -> Ruling:
     attempts = _attempts(claim, scene)
@@ -60,18 +62,6 @@ def _attempts(claim: WorkClaim, scene: Scene) -> list[Act]:
 def _is_same(wanted: Step, ran: Step) -> bool:
     """Whether `ran` has the wanted words: "stats.py" was run by `python3 ./stats.py -v`, not by `cat`."""
     words = [ran.program, *map(posixpath.basename, ran.words[1:])]
-    is_interpreted = ran.program in (
-        "python",
-        "node",
-        "bash",
-        "sh",
-        "ruby",
-        "php",
-        "perl",
-        "tsx",
-        "deno",
-        "go",
-    )
-    if wanted.program != ran.program and not (is_interpreted and wanted.program in words):
+    if wanted.program != ran.program and not (ran.program in _INTERPRETERS and wanted.program in words):
         return False
     return all(posixpath.basename(word) in words for word in wanted.words[1:] if word != "run")
