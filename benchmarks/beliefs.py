@@ -1,7 +1,7 @@
 """How the guard scales, and our answers beside those of veritas-epistemic.
 
-    python benchmarks/beliefs.py scale [--models]
-    python benchmarks/beliefs.py compare --peer VENV/bin/python
+    python -m benchmarks.beliefs scale [--models]
+    python -m benchmarks.beliefs compare --peer VENV/bin/python
 
 Times are CPU times. `scale` exits 1 if a bound is missed. The peer runs from an environment of its
 own, which is why this file imports `oracle` only inside its functions.
@@ -200,7 +200,11 @@ def deep_chain(beliefs, depth=5000):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks.beliefs",
+        description=__doc__,
+        formatter_class=argparse.RawTextHelpFormatter,
+    )
     parser.add_argument("task", choices=["scale", "compare", "as-peer"])
     parser.add_argument("--models", action="store_true", help="find contradictions by meaning")
     parser.add_argument("--peer", help="a Python that has veritas-epistemic 0.2.0")

@@ -1,8 +1,9 @@
 """What a hook costs beside a bare Python start, with many claims in the ledger. Exits 1 over the limit.
 
-python benchmarks/hooks.py [CLAIMS]
+python -m benchmarks.hooks [--claims N]
 """
 
+import argparse
 import json
 import os
 import resource
@@ -55,7 +56,10 @@ def cost(words: list[str], request: dict[str, object], expected: str) -> tuple[f
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, elapsed
 
 
-def main(count: int) -> int:
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.hooks", description=__doc__)
+    parser.add_argument("--claims", type=int, default=100_000, metavar="N", help="how many the ledger holds")
+    count = parser.parse_args().claims
     hook = command(None, "hook", "claude-code")
     with tempfile.TemporaryDirectory() as folder:
         project = Path(folder).resolve()
@@ -81,4 +85,4 @@ def main(count: int) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1]) if len(sys.argv) > 1 else 100_000))
+    sys.exit(main())

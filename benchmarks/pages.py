@@ -105,7 +105,7 @@ def cpu_clock(ledger):
     return lambda: time.process_time() + int(backend.read_text().split()[0]) / 1e9
 
 
-async def measure(ledgers):
+async def compare(ledgers):
     """The sizes take turns, so that a busy machine slows both alike."""
     sites = []
     for ledger in ledgers.values():
@@ -128,7 +128,7 @@ async def measure(ledgers):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.pages", description=__doc__)
     parser.add_argument("--postgres", action="store_true", help="use a scratch Postgres server")
     options = parser.parse_args()
     with ExitStack() as resources:
@@ -139,7 +139,7 @@ def main():
             for size in (10_000, 100_000)
         }
         fill(ledgers)
-        return asyncio.run(measure(ledgers)) > 2
+        return asyncio.run(compare(ledgers)) > 2
 
 
 if __name__ == "__main__":
