@@ -11,7 +11,7 @@ uint8 constant ANSWER_UNVERIFIABLE = 3;
 interface IVerifyMe {
     /// @notice One round, which fills one storage slot. All zero if it was never settled.
     /// @param answer 1 TRUE, 2 FALSE, 3 UNVERIFIABLE.
-    /// @param rejected The judges had no majority. The answer is then UNVERIFIABLE.
+    /// @param rejected The judges reached no verdict, as when they had no majority. The answer is then UNVERIFIABLE.
     /// @param openedAt When work on the round began. Zero behind Chainlink, which does not say.
     /// @param blockNumber The block whose logs hold `ClaimVerified` and the votes that settled it.
     /// @param epoch The operator set that voted. Zero behind Chainlink.
