@@ -1,53 +1,78 @@
-"""The list of commands."""
+"""The list of commands. Only the one that is run is imported."""
 
 import importlib
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from oracle import __version__
 from oracle.cli import options
 
-# In the order of the help: each command's name, its module, and its function or group.
-_COMMANDS = (
-    ("check", "check", "check"),
-    ("show", "show", "show"),
-    ("audit", "audit", "audit"),
-    ("extract", "extract", "extract"),
-    ("eval", "evaluate", "evaluate"),
-    ("calibrate", "evaluate", "calibrate"),
-    ("init", "init", "init"),
-    ("doctor", "doctor", "doctor"),
-    ("run", "run", "run"),
-    ("status", "status", "status"),
-    ("retry", "status", "retry"),
-    ("serve", "serve", "serve"),
-    ("tui", "tui", "tui"),
-    ("deploy", "deploy", "deploy"),
-    ("request", "request", "request"),
-    ("committee", "committee", "app"),
-    ("belief", "belief", "app"),
-    ("trust", "trust", "app"),
-    ("work", "work", "app"),
-    ("install", "hosts", "install"),
-    ("uninstall", "hosts", "uninstall"),
-    ("hook", "hosts", "hook"),
-    ("mcp", "hosts", "mcp"),
-)
+# In the order of the help: where each command's function or group is, and its line in the help.
+COMMANDS = {
+    "check": ("check.check", "Check a claim and settle its verdict on chain."),
+    "show": ("show.show", "Read a verdict from the chain."),
+    "audit": ("audit.audit", "Check a record against the chain."),
+    "extract": ("extract.extract", "Find the claim in a post, or say why it has none."),
+    "eval": ("evaluate.evaluate", "Score the panel and each judge on labelled claims."),
+    "calibrate": ("evaluate.calibrate", "Fit the local judges' confidence to your own labelled claims."),
+    "init": ("init.init", "Write a commented config and a new key."),
+    "doctor": ("doctor.doctor", "Try every configured service, and say what to fix."),
+    "run": ("run.run", "Check the feed's posts, settle the verdicts and reply."),
+    "status": ("status.status", "Show the worker's runs, queue and spend."),
+    "retry": ("status.retry", "Put parked posts back in the queue, or resume replies."),
+    "serve": ("serve.serve", "Serve the verdict explorer and the HTTP API."),
+    "tui": ("tui.tui", "Browse agents' sessions, claims, evidence and trust."),
+    "deploy": ("deploy.deploy", "Deploy the contracts, and write the deployment file."),
+    "request": ("request.request", "Ask the committee, on chain."),
+    "committee": ("committee.app", "The committee: operators, owner, requests and fees."),
+    "belief": ("belief.app", "How well a statement is known now, and whether to act on it."),
+    "trust": ("trust.app", "Who has earned trust, and which tools that opens."),
+    "work": ("work.app", "Check agents' claims about their own work."),
+    "install": ("hosts.install", "Set a host up to check its agent's work."),
+    "uninstall": ("hosts.uninstall", "Take VerifyMe out of a host."),
+    "hook": ("hosts.hook", "Answer one event of a host, given as JSON on standard input."),
+    "mcp": ("hosts.mcp", "Serve the agent's tools over MCP, on standard input and output."),
+}
+
+
+class _LazyGroup(TyperGroup):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        # The names are enough to list the commands, and to suggest one for a typo.
+        self.commands = dict.fromkeys(COMMANDS)  # type: ignore[arg-type]
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name in COMMANDS and self.commands[cmd_name] is None:
+            self.commands[cmd_name] = _load(cmd_name)
+        return self.commands.get(cmd_name)
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
 
 
 def build_app() -> typer.Typer:
-    app = typer.Typer(
-        no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
-    )
+    app = _typer(cls=_LazyGroup, no_args_is_help=True)
     app.callback()(_root)
-    for name, module, attribute in _COMMANDS:
-        command = getattr(importlib.import_module(f"oracle.cli.{module}"), attribute)
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
-        else:
-            app.command(name)(command)
     return app
+
+
+def _typer(**settings: Any) -> typer.Typer:
+    return typer.Typer(
+        add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None, **settings
+    )
+
+
+def _load(name: str) -> Any:
+    module, attribute = COMMANDS[name][0].split(".")
+    command, holder = getattr(importlib.import_module(f"oracle.cli.{module}"), attribute), _typer()
+    if isinstance(command, typer.Typer):
+        holder.add_typer(command, name=name)
+    else:
+        holder.command(name)(command)
+    return typer.main.get_group(holder).commands[name]
 
 
 def _print_version(asked: bool) -> None:
@@ -64,9 +89,9 @@ def _root(
     ] = False,
 ) -> None:
     """Check claims with three models, and settle the verdicts on chain."""
-    if config:
+    if config and (name := context.invoked_subcommand):
         # `verifyme --config FILE check …` means the same as `verifyme check --config FILE …`.
-        context.default_map = _defaults(context.command, {"config": config})
+        context.default_map = {name: _defaults(_load(name), {"config": config})}
 
 
 def _defaults(command: object, values: dict[str, object]) -> dict[str, object]:

@@ -22,15 +22,16 @@ def run(arguments: list[str]) -> int:
         return _run_hook(arguments[1:])
 
     from oracle.cli.app import build_app
-    from oracle.cli.output import note
     from oracle.core.errors import VerifyMeError
-    from oracle.core.text import one_line
 
     try:
         build_app()(args=arguments, prog_name="verifyme")
     except SystemExit as stop:
         return stop.code if isinstance(stop.code, int) else int(stop.code is not None)
     except VerifyMeError as error:
+        from oracle.cli.output import note
+        from oracle.core.text import one_line
+
         note(f"Error: {one_line(str(error))}", "red")
         return error.exit_code
     except KeyboardInterrupt:
@@ -39,6 +40,8 @@ def run(arguments: list[str]) -> int:
         raise
     except Exception:
         import traceback
+
+        from oracle.cli.output import note
 
         # A library's error may quote a key, so a bug's traceback is masked like all other output.
         note(traceback.format_exc(), "")
