@@ -4,7 +4,6 @@ import asyncio
 import datetime
 import os
 from collections.abc import Iterable, Sequence
-from contextlib import closing
 from pathlib import Path
 from typing import Self
 
@@ -12,12 +11,11 @@ from oracle.api.plugins import Feed, Judge, Search
 from oracle.api.results import Result
 from oracle.api.workshop import Workshop
 from oracle.committee.findings import Audit
-from oracle.core.claim import Claim, parse_claim_or_hash
+from oracle.core.claim import Claim
 from oracle.core.errors import ConfigError, InputError, OutageError
 from oracle.core.evidence import Passage
 from oracle.core.job import Job, Outcome
 from oracle.core.text import one_line
-from oracle.wiring.ledger import with_own_record
 
 Place = str | os.PathLike[str]
 Given = Passage | Place | Iterable[Passage | Place]
@@ -77,15 +75,10 @@ class Oracle:
 
     def verdict(self, claim: str, *, round: int | None = None) -> Verdict | None:
         """The chain's verdict on a claim or a query hash; None if it has none. It needs no key."""
-        from oracle.wiring.chain import read_chain
+        from oracle.wiring.lookup import look_up
 
-        settings, env = self._shop.settings, self._shop.env
-        text, query_hash = parse_claim_or_hash(_text(claim))
-        with closing(read_chain(settings, env)) as chain:
-            if (settlement := chain.read(query_hash, round)) is None:
-                return None
-            outcome, text = with_own_record(settings, env, chain.scope, settlement, text)
-        return _verdict(outcome, claim=text)
+        found = look_up(self._shop.settings, self._shop.env, _text(claim), round)
+        return _verdict(found.outcome, claim=found.text) if found.outcome else None
 
     def audit(self, claim: str, *, record: Place | None = None, round: int | None = None) -> Audit:
         """Check a round's records against the chain. A mismatch is a finding, and raises nothing.
