@@ -1,24 +1,28 @@
 """The user's own columns, written back with the verdicts beside them. Text never becomes a formula."""
 
+import codecs
 import csv
 import datetime
-import io
 import json
+import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
-from oracle.claimfiles.rows import ClaimFile
 from oracle.claimfiles.tables import column_key
 from oracle.core.errors import InputError
 from oracle.core.job import Outcome
 from oracle.core.text import printable, storable
-from oracle.files import write_durably
+from oracle.files import explained_write_errors
 
 RESULT_COLUMNS = ("verdict", "confidence", "quote", "source", "tx_hash", "note")
 
 Result = dict[str, Any]
+Judged = tuple[dict[str, Any], Result]
+"""A row's own cells, and ours."""
 
 _FORMULA_START = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?[\d.,]+%?")
@@ -49,24 +53,36 @@ def result_of(outcome: Outcome) -> Result:
     return result
 
 
-def write_results(out: Path, claims: ClaimFile, results: Sequence[Result]) -> None:
-    theirs = list(dict.fromkeys(name for row in claims.rows for name in row.columns))
-    taken = set(map(column_key, theirs))
-    header = theirs + [_free_name(name, taken) for name in RESULT_COLUMNS]
-    rows = [
-        [*map(row.columns.get, theirs), *map(result.get, RESULT_COLUMNS)]
-        for row, result in zip(claims.rows, results, strict=True)
-    ]
-    match out.suffix.lower():
-        case ".xlsx":
-            data = _workbook([header, *rows])
-        case ".jsonl":
-            lines = (json.dumps(dict(zip(header, row, strict=True)), default=str) + "\n" for row in rows)
-            data = "".join(lines).encode()
-        case suffix:
-            usual = ";" if claims.delimiter == ";" else ","
-            data = _delimited([header, *rows], "\t" if suffix == ".tsv" else usual)
-    write_durably(out, data)
+def write_results(out: Path, columns: Sequence[str], delimiter: str, results: Iterable[Judged]) -> None:
+    """Write row by row, and replace `out` in one step. `columns` and `delimiter` are the claim file's."""
+    taken = set(map(column_key, columns))
+    header = [*columns, *(_free_name(name, taken) for name in RESULT_COLUMNS)]
+    rows = ([*map(cells.get, columns), *map(result.get, RESULT_COLUMNS)] for cells, result in results)
+    with _replacing(out) as file:
+        match out.suffix.lower():
+            case ".xlsx":
+                _write_workbook(file, chain([header], rows))
+            case ".jsonl":
+                objects = (dict(zip(header, row, strict=True)) for row in rows)
+                file.writelines(json.dumps(fields, default=str).encode() + b"\n" for fields in objects)
+            case suffix:
+                usual = ";" if delimiter == ";" else ","
+                _write_delimited(file, chain([header], rows), "\t" if suffix == ".tsv" else usual)
+
+
+@contextmanager
+def _replacing(out: Path) -> Iterator[BinaryIO]:
+    draft = out.with_name(f".{out.name}.{os.getpid()}.tmp")
+    with explained_write_errors(out):
+        out.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("wb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(out)
+        finally:
+            draft.unlink(missing_ok=True)
 
 
 def _free_name(name: str, taken: set[str]) -> str:
@@ -79,17 +95,16 @@ def _as_text(value: object) -> str:
     return "" if value is None else storable(str(value))
 
 
-def _delimited(rows: Sequence[Sequence[Any]], delimiter: str) -> bytes:
+def _write_delimited(file: BinaryIO, rows: Iterable[Sequence[Any]], delimiter: str) -> None:
     def inert(text: str) -> str:
         return f"'{text}" if _FORMULA_START.match(text) and not _NUMBER.fullmatch(text) else text
 
-    buffer = io.StringIO()
-    csv.writer(buffer, delimiter=delimiter).writerows([inert(_as_text(cell)) for cell in row] for row in rows)
     # Without the byte-order mark, Excel reads UTF-8 as Windows-1252.
-    return buffer.getvalue().encode("utf-8-sig")
+    writer = csv.writer(codecs.getwriter("utf-8-sig")(file), delimiter=delimiter)
+    writer.writerows([inert(_as_text(cell)) for cell in row] for row in rows)
 
 
-def _workbook(rows: Sequence[Sequence[Any]]) -> bytes:
+def _write_workbook(file: BinaryIO, rows: Iterable[Sequence[Any]]) -> None:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
@@ -108,6 +123,4 @@ def _workbook(rows: Sequence[Sequence[Any]]) -> bytes:
 
     for row in rows:
         sheet.append([cell(value) for value in row])
-    buffer = io.BytesIO()
-    book.save(buffer)
-    return buffer.getvalue()
+    book.save(file)

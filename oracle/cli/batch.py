@@ -2,53 +2,62 @@
 
 import sys
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Generator
+from contextlib import closing
 from pathlib import Path
 
-from oracle.claimfiles import ClaimRow, read_claim_file
-from oracle.claimfiles.results import Result, check_destination, result_of, write_results
-from oracle.cli.checking import MAX_OUTAGES_IN_A_ROW, Checker, Choices, failures
+from oracle.claimfiles.results import Judged, Result, check_destination, result_of, write_results
+from oracle.claimfiles.rows import ClaimRow, stream_claim_file
+from oracle.claimfiles.spool import Spool
+from oracle.cli.checking import Checker, Choices, failures
+from oracle.cli.conveyor import Conveyor, Ending
 from oracle.cli.output import emit, note, progress
 from oracle.cli.verdicts import outcome_json, print_headline
 from oracle.core.errors import InputError, OutageError
 from oracle.core.evidence import Passage
-from oracle.core.job import Job, digest
+from oracle.core.job import Job, Outcome, digest
 from oracle.judges.panel import JudgePanel
 from oracle.ledger.batches import current_pass, finish_pass
 
 
 def check_file(path: Path, out: Path | None, given: tuple[Passage, ...] | None, choices: Choices) -> int:
     """Check every row, and give the exit code."""
-    claims = read_claim_file(path)
-    if out:
-        check_destination(out, path)
-    searches = given is None and any(row.claim and row.given is None for row in claims.rows)
-    with Checker(choices, searches=searches) as checker:
-        batch = _Batch(checker, path, claims.rows, given)
-        results = batch.run()
+    with closing(Spool[ClaimRow]()) as rows, closing(Spool[Judged]()) as results:
+        # The whole file is read first: a damaged one costs no judge, and it may be edited meanwhile.
+        stream, delimiter = stream_claim_file(path)
+        columns: dict[str, None] = {}
+        searches = False
+        for row in stream:
+            rows.append(row)
+            columns |= dict.fromkeys(row.columns if out else ())
+            searches |= bool(row.claim) and given is None and row.given is None
         if out:
-            write_results(out, claims, results)
-        batch.finish()
+            check_destination(out, path)
+        with Checker(choices, searches=searches) as checker:
+            batch = _Batch(checker, path, given)
+            with closing(batch.run(rows)) as checked:
+                for judged in checked:
+                    if out:
+                        results.append(judged)
+            if out:
+                write_results(out, list(columns), delimiter, results)
+            batch.finish()
     counts = ", ".join(f"{count} {what}" for what, count in sorted(batch.counts.items()))
-    note(f"{len(results)} rows: {counts}." + (f" Results are in {out}." if out else ""), "")
+    note(f"{len(rows)} rows: {counts}." + (f" Results are in {out}." if out else ""), "")
     if batch.unfinished:
         note("Run the same command again to finish the rest.", "yellow")
         return OutageError.exit_code
-    return InputError.exit_code if batch.counts["unreadable"] else 0
+    return InputError.exit_code if batch.counts["unreadable"] or batch.counts["refused"] else 0
 
 
 class _Batch:
-    def __init__(
-        self, checker: Checker, path: Path, rows: Sequence[ClaimRow], given: tuple[Passage, ...] | None
-    ):
-        self._checker, self._path, self._rows, self._given = checker, path, rows, given
+    def __init__(self, checker: Checker, path: Path, given: tuple[Passage, ...] | None):
+        self._checker, self._path, self._given = checker, path, given
         self.counts: Counter[str] = Counter()
         self._warned: set[str] = set()
-        self._outages_in_a_row = 0
 
-        # A row's key names its content and all that bears on its verdict, but not its line, so
-        # mending one row redoes no other. Asking to judge anew holds for one whole pass.
+        # A row's key names its content and all that bears on its verdict, but not its line, so mending
+        # one row redoes no other, and a repeat is judged once. Asking to judge anew holds for one pass.
         choices, pipeline = checker.choices, checker.pipeline
         judges = [judge.name for judge in pipeline.panel.judges]
         providers = [provider.name for provider in pipeline.researcher.providers]
@@ -63,38 +72,44 @@ class _Batch:
     def unfinished(self) -> bool:
         return any(self.counts[what] for what in ("outage", "pending", "not tried"))
 
-    def run(self) -> list[Result]:
-        results = []
-        repeats: Counter[str] = Counter()
-        if sys.stderr.isatty() and isinstance(panel := self._checker.pipeline.panel, JudgePanel):
+    def run(self, rows: Spool[ClaimRow]) -> Generator[Judged, None, None]:
+        pipeline = self._checker.pipeline
+        if sys.stderr.isatty() and isinstance(pipeline.panel, JudgePanel):
             # A download has a bar of its own, which cannot share the terminal with ours.
-            panel.prepare()
-        with progress("Checking", len(self._rows)) as advance:
-            for row in self._rows:
-                if row.claim is None:
-                    results.append(self._report_bad(row))
-                elif self._outages_in_a_row >= MAX_OUTAGES_IN_A_ROW:
-                    self.counts["not tried"] += 1
-                    results.append({"note": "not tried after an outage: run the command again"})
-                else:
-                    job = Job(
-                        row.claim,
-                        self._given if row.given is None else row.given,
-                        self._checker.choices.again,
-                    )
-                    content = digest(self._fingerprint, self._pass, row.claim, row.given)
-                    repeats[content] += 1
-                    results.append(self._check(row, replace(job, key=f"file {content} {repeats[content]}")))
+            pipeline.panel.prepare()
+        # A local judge keeps every core busy with one claim.
+        all_hosted = all(judge.host for judge in pipeline.panel.judges)
+        width = self._checker.settings.panel.max_concurrency if all_hosted else 1
+        with progress("Checking", len(rows)) as advance, Conveyor(pipeline, width) as conveyor:
+            for row, ending in conveyor.run((row, self._job(row)) for row in rows):
+                yield row.columns, self._report(row, ending)
                 advance()
-        return results
 
     def finish(self) -> None:
         if self._judges_anew and not self.unfinished:
             finish_pass(self._checker.ledger, self._fingerprint, self._pass)
 
-    def _check(self, row: ClaimRow, job: Job) -> Result:
-        outcome = self._checker.pipeline.check(job)
-        self._outages_in_a_row = self._outages_in_a_row + 1 if outcome.is_outage else 0
+    def _job(self, row: ClaimRow) -> Job | None:
+        if row.claim is None:
+            return None
+        key = f"file {digest(self._fingerprint, self._pass, row.claim, row.given)}"
+        return Job(
+            row.claim, self._given if row.given is None else row.given, self._checker.choices.again, key
+        )
+
+    def _report(self, row: ClaimRow, ending: Ending) -> Result:
+        if isinstance(ending, Outcome):
+            return self._report_outcome(row, ending)
+        if not (error := row.error or ending):
+            self.counts["not tried"] += 1
+            return {"note": "not tried after an outage: run the command again"}
+        self.counts["unreadable" if row.error else "refused"] += 1
+        note(f"{self._path}, line {row.line}: {error}", "red")
+        if self._checker.choices.json:
+            emit({"id": row.id, "line": row.line, "error": str(error)})
+        return {"note": f"line {row.line}: {error}"}
+
+    def _report_outcome(self, row: ClaimRow, outcome: Outcome) -> Result:
         self.counts[
             "outage" if outcome.is_outage else "pending" if outcome.pending else outcome.verdict.answer
         ] += 1
@@ -107,10 +122,3 @@ class _Batch:
         else:
             print_headline(outcome)
         return result_of(outcome)
-
-    def _report_bad(self, row: ClaimRow) -> Result:
-        self.counts["unreadable"] += 1
-        note(f"{self._path}, line {row.line}: {row.error}", "red")
-        if self._checker.choices.json:
-            emit({"id": row.id, "line": row.line, "error": row.error})
-        return {"note": f"line {row.line}: {row.error}"}

@@ -1,17 +1,39 @@
 """The main job, with all its parts."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 from oracle.config.environment import Environment
 from oracle.config.settings import Settings
+from oracle.core.claim import Claim
 from oracle.core.consensus import Rules
-from oracle.core.ports import Chain, Panel, SearchProvider
+from oracle.core.errors import InputError
+from oracle.core.evidence import Evidence, Passage
+from oracle.core.ports import Chain, Panel, Researcher, SearchProvider
+from oracle.core.post import Post
 from oracle.ledger import Ledger
 from oracle.ledger.verdicts import Verdicts
 from oracle.pipeline import Pipeline
 from oracle.wiring.evidence import build_researcher
 from oracle.wiring.judges import build_panel
+
+
+@dataclass(frozen=True)
+class _GivenOnly:
+    """With nowhere to search, an UNVERIFIABLE would say nothing of the claim, yet stay on chain for good."""
+
+    researcher: Researcher
+    providers: Sequence[SearchProvider] = ()
+
+    def select(self, claim: Claim, given: Sequence[Passage]) -> Evidence:
+        return self.researcher.select(claim, given)
+
+    def gather(self, claim: Claim, exclude: Collection[Post] = ()) -> Evidence:
+        raise InputError(
+            "Offline, there is nothing to search. Give a file or a folder with --evidence PATH, "
+            'or add a [[search]] with provider = "folder" to the config.'
+        )
 
 
 def build_rules(settings: Settings) -> Rules:
@@ -32,8 +54,9 @@ def build_pipeline(
     """`fresh` passes over cached search results. `panel` and `providers` stand in for the config's."""
     development = chain is None or chain.is_development
     researcher = partial(build_researcher, settings, env, offline=offline, ledger=ledger, providers=providers)
+    usual = researcher(fresh=fresh)
     return Pipeline(
-        researcher(fresh=fresh),
+        _GivenOnly(usual) if chain and offline and not usual.providers else usual,
         panel or build_panel(settings, env, offline=offline, development_chain=development),
         Verdicts(ledger),
         chain,

@@ -1,17 +1,46 @@
 import csv
 import json
+import signal
+import subprocess
+import threading
+import time
+from collections import Counter
 from pathlib import Path
 
 import openpyxl
+import pytest
 
-from tests.fakes.models import Status, vote
+from oracle.cli import conveyor
+from oracle.ledger.verdicts import votes
+from tests.fakes.models import HANG, Status, vote
 from tests.samples import SENTENCE
+from tests.support import VERIFYME
 
 CHECK = ("check", "--file", "claims.csv", "--evidence", "danube.txt")
 
 
 def rounds(result):
     return [row["settlement"] and row["settlement"]["round"] for row in result.json()]
+
+
+def script(panel, firsts):
+    """Each judge's first replies to some claims. All others are TRUE."""
+    for fake in panel.fakes:
+        left = {claim: iter(replies) for claim, replies in firsts.items()}
+        fake.script = lambda asked, left=left: next(left.get(asked.claim, iter(())), vote())
+
+
+def asked(panel):
+    return Counter(asked.claim for asked in panel.openai.asked)
+
+
+def write_claims(claims):
+    Path("claims.csv").write_text("\n".join(["claim", *claims]))
+    return claims
+
+
+def numbered(count):
+    return write_claims([f"Claim {number}." for number in range(count)])
 
 
 def test_results_come_back_beside_the_users_columns_and_a_bad_row_stops_no_other(verifyme, panel):
@@ -46,17 +75,15 @@ def test_the_claim_file_is_never_overwritten(verifyme, panel):
 
 def test_a_second_run_goes_on_where_the_first_stopped(verifyme, panel):
     Path("claims.csv").write_text("claim\nOne.\nTwo.\nThree.\n")
-    for fake in panel.fakes:
-        fake.script = [vote("UNVERIFIABLE"), Status(401), vote("TRUE")]
+    script(panel, {"One.": [vote("UNVERIFIABLE")], "Two.": [Status(401)]})
     first, second = verifyme(*CHECK, "--json"), verifyme(*CHECK, "--json")
     assert (first.code, rounds(first), second.code, rounds(second)) == (75, [1, None, 1], 0, [1, 1, 1])
-    assert [asked.claim for asked in panel.openai.asked] == ["One.", "Two.", "Three.", "Two."]
+    assert asked(panel) == {"One.": 1, "Two.": 2, "Three.": 1}
 
 
 def test_again_holds_for_one_whole_pass(verifyme, panel):
     Path("claims.csv").write_text("claim\nOne.\nTwo.\n")
-    for fake in panel.fakes:
-        fake.script = [vote(), Status(401), vote()]
+    script(panel, {"Two.": [Status(401)]})
     assert [rounds(verifyme(*CHECK, "--again", "--json")) for _ in range(3)] == [[1, None], [1, 1], [2, 2]]
 
 
@@ -77,3 +104,74 @@ def test_one_claim_with_other_evidence_gets_its_own_round_and_keeps_it(verifyme,
             (2, "FALSE"),
         ]
         assert rounds(result) == [1, 1, 2]
+
+
+def test_claims_are_judged_together_share_a_transaction_and_come_out_in_order(verifyme, panel, monkeypatch):
+    monkeypatch.setattr(conveyor, "_LINGER_SECONDS", 60)
+    claims, last_is_asked = numbered(4), threading.Event()
+
+    def first_waits_for_last(asked):
+        if asked.claim == claims[-1]:
+            last_is_asked.set()
+        return vote("TRUE" if last_is_asked.wait(20) else "FALSE")
+
+    for fake in panel.fakes:
+        fake.script = first_waits_for_last
+    rows = verifyme(*CHECK, "--json").json()
+    assert [(row["claim"], row["answer"], row["reused"]) for row in rows] == [
+        (c, "TRUE", False) for c in claims
+    ]
+    assert len({row["settlement"]["tx_hash"] for row in rows}) == 1
+
+
+@pytest.mark.parametrize("option", [(), ("--again",), ("--no-settle",)])
+def test_a_repeated_claim_is_judged_and_settled_once(verifyme, panel, monkeypatch, option):
+    monkeypatch.setattr(conveyor, "ROWS_PER_TRANSACTION", 2)
+    write_claims(["One.", " One. ", *["Two."] * 20, "One."])
+    script(panel, {"One.": [vote("UNVERIFIABLE")]})
+    rows = verifyme(*CHECK, *option, "--json").json()
+    assert asked(panel) == {"One.": 1, "Two.": 1}
+    assert [row["line"] for row in rows if not row["reused"]] == [2, 4]
+    assert len({json.dumps([row["record_hash"], row["settlement"]]) for row in rows}) == 2
+
+
+def test_a_long_outage_leaves_the_other_rows_for_the_next_run(verifyme, panel):
+    script(panel, {claim: [Status(401)] for claim in numbered(40)})
+    result = verifyme(*CHECK, "--no-settle", "--out", "results.jsonl")
+    notes = Counter(json.loads(line)["note"][:6] for line in Path("results.jsonl").read_text().splitlines())
+    assert (result.code, notes.total(), notes["outage"]) == (75, 40, len(asked(panel)))
+    assert 10 <= notes["outage"] < 20
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_a_run_that_is_stopped_loses_no_ballot_and_doubles_no_round(verifyme, panel, ledger, stop):
+    first, *others = numbered(6)
+    script(panel, {first: [HANG]})
+    Path("results.csv").write_text("earlier")
+    # The first row holds up the transaction, so the others wait as open votes.
+    with subprocess.Popen([*VERIFYME, *CHECK, "--out", "results.csv"]) as process:
+        while process.poll() is None and (
+            count_votes(ledger) < 5 or min(len(f.asked) for f in panel.fakes) < 6
+        ):
+            time.sleep(0.05)
+        process.send_signal(stop)
+    assert process.returncode == (130 if stop == signal.SIGINT else -stop)
+    assert Path("results.csv").read_text() == "earlier"
+    assert rounds(verifyme(*CHECK, "--json")) == [1] * 6
+    assert (asked(panel), count_votes(ledger)) == ({first: 2, **dict.fromkeys(others, 1)}, 6)
+
+
+def count_votes(ledger):
+    with ledger.read() as connection:
+        return len(connection.execute(votes.select()).all())
+
+
+def test_offline_with_nothing_to_search_settles_nothing_but_a_standing_verdict_is_given(verifyme, panel):
+    verifyme("check", "One.", "--evidence", "danube.txt")
+    alone = verifyme("check", "Two.", "--offline")
+    assert (alone.code, verifyme("show", "Two.").code) == (2, 1)
+    assert "--evidence" in alone.err
+    write_claims(["Two.", "One."])
+    result = verifyme("check", "--file", "claims.csv", "--offline", "--json")
+    two, one = result.json()
+    assert (result.code, one["answer"], "nothing to search" in two["error"]) == (2, "TRUE", True)
