@@ -45,7 +45,7 @@ class JudgeSettings(Section):
 
 class PanelSettings(Section):
     timeout_seconds: float = Field(30, gt=0, le=86400)
-    max_concurrency: int = Field(8, ge=1)
+    max_concurrency: int = Field(64, ge=1)
     require_quotes: bool = True
     settle_outages: bool = False
 

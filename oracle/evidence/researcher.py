@@ -87,7 +87,7 @@ class SearchResearcher:
 
     def _ask(self, asked: Sequence[tuple[Source, str]]) -> list[Sequence[Passage] | OutageError]:
         remote = [partial(source.provider.search, query) for source, query in asked if source.provider.host]
-        answers = iter(in_parallel(remote, self.timeout_seconds + 1))
+        answers = iter(in_parallel(remote, self.timeout_seconds))
         # A folder gets no deadline: its first search reads every file.
         return [
             next(answers) if source.provider.host else _ask_here(source.provider, query)
@@ -100,7 +100,7 @@ class SearchResearcher:
         for hit in hits:
             if hit.source.read and hit.passage.url and len(reads) < self.max_pages:
                 reads.setdefault(page_of(hit.passage), partial(hit.source.read, hit.passage.url))
-        pages = dict(zip(reads, in_parallel(list(reads.values()), self.timeout_seconds + 1), strict=True))
+        pages = dict(zip(reads, in_parallel(list(reads.values()), self.timeout_seconds), strict=True))
         read: dict[tuple[str, str], _Hit] = {}
         for hit in hits:
             address, passage = page_of(hit.passage), hit.passage

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from oracle.core.errors import OutageError
 from oracle.core.text import one_line
-from oracle.net import TransientError, retry_after_seconds
+from oracle.net import TooManyRequestsError, TransientError, retry_after_seconds
 from oracle.redaction import redact
 
 # The providers use 400, 402 and 429 for these alike, so only the body tells them apart.
@@ -77,8 +77,11 @@ class StatusError(Exception):
         if status in (408, 409, 429) or status >= 500:
             delay = _RETRY_DELAY.search(body)
             wait = retry_after_seconds(self.retry_after or (delay[1] if delay else None))
-            trouble = "limits the rate of requests" if status == 429 else "is failing"
-            return TransientError(f"{host} {trouble} ({said}). Try again later.", wait)
+            if status == 429:
+                return TooManyRequestsError(
+                    f"{host} limits the rate of requests ({said}). Try again later.", wait
+                )
+            return TransientError(f"{host} is failing ({said}). Try again later.", wait)
         return OutageError(f"{host} rejected the request ({said}). {self._advice(model, key_name)}")
 
     def _advice(self, model: str, key_name: str | None) -> str:

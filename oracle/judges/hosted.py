@@ -6,6 +6,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from oracle.core.claim import Claim
@@ -15,7 +16,8 @@ from oracle.core.reply import Prompt, Reply
 from oracle.core.text import one_line
 from oracle.judges.failures import RefusedError, StatusError
 from oracle.judges.prompt import BALLOT_SCHEMA
-from oracle.net import TransientError, with_retries
+from oracle.net import TransientError
+from oracle.net.throttle import throttle_for
 from oracle.redaction import host_of, protect, redact
 
 if TYPE_CHECKING:
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 
 # Thinking counts against the cap, so a cap that only fits the ballot yields an empty reply.
 MAX_OUTPUT_TOKENS = 4000
+MAX_CONCURRENCY = 64
 
 Client = TypeVar("Client")
 Options = dict[str, Any]
@@ -69,6 +72,7 @@ class HostedJudge(ABC, Generic[Client]):
         api_key: str | None = None,
         base_url: str | None = None,
         key_name: str | None = None,
+        max_concurrency: int = MAX_CONCURRENCY,
     ) -> None:
         """`key_name` is the variable that the key came from, for error messages."""
         self.model = model or self.default_model
@@ -78,6 +82,8 @@ class HostedJudge(ABC, Generic[Client]):
         self.is_vendor = self.host == host_of(self.default_url)
         self._api_key = protect(api_key) if api_key else None
         self._key_name = (key_name or self.default_key_name) if api_key else None
+        # Providers count each model's requests apart, and one model's limit must not hold up another.
+        self._throttle = throttle_for(self.host, max_concurrency, self.base_url, self.model)
         self._options = self._first_options()
         self._client: Client | None = None
 
@@ -109,8 +115,8 @@ class HostedJudge(ABC, Generic[Client]):
         """Ask for one JSON object. A failure is in the reply's `error`, and is never raised."""
         started, options, down = time.monotonic(), dict(self._options), False
         try:
-            completion = with_retries(
-                lambda: self._negotiate(prompt, schema, options, deadline), deadline=deadline
+            completion = self._throttle.call(
+                partial(self._negotiate, prompt, schema, options), deadline=deadline
             )
         except RefusedError as error:
             completion = Completion(failure=str(error))

@@ -5,7 +5,6 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Sequence
-from concurrent.futures import wait
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -16,15 +15,14 @@ from oracle.core.evidence import Evidence, Passage
 from oracle.core.ports import Judge
 from oracle.core.reply import Prompt, Reply
 from oracle.core.text import one_line
-from oracle.judges.background import in_background
-from oracle.judges.hosted import timeout_message
+from oracle.judges.hosted import MAX_CONCURRENCY, timeout_message
 from oracle.judges.prices import Price, cost_usd
 from oracle.judges.prompt import build_prompt
+from oracle.net.background import BackgroundCall
 from oracle.redaction import redact
 
 log = logging.getLogger(__name__)
 
-# A judge's own report of a timeout says what it sent, so it gets a moment to arrive.
 _GRACE_SECONDS = 0.2
 
 
@@ -36,7 +34,7 @@ class JudgePanel:
         judges: Sequence[Judge],
         *,
         timeout_seconds: float = 30,
-        max_concurrency: int = 8,
+        max_concurrency: int = MAX_CONCURRENCY,
         prices: Sequence[Price | None] = (),
     ) -> None:
         """`max_concurrency` bounds the open requests to one host. `prices` go with `judges`, in order."""
@@ -61,7 +59,7 @@ class JudgePanel:
         if evidence.every_search_failed:
             return prompt, ()
         _prepare(self._hosted)
-        hosted = in_background(partial(self._ask_hosted, claim, passages, prompt)) if self._hosted else None
+        hosted = BackgroundCall(partial(self._ask_hosted, claim, passages, prompt)) if self._hosted else None
         replies = {
             judge.name: _ask(judge, claim, passages, prompt, float("inf"))
             for judge in self.judges
@@ -75,14 +73,17 @@ class JudgePanel:
         with self._turns:
             deadline = time.monotonic() + self._timeout_seconds
             asked = [
-                in_background(partial(_ask, judge, claim, passages, prompt, deadline))
+                BackgroundCall(
+                    partial(_ask, judge, claim, passages, prompt, deadline),
+                    self._timeout_seconds,
+                    _GRACE_SECONDS,
+                )
                 for judge in self._hosted
             ]
-            wait(asked, timeout=self._timeout_seconds + _GRACE_SECONDS)
-        return {
-            judge.name: future.result() if future.done() else self._timed_out(judge)
-            for judge, future in zip(self._hosted, asked, strict=True)
-        }
+            return {
+                judge.name: call.result() if call.ends_in_time() else self._timed_out(judge)
+                for judge, call in zip(self._hosted, asked, strict=True)
+            }
 
     def _timed_out(self, judge: Judge) -> Reply:
         reply = _failed(judge, timeout_message(judge.host), down=True)

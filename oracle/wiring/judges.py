@@ -42,7 +42,7 @@ def build_panel(
 
             judges.append(local_judge(entry.model, env.home, offline=offline))
         else:
-            judges.append(_hosted_judge(entry, env))
+            judges.append(_hosted_judge(entry, env, settings.panel.max_concurrency))
     return JudgePanel(
         judges,
         timeout_seconds=settings.panel.timeout_seconds,
@@ -61,12 +61,8 @@ def build_extractor(settings: Settings, env: Environment, *, offline: bool = Fal
     hosted = [entry for entry in settings.judges or _with_keys(env) if entry.provider != "local"]
     if not hosted:
         return RuleExtractor()
-    reader = HostedReader(
-        _hosted_judge(hosted[0], env),
-        timeout_seconds=settings.panel.timeout_seconds,
-        max_concurrency=settings.panel.max_concurrency,
-    )
-    return HostedExtractor(reader)
+    judge = _hosted_judge(hosted[0], env, settings.panel.max_concurrency)
+    return HostedExtractor(HostedReader(judge, timeout_seconds=settings.panel.timeout_seconds))
 
 
 def _panel_entries(
@@ -115,7 +111,7 @@ def _with_local_models(entries: Sequence[JudgeSettings]) -> Sequence[JudgeSettin
     ]
 
 
-def _hosted_judge(entry: JudgeSettings, env: Environment) -> HostedJudge[Any]:
+def _hosted_judge(entry: JudgeSettings, env: Environment, max_concurrency: int) -> HostedJudge[Any]:
     kind = _HOSTED[entry.provider]
     entry = _with_sdk_address(entry, env)
     at_vendor = _hostname(entry.base_url or kind.default_url) == _hostname(kind.default_url)
@@ -134,7 +130,9 @@ def _hosted_judge(entry: JudgeSettings, env: Environment) -> HostedJudge[Any]:
         )
     if key and not re.fullmatch(r"[!-~]+", key):
         raise ConfigError(f"{key_name} holds a space or a character that no key has. Copy the key again.")
-    return kind(entry.model, api_key=key, base_url=entry.base_url, key_name=key_name)
+    return kind(
+        entry.model, api_key=key, base_url=entry.base_url, key_name=key_name, max_concurrency=max_concurrency
+    )
 
 
 def _is_own_proxy(entry: JudgeSettings) -> bool:

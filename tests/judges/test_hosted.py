@@ -76,7 +76,13 @@ def test_a_judge_that_refuses_or_garbles_fails_its_ballot_but_is_not_down(fake, 
 
 
 def test_rate_limits_server_errors_and_lost_connections_are_tried_again(fake, waits):
-    fake.script = [Status(429, retry_after=7), Response("Bad gateway", 502), models.DROP, vote()]
+    fake.script = [
+        Status(429, retry_after=0),
+        Status(503, retry_after=7),
+        Response("Bad gateway", 502),
+        models.DROP,
+        vote(),
+    ]
     assert ask(judge_of(fake)).error is None
     assert (waits[0], len(waits)) == (7, 3)
 
@@ -88,11 +94,11 @@ def test_a_wait_beyond_the_deadline_is_not_begun(fake, waits):
     assert "rate" in reply.error
 
 
-def test_the_wait_that_gemini_gives_in_its_body_is_honoured(waits):
-    details = [{"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": "17s"}]
+def test_the_wait_that_gemini_gives_in_its_body_is_honoured():
+    details = [{"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": "170s"}]
     with FakeGemini([Response({"error": {"code": 429, "details": details}}, 429), vote()]) as fake:
-        assert ask(judge_of(fake)).error is None
-    assert waits == [17]
+        assert ask(judge_of(fake), seconds=169).down
+    assert len(fake.requests) == 1
 
 
 def test_a_bad_key_is_named_at_once_and_never_shown(fake):

@@ -4,7 +4,7 @@ from oracle.core.errors import OutageError
 from oracle.core.evidence import Passage
 from oracle.evidence.providers.service import RESULTS, Json, SearchService, inside, objects, plain, result
 from oracle.evidence.queries import plain_words
-from oracle.net import TransientError
+from oracle.net import TooManyRequestsError
 
 
 class Brave(SearchService):
@@ -34,7 +34,7 @@ class Brave(SearchService):
             raise OutageError("Brave's monthly quota is spent. Raise the plan, or wait for next month.")
         if code == "RATE_LIMITED":
             # The limit is by the second, and Brave sends no Retry-After.
-            raise TransientError("Brave is limiting our queries (HTTP 429). Try again later.", 1.05)
+            raise TooManyRequestsError("Brave is limiting our queries (HTTP 429). Try again later.", 1.05)
 
 
 class Tavily(SearchService):

@@ -9,8 +9,11 @@ from oracle.evidence.download import now
 from oracle.evidence.prose import tidy
 from oracle.evidence.providers.service import Json, SearchService, inside, objects, result
 from oracle.evidence.queries import keywords, topic_of
-from oracle.net import TransientError
+from oracle.net import TooManyRequestsError
 
+# Wikimedia's own rule for its sites.
+_WIKIMEDIA_AT_ONCE = 3
+_WIKIMEDIA = re.compile(r"(?:^|\.)wi(?:ki\w+|ktionary)\.org$")
 _ARTICLES = 3
 _MAX_KEYWORDS = 8
 _FEWEST_KEYWORDS = 3
@@ -51,6 +54,9 @@ class Wikipedia(SearchService):
             for passage in result(text, page.get("fullurl") or self._address(page), page.get("title"))
         ]
 
+    def _most_at_once(self) -> int:
+        return _WIKIMEDIA_AT_ONCE if _WIKIMEDIA.search(self.host) else super()._most_at_once()
+
     def _find(self, words: list[str]) -> list[Json]:
         return self._pages(generator="search", gsrsearch=" ".join(words), gsrlimit=_ARTICLES, exintro=1)
 
@@ -69,7 +75,9 @@ class Wikipedia(SearchService):
         if status == 403:
             raise OutageError(f"{self.host} refused us. Set evidence.contact to your e-mail or web address.")
         if code in ("ratelimited", "maxlag", "cirrussearch-too-busy-error"):
-            raise TransientError(f"{self.host} is limiting our queries. Set evidence.contact, or try later.")
+            raise TooManyRequestsError(
+                f"{self.host} is limiting our queries. Set evidence.contact, or try later."
+            )
         if status == 200 and "error" in body:
             raise OutageError(f"{self.host} reported the error {str(code)[:40]}. Try again later.")
 

@@ -27,6 +27,10 @@ class TransientError(OutageError):
         self.retry_after_seconds = retry_after_seconds
 
 
+class TooManyRequestsError(TransientError):
+    """The service asks us to slow down."""
+
+
 def retry_after_seconds(header: str | None) -> float | None:
     """Read a `Retry-After` header, which gives seconds or a date."""
     if not header:
@@ -41,7 +45,9 @@ def retry_after_seconds(header: str | None) -> float | None:
     return max(0.0, seconds) if math.isfinite(seconds) else None
 
 
-def with_retries(call: Callable[[], Result], *, deadline: float, attempts: int = 4) -> Result:
+def with_retries(
+    call: Callable[[], Result], *, deadline: float | Callable[[], float], attempts: int = 4
+) -> Result:
     """Repeat `call` after a `TransientError`, unless the wait would pass `deadline` (`time.monotonic`)."""
 
     def wait(state: tenacity.RetryCallState) -> float:
@@ -50,7 +56,8 @@ def with_retries(call: Callable[[], Result], *, deadline: float, attempts: int =
         return _backoff(state) if asked is None else asked
 
     def stop(state: tenacity.RetryCallState) -> bool:
-        return state.attempt_number >= attempts or time.monotonic() + state.upcoming_sleep >= deadline
+        latest = deadline() if callable(deadline) else deadline
+        return state.attempt_number >= attempts or time.monotonic() + state.upcoming_sleep >= latest
 
     retry = tenacity.retry_if_exception_type(TransientError)
     return tenacity.Retrying(retry=retry, wait=wait, stop=stop, reraise=True)(call)
