@@ -1,8 +1,11 @@
 """Whether a judge's quote really stands in the evidence."""
 
+import bisect
 import functools
+import io
 import re
 import unicodedata
+from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -15,6 +18,8 @@ _QUOTATION_MARKS = frozenset("\"'`´‘’‚‛“”„‟«»‹›「」『�
 _SPACELESS_SCRIPT = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 _INSIDE_WORD = re.compile(r"(?<=\w)(?=\w)|(?<=\d)(?=[.,]\d)|(?<=\d[.,])(?=\d)|(?<=\w)(?=['’]t\b)")
 _CLOSING_PUNCTUATION = ".!?…。！？"
+_CLOSED = re.compile(r"""[.!?…。！？।؟۔]["'”’»」)\]]*$""")
+_ITEM_OR_VALUE = re.compile(r"^[-*+•] |[:：] ?\w")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,23 +40,22 @@ def find_quote(quoted: str, passages: Sequence[Passage]) -> Quote | None:
     for index, passage in enumerate(passages):
         for start, end in _occurrences(wanted, passage.text):
             text = passage.text[start:end]
-            if _count_words(text) >= MIN_QUOTE_WORDS or _is_whole_sentence(passage.text, start, end):
+            if _count_words(text) >= MIN_QUOTE_WORDS or _is_whole_sentence(passage.text, wanted, start, end):
                 return Quote(text, index, start, end)
     return None
 
 
 @functools.lru_cache(maxsize=64)
-def _fold(text: str) -> tuple[str, list[int]]:
+def _fold(text: str) -> tuple[str, Sequence[int]]:
     """The characters that count in a comparison, and where in `text` each one came from."""
-    folded: list[str] = []
-    positions: list[int] = []
+    folded, positions = io.StringIO(), array("I")
     for position, character in enumerate(text):
         if character.isspace() or character in _QUOTATION_MARKS or unicodedata.category(character) == "Cf":
             continue
         plain = unicodedata.normalize("NFD", character.casefold())
-        folded.append(plain)
+        folded.write(plain)
         positions.extend([position] * len(plain))
-    return "".join(folded), positions
+    return folded.getvalue(), positions
 
 
 def _occurrences(wanted: str, text: str) -> Iterator[Span]:
@@ -76,7 +80,28 @@ def _count_words(text: str) -> int:
     return characters // 2 + sum(any(map(str.isalnum, word)) for word in spaced.split())
 
 
-def _is_whole_sentence(text: str, start: int, end: int) -> bool:
-    touched = "".join(text[a:b] for a, b in sentence_spans(text) if a < end and b > start)
-    whole, quoted = (_fold(part)[0].rstrip(_CLOSING_PUNCTUATION) for part in (touched, text[start:end]))
-    return whole == quoted
+@functools.lru_cache(maxsize=16)
+def _sentences(text: str) -> tuple[list[Span], list[bool]]:
+    """Where each sentence is, and whether it is only a heading."""
+    spans = sentence_spans(text)
+    parts = [text[start:end] for start, end in spans]
+    return spans, [_is_heading(*pair) for pair in zip(parts, [*parts[1:], ""], strict=False)]
+
+
+def _is_whole_sentence(text: str, wanted: str, start: int, end: int) -> bool:
+    spans, headings = _sentences(text)
+    first, last = (bisect.bisect(spans, (at, len(text))) - 1 for at in (start, end - 1))
+    folded, positions = _fold(text)
+    since, until = (bisect.bisect_left(positions, at) for at in (spans[first][0], spans[last][1]))
+    is_whole = folded[since:until].rstrip(_CLOSING_PUNCTUATION) == wanted.rstrip(_CLOSING_PUNCTUATION)
+    return is_whole and not all(headings[first : last + 1])
+
+
+def _is_heading(line: str, following: str) -> bool:
+    """Items, table rows and snippets lack a full stop too, so a heading must show some other sign."""
+    if _CLOSED.search(line[-8:]) or _ITEM_OR_VALUE.search(line):
+        return False
+    if line.startswith("#") or line.endswith((":", "：")) or _count_words(line) < 2:
+        return True
+    is_title = all(word[0].isupper() for word in line.split())
+    return bool(following and is_title) or bool(_CLOSED.search(following[-8:]))

@@ -93,6 +93,31 @@ def test_a_quote_is_a_sentence_or_four_whole_words_of_a_passage(quoted, found):
     assert (quote and quote.text) == found
 
 
+@pytest.mark.parametrize(
+    ("text", "quoted", "counts"),
+    [
+        ("History\nThe town is old.", "History", False),
+        ("It grew.\nEarly years\nThe town is old.", "Early years", False),
+        ("Early Life\nBorn in a barn", "Early Life", False),
+        ("## Health risks\n- none known", "## Health risks", False),
+        ("Key facts:\nIt is old", "Key facts:", False),
+        ("History\nEarly years\nThe town is old.", "History Early years", False),
+        ("Introduction", "Introduction", False),
+        ("Ice melts\nIn spring it all goes. Ice melts.", "Ice melts", True),
+        ("History\nIt burned.\nThe town is old.", "It burned", True),
+        ("Is it safe?\nNo.\nIt never was.", "No.", True),
+        ("He said: “Go on.”\n“Stop!”\nThey did.", "Stop!", True),
+        ("Ice melts", "Ice melts", True),
+        ("Cats purr\nDogs bark", "Cats purr", True),
+        ("- Cats purr\nThat is all.", "- Cats purr", True),
+        ("Capital: Paris\nFrance is large.", "Capital: Paris", True),
+        ("雪は白い。\n空は青い。", "雪は白い", True),
+    ],
+)
+def test_a_short_heading_is_no_quote_but_a_short_sentence_is(text, quoted, counts):
+    assert bool(find_quote(quoted, [Passage(text)])) == counts
+
+
 @given(st.lists(st.text("abcßİé", min_size=1), min_size=4, max_size=12), st.data())
 def test_any_four_words_are_found_at_their_place(words, data):
     start = data.draw(st.integers(0, len(words) - 4))
