@@ -11,6 +11,8 @@ from cssselect.parser import CombinedSelector
 from lxml.etree import XPathError
 from lxml.html import HtmlElement
 
+from oracle.core.nesting import IntricateError
+
 Style = dict[str, str]
 
 _RELEVANT = re.compile(
@@ -21,20 +23,26 @@ _NAMES = re.compile(r"(?<!\\)[.#]((?:[\w-]|\\.)+)")
 # Such selectors depend on the pointer, or take time that grows with the square of the page.
 _PASSED_OVER = re.compile(r"(?<!\\):(?!root\b|not\([.#\w-]+\))")
 _MAX_CPU_SECONDS = 5
+_MAX_CHARACTERS = 3_000_000
 
 
 def styles_of(root: HtmlElement) -> dict[HtmlElement, Style]:
     """Raises `ValueError` for a sheet so large that it would hold up the work."""
+    sheet = "\n".join(style.text or "" for style in root.iter("style") if style.get("media") != "print")
+    styled = {element: element.get("style") for element in root.xpath("//*[@style]")}
+    if len(sheet) + sum(map(len, set(styled.values()))) > _MAX_CHARACTERS:
+        raise IntricateError(f"over the limit of {_MAX_CHARACTERS:,} characters of CSS")
     styles: dict[HtmlElement, Style] = {}
     for element in root.xpath("//*[@color or @bgcolor]"):
         given = {"color": element.get("color"), "background": element.get("bgcolor")}
         styles[element] = {name: value for name, value in given.items() if value}
     deadline = time.thread_time() + _MAX_CPU_SECONDS
-    for selector, style in sorted(_rules(root), key=lambda rule: rule[0].specificity()):
+    for selector, style in sorted(_rules(root, sheet), key=lambda rule: rule[0].specificity()):
         for element in _matching(root, selector.parsed_tree, deadline):
             styles.setdefault(element, {}).update(style)
-    for element in root.xpath("//*[@style]"):
-        styles.setdefault(element, {}).update(_declarations(element.get("style")))
+    inline = {text: _declarations(text) for text in set(styled.values())}
+    for element, text in styled.items():
+        styles.setdefault(element, {}).update(inline[text])
     return styles
 
 
@@ -62,9 +70,8 @@ def _related(root: HtmlElement, anchors: set[HtmlElement], combinator: str) -> s
     return related
 
 
-def _rules(root: HtmlElement) -> Iterator[tuple[cssselect.Selector, Style]]:
+def _rules(root: HtmlElement, sheet: str) -> Iterator[tuple[cssselect.Selector, Style]]:
     present = {name for value in root.xpath("//@class | //@id") for name in value.split()}
-    sheet = "\n".join(style.text or "" for style in root.iter("style") if style.get("media") != "print")
     pending = tinycss2.parse_stylesheet(sheet, skip_comments=True, skip_whitespace=True)[::-1]
     while pending:
         rule = pending.pop()

@@ -3,22 +3,26 @@
 import logging
 import os
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from oracle.core.errors import InputError
 from oracle.core.evidence import Passage
+from oracle.core.nesting import IntricateError
 from oracle.evidence.prose import unwrap, without_colour_codes
-from oracle.files import decode_text, read_bytes
+from oracle.files import SPLIT_IT, decode_text, read_bytes
 
+MAX_FILE_BYTES = 256 * 2**20
 MAX_TEXT_BYTES = 10 * 2**20
-MAX_PDF_BYTES = 100 * 2**20
+MAX_FOLDER_CHARACTERS = 100_000_000
 
 _MARKDOWN = (".md", ".markdown", ".mdown", ".mdx")
 _HTML = (".html", ".htm", ".xhtml")
 # A folder may also hold keys and settings, which must never reach a judge.
 _FOLDER_SUFFIXES = (".txt", ".text", ".rst", ".csv", ".tsv", ".pdf", *_MARKDOWN, *_HTML)
 _LOOKS_LIKE_HTML = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*-->\s*)?<(?:!doctype html|html)", re.I)
+_INLINED_FILE = re.compile(rb";base64,[A-Za-z0-9+/=]{256,}+")
 _OTHER_FORMATS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"From: <Saved by", b"bplist00")
 
 log = logging.getLogger(__name__)
@@ -28,7 +32,8 @@ def read_documents(path: Path) -> list[Passage]:
     """The text of a file, or of the documents under a folder, where unreadable ones are passed over."""
     if not path.is_dir():
         return _read_file(path)
-    passages = [passage for file in documents_under(path) for passage in read_or_pass_over(file)]
+    files = within_limit(path, map(read_or_pass_over, documents_under(path)))
+    passages = [passage for file in files for passage in file]
     if not passages:
         raise InputError(f"The folder {path} has no readable text, Markdown, HTML or PDF file. Add one.")
     return passages
@@ -47,6 +52,19 @@ def documents_under(folder: Path) -> list[Path]:
     return sorted(file for file in found if file.is_file())
 
 
+def within_limit(folder: Path, files: Iterable[list[Passage]]) -> Iterator[list[Passage]]:
+    """Passes on the text of a folder's files, until there is too much of it to index."""
+    characters = 0
+    for passages in files:
+        characters += sum(len(passage.text) for passage in passages)
+        if characters > MAX_FOLDER_CHARACTERS:
+            raise InputError(
+                f"The text in {folder} is over the limit of {MAX_FOLDER_CHARACTERS:,} characters. "
+                "Name a smaller folder."
+            )
+        yield passages
+
+
 def read_or_pass_over(file: Path) -> list[Passage]:
     try:
         return _read_file(file)
@@ -56,7 +74,7 @@ def read_or_pass_over(file: Path) -> list[Passage]:
 
 
 def _read_file(path: Path) -> list[Passage]:
-    data = read_bytes(path, max_bytes=MAX_PDF_BYTES)
+    data = read_bytes(path, max_bytes=MAX_FILE_BYTES, fix=SPLIT_IT)
     url = path.resolve().as_uri()
     if re.match(rb"(?:\xef\xbb\xbf)?\s*%PDF-", data) or (
         path.suffix.lower() == ".pdf" and b"%PDF-" in data[:1024]
@@ -67,6 +85,8 @@ def _read_file(path: Path) -> list[Passage]:
     else:
         try:
             passages = [_read_text(data, path)]
+        except IntricateError as error:
+            raise InputError(f"{path} is {error}. Split it, or save it as plain text.") from None
         except (ValueError, RecursionError):
             raise InputError(f"{path} has markup too intricate to read. Save it as PDF or text.") from None
     if not any(character.isalnum() for passage in passages for character in passage.text):
@@ -81,10 +101,10 @@ def _read_text(data: bytes, path: Path) -> Passage:
 
     if data.startswith(_OTHER_FORMATS):
         raise InputError(f"{path} is a binary or word-processor file. Save it as PDF, HTML or plain text.")
+    # A saved page or an exported document may carry its pictures, which are most of its size.
+    data = _INLINED_FILE.sub(b";base64,", data)
     if len(data) > MAX_TEXT_BYTES:
-        raise InputError(
-            f"{path} is over the limit of {MAX_TEXT_BYTES >> 20} MiB. Split it into smaller files."
-        )
+        raise InputError(f"{path} is over the limit of {MAX_TEXT_BYTES >> 20} MiB of text. {SPLIT_IT}")
     suffix = path.suffix.lower()
     if suffix in _HTML:
         return markup.read_html(markup.decode_html(data, str(path)))

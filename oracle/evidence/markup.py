@@ -4,12 +4,14 @@ import codecs
 import contextlib
 import re
 import warnings
+from typing import Any
 
 import lxml.html
 from lxml.etree import ParserError
 from lxml.html import HtmlElement
 
 from oracle.core.evidence import Passage
+from oracle.core.nesting import IntricateError
 from oracle.core.text import one_line
 from oracle.evidence.hidden import drop_hidden
 from oracle.evidence.prose import tidy, unwrap
@@ -24,7 +26,9 @@ _FRONT_MATTER = re.compile(r"\A---\n(\w[\w-]*:.*?)\n(?:---|\.\.\.)\n", re.DOTALL
 _FOOTNOTE_MARK = re.compile(r"\[(?:\d{1,3}|[a-z]|edit|citation needed)\]")
 _BREAK = "\u2029"
 _MAX_TITLE = 200
-_MAX_TAGS = 100_000
+_MAX_PAGE_TAGS = 100_000
+_MAX_FILE_TAGS = 500_000
+_MAX_REPEATED_CHARACTERS = 10_000_000
 
 
 def decode_html(data: bytes, name: str, content_type: str = "") -> str:
@@ -41,6 +45,7 @@ def decode_html(data: bytes, name: str, content_type: str = "") -> str:
 
 def read_html(html: str) -> Passage:
     """All that a reader sees of a page, menus aside. For files, where no line may be guessed away."""
+    _check_tags(html.count("<"), _MAX_FILE_TAGS)
     root = _visible_tree(html)
     title = _title(root)
     return Passage(_text(root), title=title)
@@ -52,8 +57,7 @@ def read_article(html: str) -> Passage:
     warnings.filterwarnings("ignore", message="SOCKS support in urllib3")
     import trafilatura
 
-    if html.count("<") > _MAX_TAGS:
-        raise ValueError("the page has too many tags")
+    _check_tags(html.count("<"), _MAX_PAGE_TAGS)
     root = _visible_tree(html)
     title = _title(root)
     dates = root.xpath("//meta[@property='article:published_time' or @itemprop='datePublished']/@content")
@@ -69,13 +73,34 @@ def read_article(html: str) -> Passage:
 
 
 def read_markdown(text: str) -> Passage:
-    from markdown_it import MarkdownIt
-
     front = _FRONT_MATTER.match(text)
     named = front and re.search(r"^title:(.+)", front[1], re.MULTILINE)
-    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-    page = read_html(parser.render(text[front.end() :] if front else text))
+    page = read_html(_rendered(text[front.end() :] if front else text))
     return Passage(page.text, title=named[1].strip(" \"'") if named else page.title)
+
+
+def _rendered(markdown: str) -> str:
+    from markdown_it import MarkdownIt
+
+    marks = sum(map(markdown.count, "\n|*_`[<&\\~"))
+    _check_tags(marks, _MAX_FILE_TAGS)
+
+    def count_tags(state: Any, *_: object) -> bool:
+        # A short row is filled up to the width of its table, so a few bytes can make many cells.
+        _check_tags(len(state.tokens), _MAX_FILE_TAGS)
+        return False
+
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    parser.block.ruler.before("table", "count_tags", count_tags)
+    # No address is read, and a long one would be written again at each use of its label.
+    parser.add_render_rule("link_open", lambda *_: "<a>")
+    parser.add_render_rule("image", lambda *_: "")
+    return str(parser.render(markdown))
+
+
+def _check_tags(count: int, limit: int) -> None:
+    if count > limit:
+        raise IntricateError(f"over the limit of {limit:,} tags or marks")
 
 
 def _visible_tree(html: str) -> HtmlElement:
@@ -86,6 +111,9 @@ def _visible_tree(html: str) -> HtmlElement:
         root = lxml.html.document_fromstring(source.encode(errors="replace"), parser=parser)
     except ParserError:
         return lxml.html.Element("html")
+    # The parser stops there, and drops the rest of the page.
+    if any("depth" in problem.message for problem in parser.error_log.filter_from_fatals()):
+        raise IntricateError("nested over 2,048 tags deep")
     for element in root.iter():
         # Character references can spell the same control codes.
         if element.text and not element.text.isprintable():
@@ -108,8 +136,9 @@ def _title(root: HtmlElement) -> str | None:
 def _text(root: HtmlElement) -> str:
     for element in root.xpath("//title | //nav | //button | //select | //sup[contains(@class, 'reference')]"):
         element.drop_tree()
+    room = _MAX_REPEATED_CHARACTERS
     for table in root.xpath("//table[not(.//table or .//p)]"):
-        _spell_out(table)
+        room = _spell_out(table, room)
     for element in root.iter():
         if element.tag == "pre" and len(element) == 0:
             element.text = unwrap(element.text or "").replace("\n", _BREAK)
@@ -122,14 +151,19 @@ def _text(root: HtmlElement) -> str:
     return tidy("\n".join(map(one_line, root.text_content().split(_BREAK))))
 
 
-def _spell_out(table: HtmlElement) -> None:
-    """Put each row on a line with its column names, so that it still reads when quoted alone."""
+def _spell_out(table: HtmlElement, room: int) -> int:
+    """Put each row on a line with its column names, so that it still reads when quoted alone.
+
+    The names are repeated while there is `room` for them. Gives the room that is left.
+    """
     names: list[str] = []
     for row in list(table.iter("tr")):
         cells = [one_line(" ".join(cell.itertext())) for cell in row if cell.tag in ("td", "th")]
         if len(cells) > 1 and row.find("td") is None:
             names = cells
-        elif len(cells) == len(names):
+        elif len(cells) == len(names) and room > 0:
+            room -= sum(map(len, names))
             cells = [f"{name}: {cell}" if name else cell for name, cell in zip(names, cells, strict=True)]
         row.clear()
         row.text = (": " if len(cells) == 2 and not names else "; ").join(cells)
+    return room

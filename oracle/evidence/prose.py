@@ -4,6 +4,8 @@ import itertools
 import re
 import unicodedata
 
+from oracle.core.text import composed
+
 # Joiners stay, as Persian and the Indic scripts are spelt with them.
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f\xad\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f\ufeff\U000e0000-\U000e007f]"
@@ -48,7 +50,7 @@ def mend_hyphenation(text: str) -> str:
 
 def _lines(text: str) -> list[str]:
     plain = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), _INVISIBLE.sub("", text))
-    return [" ".join(line.split()) for line in unicodedata.normalize("NFC", plain).splitlines()]
+    return [" ".join(line.split()) for line in composed(plain).splitlines()]
 
 
 def _unwrap_block(lines: list[str]) -> str:

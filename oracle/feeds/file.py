@@ -7,14 +7,16 @@ import os
 from collections.abc import Collection
 from pathlib import Path
 
-from oracle.core.errors import NewerFormatError
+from oracle.core.errors import InputError, NewerFormatError
+from oracle.core.nesting import load_json
 from oracle.core.post import Post
 from oracle.feeds.base import Account, Comment, Listing
 from oracle.feeds.posts import add_to_listing, parse_post
-from oracle.files import explained_write_errors, read_bytes, read_text, write_durably
+from oracle.files import decode_text, explained_write_errors, read_bytes, write_durably
 
 REPLIES_FORMAT = 1
 MAX_FEED_BYTES = 256 * 2**20
+MAX_FEED_LINES = 2_000_000
 
 
 class FileFeed:
@@ -29,8 +31,11 @@ class FileFeed:
 
     def list_posts(self, since: datetime.datetime | None) -> Listing:
         """Every post, as a line added today may carry any date."""
-        listing = Listing()
-        for number, line in enumerate(read_text(self._path, max_bytes=MAX_FEED_BYTES).split("\n"), 1):
+        listing, fix = Listing(), "Move the old posts out."
+        text = decode_text(read_bytes(self._path, max_bytes=MAX_FEED_BYTES, fix=fix), str(self._path))
+        if text.count("\n") > MAX_FEED_LINES:
+            raise InputError(f"{self._path} is over the limit of {MAX_FEED_LINES:,} lines. {fix}")
+        for number, line in enumerate(text.split("\n"), 1):
             if line.strip():
                 try:
                     _add_line(listing, line)
@@ -81,8 +86,8 @@ class FileFeed:
 
 def _add_line(listing: Listing, line: str) -> None:
     try:
-        fields = json.loads(line)
-    except (ValueError, RecursionError):
+        fields = load_json(line)
+    except ValueError:
         fields = None
     if not isinstance(fields, dict):
         raise ValueError('it is not a JSON object such as {"id": "1", "content": "…"}')

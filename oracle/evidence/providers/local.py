@@ -4,9 +4,9 @@ import threading
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from oracle.core.errors import OutageError
+from oracle.core.errors import InputError, OutageError
 from oracle.core.evidence import Passage
-from oracle.evidence.documents import documents_under, read_or_pass_over
+from oracle.evidence.documents import documents_under, read_or_pass_over, within_limit
 from oracle.evidence.pieces import cut
 from oracle.evidence.queries import topic_of
 from oracle.evidence.ranking import Index
@@ -47,9 +47,11 @@ class FolderProvider:
             stamps = self._stamps()
             if stamps != list(self._files):
                 known = self._files
-                self._files = {
-                    stamp: known[stamp] if stamp in known else read_or_pass_over(stamp[0]) for stamp in stamps
-                }
+                files = (known[stamp] if stamp in known else read_or_pass_over(stamp[0]) for stamp in stamps)
+                try:
+                    self._files = dict(zip(stamps, within_limit(self._path, files), strict=True))
+                except InputError as error:
+                    raise OutageError(str(error)) from None
                 self._pool = PoolProvider(passage for file in self._files.values() for passage in file)
             pool = self._pool
         return pool.search(query)
