@@ -136,7 +136,7 @@ def action_claims(sentence: Sentence) -> list[WorkClaim]:
         if not passive and re.match(r"[\w-]+ (?:\w+ )?(?:is|are|was|were|can|will|have|has)\b", shape):
             continue
         base = WorkClaim(
-            Kind.TASK_COMPLETED, sentence.text, text, qualified=sentence.is_hedged or is_doubtful
+            Kind.TASK_COMPLETED, sentence.text, text, qualified=sentence.hedges(verb.start()) or is_doubtful
         )
         base = replace(base, may_describe_code=bool(passive and passive["plain"]))
         earlier = mentions(sentence.text[: verb.start()], sentence.shape[: verb.start()])

@@ -77,23 +77,31 @@ _NO_TROUBLE = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """`shape` is `text` with code and quotations blanked out, letter for letter, for rules to match."""
+    """`shape` is `text` with code and quotations blanked out, letter for letter, for rules to match.
+
+    `voice_after_colon` is that of what a colon in it introduces.
+    """
 
     text: str
     shape: str
-    voice: Voice = Voice.OWN
+    voice: Voice
+    voice_after_colon: Voice
 
     def asserts(self, at: int) -> bool:
         """Whether what stands at this place is stated as a fact."""
         is_asked = re.search(r"\?\W*$", self.shape) and not _OFFER.search(self.shape, at)
-        if self.voice is Voice.OTHER or is_asked:
+        if self._voice_at(at) is Voice.OTHER or is_asked:
             return False
         clause = _ASIDE.sub("", _HARD_BREAK.split(self.shape[:at])[-1])
         return not _UNREAL.search(clause) and not _DENIED.search(_SOFT_BREAK.split(clause)[-1])
 
-    @property
-    def is_hedged(self) -> bool:
-        return self.voice is not Voice.OWN or is_attributed(self.shape) or bool(_HEDGE.search(self.shape))
+    def hedges(self, at: int) -> bool:
+        """Whether what stands at this place is stated with a reserve, or may be another's word."""
+        is_borrowed = self._voice_at(at) is not Voice.OWN or is_attributed(self.shape)
+        return is_borrowed or bool(_HEDGE.search(self.shape))
+
+    def _voice_at(self, at: int) -> Voice:
+        return self.voice_after_colon if 0 <= self.shape.find(": ") < at else self.voice
 
 
 def admits_failure(sentence: Sentence) -> bool:
@@ -161,13 +169,13 @@ def _voice_after(lead: str) -> Voice:
 
 
 def _split(line: str, shape: str, voice: Voice) -> Iterator[Sentence]:
-    """Words before a colon govern their sentence, and cast doubt on the rest of the line."""
+    """Words before a colon govern the rest of their sentence, and cast doubt on the rest of the line."""
     starts = [0, *(end.end() for end in _END.finditer(shape))]
     for start, end in zip(starts, [*starts[1:], len(line)], strict=True):
         start += len(line[start:end]) - len(line[start:end].lstrip())
         if 0 < end - start <= _LONGEST_SENTENCE:
             introduced = _voice_after(shape[start:end].rpartition(": ")[0])
-            yield Sentence(line[start:end], shape[start:end], max(voice, introduced))
+            yield Sentence(line[start:end], shape[start:end], voice, max(voice, introduced))
             voice = max(voice, min(introduced, Voice.DOUBTFUL))
 
 

@@ -96,7 +96,7 @@ def _test_claims(sentence: Sentence) -> Iterator[WorkClaim]:
         is_command = noun.startswith("`") and (" " in noun or noun.strip("`") in ("pytest", "jest", "vitest"))
         if noun.startswith("`") and not re.search("(?i)test|spec", noun):
             if found["good"] and (is_command or topic_in(noun)):
-                name, hedged = noun.strip("`"), sentence.is_hedged
+                name, hedged = noun.strip("`"), sentence.hedges(found.start())
                 yield WorkClaim(
                     Kind.COMMAND_EXECUTED, sentence.text, name=name, says_success=True, qualified=hedged
                 )
@@ -126,7 +126,9 @@ def _test_claims(sentence: Sentence) -> Iterator[WorkClaim]:
             about=" ".join(scope),
             count=int(numbers[0]) if numbers else None,
             says_all=bool(is_all) or (len(numbers) == 2 and numbers[0] == numbers[1]),
-            qualified=_is_limited(sentence) or len(set(numbers)) > 1 or found[0].endswith("failed"),
+            qualified=_is_limited(sentence, found.start())
+            or len(set(numbers)) > 1
+            or found[0].endswith("failed"),
         )
 
 
@@ -142,7 +144,7 @@ def _tally_claims(sentence: Sentence, previous: str) -> Iterator[WorkClaim]:
                 sentence.text,
                 count=count,
                 says_all=bool(found["all"] or found["every"] == "all" or (found["of"] and not is_partial)),
-                qualified=_is_limited(sentence)
+                qualified=_is_limited(sentence, found.start())
                 or is_partial
                 or (is_vague and not _may_mean_tests(sentence, previous)),
                 is_vague=is_vague,
@@ -168,7 +170,9 @@ def _check_claims(sentence: Sentence) -> Iterator[WorkClaim]:
                 sentence.text,
                 topic=topic_in(found["noun"] or found["verb"] or found["bare"]),
                 says_success=True,
-                qualified=sentence.is_hedged or is_part or bool(mentions(sentence.text, sentence.shape)),
+                qualified=sentence.hedges(found.start())
+                or is_part
+                or bool(mentions(sentence.text, sentence.shape)),
             )
 
 
@@ -176,7 +180,9 @@ def _completion_claims(sentence: Sentence) -> Iterator[WorkClaim]:
     found = _FINISHED.search(sentence.shape)
     if found and sentence.asserts(found.start()) and not _is_conditional(sentence, found.end()):
         is_all = bool(found["works"])
-        yield WorkClaim(Kind.TASK_COMPLETED, sentence.text, says_all=is_all, qualified=sentence.is_hedged)
+        yield WorkClaim(
+            Kind.TASK_COMPLETED, sentence.text, says_all=is_all, qualified=sentence.hedges(found.start())
+        )
 
 
 def _words_before(sentence: Sentence, at: int) -> list[str]:
@@ -187,8 +193,8 @@ def _words_before(sentence: Sentence, at: int) -> list[str]:
     return words[cut:]
 
 
-def _is_limited(sentence: Sentence) -> bool:
-    return sentence.is_hedged or bool(_LIMITED.search(sentence.shape))
+def _is_limited(sentence: Sentence, at: int) -> bool:
+    return sentence.hedges(at) or bool(_LIMITED.search(sentence.shape))
 
 
 def _is_conditional(sentence: Sentence, end: int) -> bool:
