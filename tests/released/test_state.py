@@ -90,3 +90,14 @@ def test_the_config_still_steers_and_no_setting_is_gone(read, home):
     [decision] = read("trust", "gate", "Bash", "newcomer", code=1)
     assert decision["needed"] == 600
     assert set((home / "settings.txt").read_text().split()) <= set(_keys(Settings))
+
+
+def test_the_ledger_migrates_to_the_tables_of_a_new_one(read, home, tmp_path):
+    """This fails where a released migration was edited, in place of adding one."""
+    assert schema_of(home) == schema_of(tmp_path / "new")
+
+
+def schema_of(home):
+    columns = "SELECT m.type, m.name, c.name FROM sqlite_master m LEFT JOIN pragma_table_info(m.name) c"
+    with closing(Ledger(home)) as ledger, ledger.read() as connection:
+        return set(connection.exec_driver_sql(columns))
