@@ -21,7 +21,8 @@ class Desk:
 
     def review(self, session: Session, root: Path | None) -> Review:
         """With no `root`, the tool calls are the only evidence."""
-        workspace = root and Workspace(root, session.cwd, self.test_command, self.test_timeout_seconds)
+        timeout = self.test_timeout_seconds
+        workspace = Workspace(root, session.cwd, self.test_command, timeout) if root else None
         return Review(session, workspace, self.second_opinion)
 
     def last_turn(self, session: Session, events: list[Event]) -> tuple[list[Finding], list[Objection]]:
