@@ -35,6 +35,8 @@ class EmbeddedProvider(BaseProvider):
     def __init__(self, path: Path) -> None:
         super().__init__()
         self.store = store = Store(path)
+        self._warm: tuple[tuple[Block, int], Machine] | None = None
+        self._open_call: Json | None = None
         self._methods: dict[str, Callable[..., object]] = {
             "eth_chainId": lambda: hex(EMBEDDED_CHAIN_ID),
             "eth_blockNumber": lambda: hex(self._block().number),
@@ -47,7 +49,7 @@ class EmbeddedProvider(BaseProvider):
             "eth_getTransactionReceipt": lambda tx_hash: _receipt(store.block_with(_bytes(tx_hash))),
             "eth_getTransactionByHash": lambda tx_hash: _transaction(store.block_with(_bytes(tx_hash))),
             "eth_getLogs": self._logs,
-            "eth_call": lambda call, at="latest": _hex(self._call(call, at, GAS_LIMIT).output),
+            "eth_call": lambda call, at="latest": _hex(self._call(call, at).output),
             "eth_estimateGas": self._estimate,
             "eth_sendRawTransaction": self._mine,
         }
@@ -96,38 +98,43 @@ class EmbeddedProvider(BaseProvider):
 
     def _machine(self, at: str) -> Machine:
         block = self._block(at)
-        return self._after(block, block.timestamp if at.startswith("0x") else _next_timestamp(block))
+        return self._after(block, _timestamp(block, at))
 
     def _after(self, block: Block, timestamp: int) -> Machine:
         earlier = (self._block(hex(number)).hash for number in range(block.number, -1, -1))
         return Machine(self.store, block.state_root, EMBEDDED_CHAIN_ID, block.number + 1, timestamp, earlier)
 
-    def _call(self, call: Json, at: str, gas: int) -> Outcome:
-        outcome = self._machine(at).call(
+    def _call(self, call: Json, at: str = "latest") -> Outcome:
+        # Calls on one state share a machine, which has read the accounts and knows the earlier answers.
+        block = self._block(at)
+        moment = (block, _timestamp(block, at))
+        warm, self._warm = self._warm, None
+        machine = warm[1] if warm and warm[0] == moment else self._after(*moment)
+        outcome = machine.call(
             _bytes(call.get("from") or bytes(20)),
             _bytes(call.get("to") or b""),
             int(call.get("value", "0x0"), 16),
             _bytes(call.get("data") or call.get("input") or b""),
-            min(gas, int(call.get("gas", hex(gas)), 16)),
+            _gas(call),
         )
+        self._warm = (moment, machine)
         if outcome.error == "execution reverted":
             raise _RefusalError(3, outcome.error, data=_hex(outcome.output))
         if outcome.error is not None:
             raise _RefusalError(-32000, outcome.error)
+        if not call.get("from"):
+            self._open_call = self._anyones(call, at)
         return outcome
 
+    def _anyones(self, call: Json, at: str) -> Json:
+        return {**call, "from": None, "block": self._block(at).hash}
+
     def _estimate(self, call: Json, at: str = "latest") -> str:
-        """A limit that is seen to be enough. Unused gas is free, so the least one is not worth a search."""
-        outcome = self._call(call, at, GAS_LIMIT)
-        gas = (outcome.gas_used + outcome.gas_refunded) * 9 // 8
-        while gas < GAS_LIMIT:
-            try:
-                self._call(call, at, gas)
-            except _RefusalError:
-                gas *= 2
-            else:
-                return hex(gas)
-        return hex(GAS_LIMIT)
+        """All the gas there is, if the call succeeds. What is not used is free, so no less is looked for."""
+        # A call that a stranger has just made on this block needs no second run.
+        if self._open_call != self._anyones(call, at):
+            self._call(call, at)
+        return hex(_gas(call))
 
     def _mine(self, signed: str) -> str:
         raw, parent = _bytes(signed), self._block()
@@ -156,6 +163,14 @@ class EmbeddedProvider(BaseProvider):
             return
         first, last = (self._block(wanted.get(end, "latest")).number for end in ("fromBlock", "toBlock"))
         yield from map(self.store.block_by_number, range(first, last + 1))
+
+
+def _gas(call: Json) -> int:
+    return min(GAS_LIMIT, int(call.get("gas", hex(GAS_LIMIT)), 16))
+
+
+def _timestamp(block: Block, at: str) -> int:
+    return block.timestamp if at.startswith("0x") else _next_timestamp(block)
 
 
 def _next_timestamp(parent: Block) -> int:

@@ -1,7 +1,9 @@
 """Runs transactions on py-evm. Its internals are used here alone, and its version is pinned."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Protocol
 
 from eth.constants import BLANK_ROOT_HASH, ZERO_ADDRESS, ZERO_HASH32
@@ -11,6 +13,7 @@ from eth.exceptions import Revert, UnrecognizedTransactionType, VMError
 from eth.vm.execution_context import ExecutionContext
 from eth.vm.forks.prague import PragueVM
 from eth.vm.spoof import SpoofTransaction
+from eth_hash.auto import keccak
 from eth_keys.exceptions import BadSignature
 from eth_utils.exceptions import ValidationError
 from rlp.exceptions import RLPException  # type: ignore[import-untyped]
@@ -22,6 +25,30 @@ BASE_FEE_WEI = 10**9
 # py-evm's annotations ask for a wrapper type around every address, hash and number.
 _VM: Any = PragueVM
 _Context: Any = ExecutionContext
+_PragueState: Any = _VM.get_state_class()
+
+# eth-hash prefers pycryptodome, which takes several times as long on the short inputs of a trie.
+with suppress(ImportError):
+    from eth_hash.backends.pysha3 import keccak256
+
+    keccak.hasher = keccak256
+
+
+@lru_cache(maxsize=16)
+def _jump_analysis(_code: bytes) -> tuple[set[int], set[int]]:
+    return set(), set()
+
+
+class _Computation(_PragueState.computation_class):  # type: ignore[misc]
+    """py-evm would work out afresh, in each call, which places in the code may be jumped to."""
+
+    def __init__(self, state: Any, message: Any, transaction_context: Any) -> None:
+        super().__init__(state, message, transaction_context)
+        self.code.valid_positions, self.code.invalid_positions = _jump_analysis(message.code)
+
+
+class _State(_PragueState):  # type: ignore[misc]
+    computation_class = _Computation
 
 
 class Nodes(Protocol):
@@ -68,7 +95,7 @@ class _Database(BaseDB):
 
 
 class Machine:
-    """The state at one root, seen from one block. Only `apply` writes."""
+    """The state at one root, seen from one block. Only `apply` writes. After an error, make another."""
 
     def __init__(
         self, nodes: Nodes, root: bytes, chain_id: int, number: int, timestamp: int, earlier: Iterable[bytes]
@@ -86,7 +113,8 @@ class Machine:
             base_fee_per_gas=BASE_FEE_WEI,
             excess_blob_gas=0,
         )
-        self._state = _VM.get_state_class()(AtomicDB(_Database(nodes)), context, root)
+        self._state = _State(AtomicDB(_Database(nodes)), context, root)
+        self._outcomes: dict[tuple[bytes, bytes, int, bytes, int], Outcome] = {}
 
     def balance(self, address: bytes) -> int:
         return int(self._state.get_balance(address))
@@ -103,7 +131,17 @@ class Machine:
         return self._persist()
 
     def call(self, sender: bytes, to: bytes, value: int, data: bytes, gas: int) -> Outcome:
-        """Run an unsigned transaction, whose gas is on the house. This machine is then used up."""
+        """Run an unsigned transaction, whose gas is on the house, and undo it."""
+        key = (sender, to, value, data, gas)
+        if key not in self._outcomes:
+            # The state's own snapshots do not outlast a transaction.
+            accounts = self._state._account_db
+            before = accounts.record()
+            self._outcomes[key] = self._simulate(*key)
+            accounts.discard(before)
+        return self._outcomes[key]
+
+    def _simulate(self, sender: bytes, to: bytes, value: int, data: bytes, gas: int) -> Outcome:
         unsigned = _VM.create_unsigned_transaction(
             nonce=self.nonce(sender), gas_price=BASE_FEE_WEI, gas=gas, to=to, value=value, data=data
         )
@@ -138,7 +176,6 @@ class Machine:
             raise InvalidTransactionError("insufficient funds for gas * price + value")
         if transaction.gas < transaction.intrinsic_gas:
             raise InvalidTransactionError("intrinsic gas too low")
-        self._state.lock_changes()
         try:
             computation = self._state.apply_transaction(transaction)
         except (ValidationError, VMError) as error:

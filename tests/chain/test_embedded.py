@@ -8,6 +8,7 @@ import pytest
 from web3 import Web3
 from web3.exceptions import Web3RPCError
 
+from oracle.chain.committee import WireVote
 from oracle.chain.embedded import EmbeddedProvider
 from oracle.chain.store import Store
 from oracle.config.settings import Settings
@@ -150,3 +151,15 @@ def test_plain_web3_can_use_the_provider_which_checks_transactions_as_a_node_doe
         with pytest.raises(Web3RPCError, match="nonce too low"):
             send()
         assert (eth.get_balance(ADDRESSES[1]), eth.get_balance(ADDRESSES[1], 0)) == (5, 0)
+
+
+def test_a_simulated_call_leaves_nothing_behind_for_the_next(client, monkeypatch):
+    now = time.time()
+    monkeypatch.setattr(time, "time", lambda: now)  # Calls within one second share a machine.
+    committee, query_hash = client.committee, vote().claim.query_hash
+    deadline = committee.deadline_with_no_poll()
+    for votes in ([vote()], [vote(), vote(1)]):
+        signed = committee.sign(client.sender.wallet.account, 1, deadline, list(map(WireVote.of, votes)))
+        assert (committee.would_count([signed]), client.latest_round(query_hash)) == (len(votes), 0)
+    client.settle([vote()])
+    assert client.latest_round(query_hash) == 1
