@@ -2,10 +2,11 @@
 
 import datetime
 from collections.abc import Mapping
+from functools import cache
+from importlib import import_module
 from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy.dialects import postgresql, sqlite
 
 metadata = sa.MetaData(
     naming_convention={
@@ -41,12 +42,26 @@ def upsert(
     update: Mapping[str, Any] | None = None,
 ) -> bool:
     """Insert `row`. If its primary key is taken, apply `update`, or nothing. True if anything was written."""
-    dialect = postgresql if connection.dialect.name == "postgresql" else sqlite
-    insert = dialect.insert(table).values(row)
-    key = list(table.primary_key)
-    statement = (
-        insert.on_conflict_do_update(index_elements=key, set_=dict(update))
-        if update
+    changes = dict(update or {})
+    if any(isinstance(value, sa.ClauseElement) for value in (*row.values(), *changes.values())):
+        statement = _upserting(connection.dialect.name, table, changes).values(row)
+        return connection.execute(statement).first() is not None
+    values = {**row, **{f"new_{name}": value for name, value in changes.items()}}
+    return connection.execute(_prepared(connection.dialect.name, table, *changes), values).first() is not None
+
+
+@cache
+def _prepared(dialect: str, table: sa.Table, *changed: str) -> sa.Insert:
+    """Building a statement takes longer than running it."""
+    changes = {name: sa.bindparam(f"new_{name}", type_=table.c[name].type) for name in changed}
+    return _upserting(dialect, table, changes)
+
+
+def _upserting(dialect: str, table: sa.Table, changes: dict[str, Any]) -> sa.Insert:
+    insert, key = import_module(f"sqlalchemy.dialects.{dialect}").insert(table), list(table.primary_key)
+    statement: sa.Insert = (
+        insert.on_conflict_do_update(index_elements=key, set_=changes)
+        if changes
         else insert.on_conflict_do_nothing(index_elements=key)
     )
-    return connection.execute(statement.returning(*key)).first() is not None
+    return statement.returning(*key)

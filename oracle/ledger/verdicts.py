@@ -84,6 +84,20 @@ jobs = sa.Table(
 _TALLY = TypeAdapter(Tally)
 
 
+def _latest_judgement(table: sa.Table, *conditions: sa.ColumnElement[bool]) -> sa.Select[Any, Any]:
+    latest_first = (column.desc() for column in table.primary_key)
+    query = sa.select(records.c.data, table.c.round).join(table).where(*conditions)
+    return query.order_by(*latest_first).limit(1)
+
+
+# Every claim runs these, and building a statement takes longer than running it.
+_ON_CLAIM = (votes.c.query_hash == sa.bindparam("claim"), votes.c.scope == sa.bindparam("chain"))
+_RECORD = sa.select(records.c.data).where(records.c.record_hash == sa.bindparam("record"))
+_OF_JOB = _latest_judgement(jobs, jobs.c.key == sa.bindparam("job"))
+_OPEN_VOTE = _latest_judgement(votes, *_ON_CLAIM, votes.c.is_open, votes.c.poll == NO_POLL)
+_CLOSE_VOTES = votes.update().where(*_ON_CLAIM, votes.c.round <= sa.bindparam("last")).values(is_open=False)
+
+
 class Verdicts:
     """The ledger as the pipeline's `Store`."""
 
@@ -105,7 +119,7 @@ class Verdicts:
                 add_spend(connection, Spend.TOKENS, tokens)
             if judgement.round is not None:
                 place = {"scope": scope, "round": judgement.round, "poll": judgement.poll}
-                connection.execute(votes.insert().values(is_open=True, **place, **names))
+                connection.execute(votes.insert(), {"is_open": True, **place, **names})
             if job_key is not None:
                 _link(connection, job_key, judgement)
 
@@ -122,22 +136,20 @@ class Verdicts:
 
     def record(self, record_hash: str) -> Record | None:
         with self._ledger.read() as connection:
-            data = connection.scalar(sa.select(records.c.data).where(records.c.record_hash == record_hash))
+            data = connection.scalar(_RECORD, {"record": record_hash})
         return parse_record(data) if data else None
 
     def judgement_for(self, job_key: str) -> Judgement | None:
-        return self._judgement(jobs, jobs.c.key == job_key)
+        return self._judgement(_OF_JOB, job=job_key)
 
     def open_vote(self, scope: str, claim: Claim) -> Judgement | None:
-        return self._judgement(
-            votes, *_votes_on(scope, claim.query_hash), votes.c.is_open, votes.c.poll == NO_POLL
-        )
+        return self._judgement(_OPEN_VOTE, claim=claim.query_hash, chain=scope)
 
     def vote_in(self, scope: str, request: Request) -> Judgement | None:
         conditions = [*_votes_on(scope, request.query_hash), votes.c.poll == request.poll]
         if not request.status.is_final:
             conditions += [votes.c.round == request.round, votes.c.lapse.is_(None)]
-        found = self._judgement(votes, *conditions) if request.poll != NO_POLL else None
+        found = self._judgement(_latest_judgement(votes, *conditions)) if request.poll != NO_POLL else None
         return Judgement(found.record, found.round, request.poll) if found else None
 
     def open_polls(self, scope: str) -> list[tuple[Claim, int, int]]:
@@ -166,7 +178,7 @@ class Verdicts:
                 return record
         poll = settlement.tally.poll if settlement.tally else NO_POLL
         place = (votes.c.round == settlement.round, votes.c.poll == poll, votes.c.lapse.is_(None))
-        ours = self._judgement(votes, *_votes_on(scope, settlement.query_hash), *place)
+        ours = self._judgement(_latest_judgement(votes, *_votes_on(scope, settlement.query_hash), *place))
         return ours.record if ours else None
 
     def remember(self, scope: str, claim: Claim, settlement: Settlement, record: Record | None) -> None:
@@ -186,10 +198,10 @@ class Verdicts:
             "record_hash": record.record_hash if record else None,
             "tally": asdict(settlement.tally) if settlement.tally else None,
         }
-        decided = (*_votes_on(scope, settlement.query_hash), votes.c.round <= settlement.round)
+        decided = {"claim": settlement.query_hash, "chain": scope, "last": settlement.round}
         with self._ledger.write() as connection:
             upsert(connection, settlements, key | facts, facts)
-            connection.execute(votes.update().where(*decided).values(is_open=False))
+            connection.execute(_CLOSE_VOTES, decided)
 
     def claim_text(self, query_hash: str) -> str | None:
         """The chain keeps only the hash; we know the text if we have met the claim."""
@@ -201,13 +213,9 @@ class Verdicts:
                     return str(text)
         return None
 
-    def _judgement(self, table: sa.Table, *conditions: sa.ColumnElement[bool]) -> Judgement | None:
-        latest_first = (column.desc() for column in table.primary_key)
-        query = (
-            sa.select(records.c.data, table.c.round).join(table).where(*conditions).order_by(*latest_first)
-        )
+    def _judgement(self, query: sa.Select[Any, Any], **values: str) -> Judgement | None:
         with self._ledger.read() as connection:
-            row = connection.execute(query.limit(1)).first()
+            row = connection.execute(query, values).first()
         return Judgement(parse_record(row.data), row.round) if row else None
 
 
