@@ -19,6 +19,9 @@ from oracle.core.job import Job, Outcome, digest
 from oracle.judges.panel import JudgePanel
 from oracle.ledger.batches import current_pass, finish_pass
 
+# More would outrun the chain, and make a stop or an outage waste more calls.
+MAX_CLAIMS_AT_ONCE = 16
+
 
 def check_file(path: Path, out: Path | None, given: tuple[Passage, ...] | None, choices: Choices) -> int:
     """Check every row, and give the exit code."""
@@ -79,7 +82,7 @@ class _Batch:
             pipeline.panel.prepare()
         # A local judge keeps every core busy with one claim.
         all_hosted = all(judge.host for judge in pipeline.panel.judges)
-        width = self._checker.settings.panel.max_concurrency if all_hosted else 1
+        width = min(self._checker.settings.panel.max_concurrency, MAX_CLAIMS_AT_ONCE) if all_hosted else 1
         with progress("Checking", len(rows)) as advance, Conveyor(pipeline, width) as conveyor:
             for row, ending in conveyor.run((row, self._job(row)) for row in rows):
                 yield row.columns, self._report(row, ending)

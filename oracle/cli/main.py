@@ -1,12 +1,17 @@
 """The entry point, and the one place that turns a failure into a message and an exit code."""
 
+import gc
 import os
 import sys
 
 INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 30_000
 
 
 def main() -> None:
+    if sys.argv[1:2] in (["check"], ["show"]):
+        # These load large libraries, whose objects all stay, and which each collection would walk again.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, 2, 10)
     try:
         code = run(sys.argv[1:])
         sys.stdout.flush()
@@ -14,6 +19,8 @@ def main() -> None:
         # The reader, such as `head`, has what it wanted; the last flush must not complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         code = 0
+    # The process is ending, so a last search for garbage would only delay it.
+    gc.freeze()
     sys.exit(code)
 
 

@@ -15,7 +15,6 @@ from oracle.chain.deployment import Deployment, parse_deployment
 from oracle.chain.node import Node
 from oracle.chain.plans import CommitteePlan, Plan
 from oracle.chain.reader import ChainReader
-from oracle.chain.rpc import FailoverProvider
 from oracle.chain.sender import Sender
 from oracle.chain.wallet import Limits, Wallet
 from oracle.chain.watcher import Patience
@@ -104,6 +103,8 @@ def load_account(chain: ChainSettings, env: Environment) -> LocalAccount:
 
 
 def _node(chain: ChainSettings, chain_id: int | None = None) -> Node:
+    from oracle.chain.rpc import FailoverProvider
+
     urls = chain.rpc_url or ()
     provider = FailoverProvider(urls, chain_id, chain.rpc_timeout.total_seconds())
     return Node(provider, chain_id, ", ".join(dict.fromkeys(map(host_of, urls))))

@@ -10,7 +10,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from oracle.cli import conveyor
+from oracle.cli import batch, conveyor
 from oracle.ledger.verdicts import votes
 from tests.fakes.models import HANG, Status, vote
 from tests.samples import SENTENCE
@@ -136,29 +136,29 @@ def test_a_repeated_claim_is_judged_and_settled_once(verifyme, panel, monkeypatc
 
 
 def test_a_long_outage_leaves_the_other_rows_for_the_next_run(verifyme, panel):
-    script(panel, {claim: [Status(401)] for claim in numbered(40)})
+    script(panel, {claim: [Status(401)] for claim in numbered(60)})
     result = verifyme(*CHECK, "--no-settle", "--out", "results.jsonl")
     notes = Counter(json.loads(line)["note"][:6] for line in Path("results.jsonl").read_text().splitlines())
-    assert (result.code, notes.total(), notes["outage"]) == (75, 40, len(asked(panel)))
-    assert 10 <= notes["outage"] < 20
+    assert (result.code, notes.total(), notes["outage"]) == (75, 60, len(asked(panel)))
+    assert 10 <= notes["outage"] < 10 + batch.MAX_CLAIMS_AT_ONCE
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_run_that_is_stopped_loses_no_ballot_and_doubles_no_round(verifyme, panel, ledger, stop):
+    # One provider's SDK loads sooner than three.
+    Path("verifyme.toml").write_text(panel.openai.toml * 2)
     first, *others = numbered(6)
-    script(panel, {first: [HANG]})
+    script(panel, {first: [HANG] * 2})
     Path("results.csv").write_text("earlier")
     # The first row holds up the transaction, so the others wait as open votes.
     with subprocess.Popen([*VERIFYME, *CHECK, "--out", "results.csv"]) as process:
-        while process.poll() is None and (
-            count_votes(ledger) < 5 or min(len(f.asked) for f in panel.fakes) < 6
-        ):
+        while process.poll() is None and (count_votes(ledger) < 5 or asked(panel)[first] < 2):
             time.sleep(0.05)
         process.send_signal(stop)
     assert process.returncode == (130 if stop == signal.SIGINT else -stop)
     assert Path("results.csv").read_text() == "earlier"
     assert rounds(verifyme(*CHECK, "--json")) == [1] * 6
-    assert (asked(panel), count_votes(ledger)) == ({first: 2, **dict.fromkeys(others, 1)}, 6)
+    assert (asked(panel), count_votes(ledger)) == ({first: 4, **dict.fromkeys(others, 2)}, 6)
 
 
 def count_votes(ledger):
