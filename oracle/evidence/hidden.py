@@ -1,8 +1,8 @@
 """Removing from a page what a reader would not see, which is where planted text hides."""
 
 import re
+from collections.abc import Iterable
 
-from lxml.etree import strip_elements
 from lxml.html import HtmlElement
 from tinycss2.color3 import parse_color
 
@@ -29,17 +29,35 @@ def drop_hidden(root: HtmlElement) -> None:
     # A sheet that we do not have may put white text on a dark ground.
     ground: Colour | None = None if root.xpath("//link[@rel='stylesheet']") else _WHITE
     pending: list[tuple[HtmlElement, Colour | None]] = [(root, ground)]
+    hidden = []
     while pending:
         element, ground = pending.pop()
         style = styles.get(element, {})
         ground = _background(style, ground)
         # Pages hide their whole body until a script has run.
         if element.tag not in ("html", "body") and _is_hidden(element, style, ground):
-            element.tag = "script"
+            hidden.append(element)
         else:
             pending += [(child, ground) for child in element]
-    # Removing them one by one would copy the text between them again each time.
-    strip_elements(root, "script", with_tail=False)
+    drop_all(hidden)
+
+
+def drop_all(elements: Iterable[HtmlElement]) -> None:
+    """Keeps the text between them, which each of lxml's own ways copies again for every element."""
+    unwanted = set(elements)
+    for parent in {element.getparent() for element in unwanted}:
+        if parent is None:
+            continue
+        runs: list[tuple[HtmlElement, list[str]]] = [(parent, [parent.text or ""])]
+        for child in list(parent):
+            if child in unwanted:
+                runs[-1][1].append(child.tail or "")
+                parent.remove(child)
+            else:
+                runs.append((child, [child.tail or ""]))
+        for element, texts in runs:
+            if len(texts) > 1:
+                setattr(element, "text" if element is parent else "tail", "".join(texts))
 
 
 def _is_hidden(element: HtmlElement, style: Style, ground: Colour | None) -> bool:

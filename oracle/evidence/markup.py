@@ -4,7 +4,6 @@ import codecs
 import contextlib
 import re
 import warnings
-from typing import Any
 
 import lxml.html
 from lxml.etree import ParserError
@@ -13,7 +12,7 @@ from lxml.html import HtmlElement
 from oracle.core.evidence import Passage
 from oracle.core.nesting import IntricateError
 from oracle.core.text import one_line
-from oracle.evidence.hidden import drop_hidden
+from oracle.evidence.hidden import drop_all, drop_hidden
 from oracle.evidence.prose import tidy, unwrap
 from oracle.files import decode_text
 
@@ -28,6 +27,7 @@ _BREAK = "\u2029"
 _MAX_TITLE = 200
 _MAX_PAGE_TAGS = 100_000
 _MAX_FILE_TAGS = 500_000
+_MAX_DEPTH = 2048  # That of libxml2.
 _MAX_REPEATED_CHARACTERS = 10_000_000
 
 
@@ -45,7 +45,7 @@ def decode_html(data: bytes, name: str, content_type: str = "") -> str:
 
 def read_html(html: str) -> Passage:
     """All that a reader sees of a page, menus aside. For files, where no line may be guessed away."""
-    _check_tags(html.count("<"), _MAX_FILE_TAGS)
+    _check_tags(html, _MAX_FILE_TAGS)
     root = _visible_tree(html)
     title = _title(root)
     return Passage(_text(root), title=title)
@@ -57,7 +57,7 @@ def read_article(html: str) -> Passage:
     warnings.filterwarnings("ignore", message="SOCKS support in urllib3")
     import trafilatura
 
-    _check_tags(html.count("<"), _MAX_PAGE_TAGS)
+    _check_tags(html, _MAX_PAGE_TAGS)
     root = _visible_tree(html)
     title = _title(root)
     dates = root.xpath("//meta[@property='article:published_time' or @itemprop='datePublished']/@content")
@@ -73,34 +73,17 @@ def read_article(html: str) -> Passage:
 
 
 def read_markdown(text: str) -> Passage:
+    from oracle.evidence.markdown import to_html
+
     front = _FRONT_MATTER.match(text)
     named = front and re.search(r"^title:(.+)", front[1], re.MULTILINE)
-    page = read_html(_rendered(text[front.end() :] if front else text))
+    page = read_html(to_html(text[front.end() :] if front else text))
     return Passage(page.text, title=named[1].strip(" \"'") if named else page.title)
 
 
-def _rendered(markdown: str) -> str:
-    from markdown_it import MarkdownIt
-
-    marks = sum(map(markdown.count, "\n|*_`[<&\\~"))
-    _check_tags(marks, _MAX_FILE_TAGS)
-
-    def count_tags(state: Any, *_: object) -> bool:
-        # A short row is filled up to the width of its table, so a few bytes can make many cells.
-        _check_tags(len(state.tokens), _MAX_FILE_TAGS)
-        return False
-
-    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-    parser.block.ruler.before("table", "count_tags", count_tags)
-    # No address is read, and a long one would be written again at each use of its label.
-    parser.add_render_rule("link_open", lambda *_: "<a>")
-    parser.add_render_rule("image", lambda *_: "")
-    return str(parser.render(markdown))
-
-
-def _check_tags(count: int, limit: int) -> None:
-    if count > limit:
-        raise IntricateError(f"over the limit of {limit:,} tags or marks")
+def _check_tags(html: str, limit: int) -> None:
+    if html.count("<") > limit:
+        raise IntricateError(f"over the limit of {limit:,} tags")
 
 
 def _visible_tree(html: str) -> HtmlElement:
@@ -113,7 +96,7 @@ def _visible_tree(html: str) -> HtmlElement:
         return lxml.html.Element("html")
     # The parser stops there, and drops the rest of the page.
     if any("depth" in problem.message for problem in parser.error_log.filter_from_fatals()):
-        raise IntricateError("nested over 2,048 tags deep")
+        raise IntricateError(f"nested over {_MAX_DEPTH:,} tags deep")
     for element in root.iter():
         # Character references can spell the same control codes.
         if element.text and not element.text.isprintable():
@@ -134,8 +117,8 @@ def _title(root: HtmlElement) -> str | None:
 
 
 def _text(root: HtmlElement) -> str:
-    for element in root.xpath("//title | //nav | //button | //select | //sup[contains(@class, 'reference')]"):
-        element.drop_tree()
+    footnote_marks = root.xpath("//sup[contains(@class, 'reference')]")
+    drop_all([*root.iter("title", "nav", "button", "select"), *footnote_marks])
     room = _MAX_REPEATED_CHARACTERS
     for table in root.xpath("//table[not(.//table or .//p)]"):
         room = _spell_out(table, room)
