@@ -1,7 +1,8 @@
 """Claims a second through the durable worker, beside the plain design in baseline.py.
 
 Both use the same services and the same Anvil, with 2 s blocks. The worker is one `verifyme run --once` with
-default settings, timed from its start to its exit. The baseline's clock starts after its imports and a first claim.
+default settings, timed from its start to its exit. The baseline's clock starts after its imports and
+a first claim.
 """
 
 import resource

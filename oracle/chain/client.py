@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
-from oracle.chain.committee import Committee, Membership, WireVote
+from oracle.chain.committee import Committee, Membership, SignedVotes, WireVote
 from oracle.chain.contract import Call
 from oracle.chain.deployment import Deployment
 from oracle.chain.reader import ChainReader
@@ -111,8 +111,9 @@ class ChainClient(ChainReader):
         )
 
     def _read_back(self, votes: Mapping[str, WireVote]) -> dict[str, Settlement]:
-        rounds = {intent: self.read(vote.claim_hash, vote.round) for intent, vote in votes.items()}
-        return {intent: settlement for intent, settlement in rounds.items() if settlement}
+        rounds = {intent: (vote.claim_hash, vote.round) for intent, vote in votes.items()}
+        settled = self.read_rounds(rounds.values())
+        return {intent: settled[round] for intent, round in rounds.items() if round in settled}
 
     def _deadline(self, vote: WireVote) -> int | None:
         """The deadline to sign, or None if there is no place for this vote of ours."""
@@ -128,6 +129,18 @@ class ChainClient(ChainReader):
         return None
 
     def _build(self, votes: Mapping[str, WireVote], intents: Sequence[str]) -> tuple[Call, list[str]] | None:
+        # One simulation shows that every vote of a batch is due, which spares a question about each.
+        batch = [votes[intent] for intent in intents]
+        is_plain = len(batch) > 1 and all(vote.poll == NO_POLL for vote in batch)
+        if is_plain and (shared := self._deadline(batch[0])):
+            signed = self._signed(batch, shared)
+            if self.committee.would_count(signed) == len(batch):
+                return self.committee.submission(signed), list(intents)
+        return self._build_one_by_one(votes, intents)
+
+    def _build_one_by_one(
+        self, votes: Mapping[str, WireVote], intents: Sequence[str]
+    ) -> tuple[Call, list[str]] | None:
         latest: dict[str, int] = {}
         due, deadline = [], None
         for intent in intents:
@@ -143,10 +156,13 @@ class ChainClient(ChainReader):
                 due.append(intent)
         if deadline is None:
             return None
+        signed = self._signed([votes[intent] for intent in due], deadline)
+        return (self.committee.submission(signed), due) if self.committee.would_count(signed) else None
+
+    def _signed(self, votes: Sequence[WireVote], deadline: int) -> list[SignedVotes]:
         epoch = self.ensure_operator().epoch
         self.guard()
-        batches = [self.committee.sign(self.sender.wallet.account, epoch, deadline, [votes[i] for i in due])]
-        return (self.committee.submission(batches), due) if self.committee.would_count(batches) else None
+        return [self.committee.sign(self.sender.wallet.account, epoch, deadline, votes)]
 
     def ensure_operator(self) -> Membership:
         membership = self.committee.membership()

@@ -162,13 +162,13 @@ class Node:
             logs=tuple(map(_log, found["logs"])),
         )
 
-    def logs(self, block_number: int, addresses: Sequence[str], subject: str) -> list[Log]:
-        """One block's events from these contracts whose first indexed value is `subject`."""
+    def logs(self, block_number: int, addresses: Sequence[str], *subjects: str) -> list[Log]:
+        """One block's events from these contracts whose first indexed value is among `subjects`."""
         wanted = {
             "fromBlock": block_number,
             "toBlock": block_number,
             "address": list(addresses),
-            "topics": [None, subject],
+            "topics": [None, list(subjects) if subjects[1:] else subjects[0]],
         }
         with self._answers():
             return [_log(entry) for entry in self._eth.get_logs(cast(FilterParams, wanted))]

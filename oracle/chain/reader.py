@@ -1,10 +1,13 @@
 """Reads settled verdicts, with no key."""
 
 import datetime
+from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
+from types import SimpleNamespace
 
 from oracle.chain.committee import CHOICES, Committee, hash_bytes
-from oracle.chain.contract import CONSUMER, Contract
+from oracle.chain.contract import CONSUMER, Contract, Log
 from oracle.chain.deployment import Deployment
 from oracle.chain.networks import NamedChain
 from oracle.chain.node import Node
@@ -42,13 +45,28 @@ class ChainReader(NamedChain):
         """The given round, or the latest; None if it was never settled."""
         query_hash = query_hash.lower()
         round = self.latest_round(query_hash) if round is None else round
-        if not 0 < round < 2**32:
-            return None
-        stored = self.consumer.read("getRound", hash_bytes(query_hash), round)
-        if not stored.answer:
-            return None
+        return self.read_rounds([(query_hash, round)]).get((query_hash, round))
+
+    def read_rounds(self, rounds: Iterable[tuple[str, int]]) -> dict[tuple[str, int], Settlement]:
+        """Those that are settled, by query hash and round. Rounds of one block share a query for its logs."""
+        blocks: defaultdict[int, dict[tuple[str, int], SimpleNamespace]] = defaultdict(dict)
+        for query_hash, round in rounds:
+            stored = 0 < round < 2**32 and self.consumer.read("getRound", hash_bytes(query_hash), round)
+            if stored and stored.answer:
+                blocks[stored.blockNumber][query_hash, round] = stored
         contracts = [address for address in (self.deployment.consumer, self.deployment.committee) if address]
-        logs = self.node.logs(stored.blockNumber, contracts, query_hash)
+        settlements = {}
+        for number, in_block in blocks.items():
+            logs = self.node.logs(number, contracts, *{query_hash for query_hash, _ in in_block})
+            for (query_hash, round), stored in in_block.items():
+                subject = (hash_bytes(query_hash),)
+                own = [log for log in logs if log.topics[1:2] == subject]
+                settlements[query_hash, round] = self._settlement(query_hash, round, stored, own)
+        return settlements
+
+    def _settlement(
+        self, query_hash: str, round: int, stored: SimpleNamespace, logs: list[Log]
+    ) -> Settlement:
         announced = [event for event in self.consumer.events("ClaimVerified", logs) if event.round == round]
         if not announced:
             raise self.node.lacks_logs(stored.blockNumber)

@@ -1,14 +1,19 @@
 """`verifyme run`."""
 
+import gc
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from oracle.cli import options
+
+_OPEN_FILES = 4096
 
 Once = Annotated[bool, typer.Option("--once", help="Do one run and exit, for cron and systemd timers.")]
 DryRun = Annotated[
@@ -25,18 +30,22 @@ def run(
     json: options.Json = False,
 ) -> None:
     """Check the feed's posts, settle the verdicts and reply, unattended."""
+    with _fit_for_many_threads():
+        _run(config, once=once, dry_run=dry_run, verbose=verbose, json=json)
+
+
+def _run(config: Path | None, *, once: bool, dry_run: bool, verbose: bool, json: bool) -> None:
     from oracle.cli.run_report import name_recipients, publisher
     from oracle.config.settings import load_config
     from oracle.core.errors import ConfigError
     from oracle.logs import logging_to_stderr
-    from oracle.wiring.ledger import open_ledger
-    from oracle.wiring.worker import build_parts
+    from oracle.wiring.worker import build_parts, open_worker_ledger
 
     settings, env = load_config(config)
     level = "debug" if verbose else settings.worker.log_level
     with ExitStack() as resources:
         resources.enter_context(logging_to_stderr(level, as_json=settings.worker.log_format == "json"))
-        ledger = resources.enter_context(closing(open_ledger(settings, env)))
+        ledger = resources.enter_context(closing(open_worker_ledger(settings, env)))
         if dry_run:
             from oracle.worker.rehearsal import rehearse
 
@@ -57,6 +66,28 @@ def run(
         worker = Worker(parts, chain, publisher(chain, as_json=json))
         with _stopping_on_signals(worker.stop):
             raise typer.Exit(worker.work(once=once))
+
+
+@contextmanager
+def _fit_for_many_threads() -> Iterator[None]:
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        # Each claim in hand holds a lock and some sockets, and macOS allows only 256 unless asked.
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < _OPEN_FILES:
+            resource.setrlimit(
+                resource.RLIMIT_NOFILE, (_OPEN_FILES if hard < 0 else min(_OPEN_FILES, hard), hard)
+            )
+    interval, thresholds = sys.getswitchinterval(), gc.get_threshold()
+    # Every thread that waits for the interpreter wakes once an interval, and ours give way by themselves.
+    sys.setswitchinterval(0.05)
+    gc.set_threshold(10_000)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(interval)
+        gc.set_threshold(*thresholds)
 
 
 @contextmanager

@@ -53,7 +53,7 @@ class TelegramSettings(Section):
 class WorkerSettings(Section):
     concurrency: int | None = Field(None, ge=1, le=512)
     max_attempts: int = Field(3, ge=1)
-    daily_tokens: int = Field(5_000_000, ge=0)
+    daily_tokens: int = Field(10_000_000, ge=0)
     low_balance_eth: float = Field(0.02, ge=0)
     public_url: Url | None = None
     log_level: Literal["debug", "info", "warning", "error"] = "info"

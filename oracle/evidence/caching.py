@@ -7,6 +7,7 @@ from typing import Protocol
 from oracle.core.evidence import Passage
 from oracle.core.ports import SearchProvider
 from oracle.evidence.researcher import Source
+from oracle.net.background import clock_stopped
 
 
 class Store(Protocol):
@@ -32,12 +33,14 @@ class Cache:
         )
 
     def answer(self, key: str, ask: Callable[[], Sequence[Passage]]) -> Sequence[Passage]:
-        passages = None if self.fresh else self.store.get(key)
+        with clock_stopped():
+            passages = None if self.fresh else self.store.get(key)
         if passages is None:
             passages = ask()
             # Finding nothing is the answer most likely to change, as when the news has just broken.
             if passages:
-                self.store.put(key, passages)
+                with clock_stopped():
+                    self.store.put(key, passages)
         return passages
 
 

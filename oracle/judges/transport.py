@@ -40,7 +40,11 @@ def http_client(*, to_vendor: bool, with_key: bool) -> httpx2.Client:
             encoding = response.headers.pop("Content-Encoding", "")
             response.stream = _BoundedStream(response.stream, encoding, deadline.get())
 
-    return httpx2.Client(follow_redirects=False, event_hooks={"request": [before], "response": [after]})
+    # The throttle bounds the connections, and a wait for the pool would count against the deadline.
+    limits = httpx2.Limits(max_connections=None, max_keepalive_connections=20)
+    return httpx2.Client(
+        follow_redirects=False, limits=limits, event_hooks={"request": [before], "response": [after]}
+    )
 
 
 def _account_headers() -> list[str]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Protocol
+from weakref import WeakValueDictionary
 
 import filelock
 import sqlalchemy as sa
@@ -15,6 +16,8 @@ from oracle.core.errors import OutageError
 from oracle.files import explained_write_errors
 
 _POLL_SECONDS = 0.01
+_turns: WeakValueDictionary[Path, threading.Semaphore] = WeakValueDictionary()
+_naming = threading.Lock()
 
 
 class LockBusyError(OutageError):
@@ -40,16 +43,27 @@ class _FileLock:
 @contextmanager
 def file_lock(folder: Path, name: str, timeout_seconds: float | None) -> Iterator[Lock]:
     path = folder / f"{_digest(name).hex()}.lock"
-    lock = filelock.FileLock(path, timeout=-1 if timeout_seconds is None else timeout_seconds)
-    with explained_write_errors(path):
-        try:
-            lock.acquire(poll_interval=_POLL_SECONDS)
-        except filelock.Timeout:
-            raise LockBusyError(name) from None
+    deadline = None if timeout_seconds is None else time.monotonic() + timeout_seconds
+    # Threads of one process sleep until it is their turn. Only other processes have to be polled.
+    with _naming:
+        turn = _turns.setdefault(path, threading.Semaphore())
+    if not turn.acquire(timeout=timeout_seconds):
+        raise LockBusyError(name)
     try:
-        yield _FileLock()
+        lock = filelock.FileLock(
+            path, timeout=-1 if deadline is None else max(0, deadline - time.monotonic())
+        )
+        with explained_write_errors(path):
+            try:
+                lock.acquire(poll_interval=_POLL_SECONDS)
+            except filelock.Timeout:
+                raise LockBusyError(name) from None
+        try:
+            yield _FileLock()
+        finally:
+            lock.release()
     finally:
-        lock.release()
+        turn.release()
 
 
 class _AdvisoryLock:

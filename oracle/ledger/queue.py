@@ -1,7 +1,7 @@
 """The worker's durable queue: posts, and claims that came with no post."""
 
 import datetime
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -31,7 +31,6 @@ items = sa.Table(
     "queue",
     metadata,
     sa.Column("key", sa.Text, primary_key=True),
-    sa.Column("kind", sa.Text, nullable=False),
     sa.Column("priority", sa.Integer, nullable=False),
     sa.Column("feed", sa.Text),
     sa.Column("post_id", sa.Text),
@@ -61,13 +60,33 @@ items = sa.Table(
     sa.Column("is_news", sa.Boolean, nullable=False, index=True),
 )
 
+# Building a statement costs more than running it, so those that every claim needs are built once.
+_KEY, _BY = sa.bindparam("item", type_=sa.Text), sa.bindparam("by", type_=Moment)
+_FREE = (sa.or_(*(items.c.state == state for state in OPEN)), items.c.owner.is_(None))
+_IS_DUE = items.c.retry_at.is_(None) | (items.c.retry_at <= _BY)
+_GET = items.select().where(items.c.key == _KEY)
+_UPDATE_HELD = items.update().where(items.c.key == _KEY, items.c.owner == sa.bindparam("holder"))
+_COUNT_CLAIM = sa.select(sa.func.count()).where(items.c.query_hash == sa.bindparam("query_hash"))
+_DUE = (
+    sa.select(items.c.key)
+    .where(*_FREE, _IS_DUE, items.c.claim.is_not(None))
+    .where(items.c.feed.is_(None) | (items.c.feed == sa.bindparam("feed")))
+    .order_by(items.c.priority.desc(), items.c.queued_at)
+    .limit(sa.bindparam("limit"))
+)
+_TAKE = (
+    items.update()
+    .where(items.c.key == _KEY, *_FREE, _IS_DUE)
+    .values(workflow_id=sa.func.coalesce(items.c.workflow_id, sa.bindparam("workflow")))
+    .returning(items)
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Item:
     """A post has no `claim` until it is read. With no `post`, there is nobody to reply to."""
 
     key: str
-    kind: str
     state: State
     post: Post | None = None
     claim: Claim | None = None
@@ -79,6 +98,7 @@ class Item:
     attempts: int = 0
     outages: int = 0
     interruptions: int = 0
+    started_at: datetime.datetime | None = None
 
 
 def post_key(feed: str, post_id: str) -> str:
@@ -93,7 +113,6 @@ def item_from(row: sa.Row[Any]) -> Item:
     post = Post(row.post_id, row.title, row.content, row.author, row.posted_at, row.url) if row.feed else None
     return Item(
         row.key,
-        row.kind,
         State(row.state),
         post,
         Claim(row.claim, row.claim_date) if row.claim else None,
@@ -105,14 +124,13 @@ def item_from(row: sa.Row[Any]) -> Item:
         row.attempts,
         row.outages,
         row.interruptions,
+        row.served_at or row.queued_at,
     )
 
 
 def update_held(connection: sa.Connection, key: str, owner: str, values: dict[str, Any]) -> None:
     """Write only while the item is still `owner`'s; otherwise fail the whole transaction."""
-    if not connection.execute(
-        items.update().where(items.c.key == key, items.c.owner == owner).values(values)
-    ).rowcount:
+    if not connection.execute(_UPDATE_HELD, {"item": key, "holder": owner, **values}).rowcount:
         raise LockLostError(key)
 
 
@@ -120,17 +138,17 @@ class Queue:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
 
-    def submit(self, key: str, claim: Claim, *, kind: str = "claim", priority: int = 0) -> bool:
+    def submit(self, key: str, claim: Claim, *, priority: int = 0) -> bool:
         """Queue a claim that has no post; higher `priority` goes first. False if `key` is known."""
         with self._ledger.write() as connection:
-            return _insert(connection, key, kind=kind, priority=priority, **claim_fields(claim))
+            return _insert(connection, key, priority=priority, **claim_fields(claim))
 
     def add_posts(self, feed: str, posts: Sequence[tuple[Post, str | None]]) -> None:
         """Each post comes with the reason to skip it, or None."""
         with self._ledger.write() as connection:
             for post, skip in posts:
                 fields = {"title": post.title, "content": post.content[:200] if skip else post.content}
-                fields |= {"feed": feed, "post_id": post.id, "kind": "post"}
+                fields |= {"feed": feed, "post_id": post.id}
                 ending = {"state": State.SKIPPED, "reason": skip, "is_news": True} if skip else {}
                 key = post_key(feed, post.id)
                 _insert(
@@ -155,10 +173,14 @@ class Queue:
         return found
 
     def get(self, key: str) -> Item | None:
-        return next(iter(self._items(items.c.key == key)), None)
+        with self._ledger.read() as connection:
+            row = connection.execute(_GET, {"item": key}).first()
+        return item_from(row) if row else None
 
     def in_state(self, *states: State, limit: int | None = None) -> list[Item]:
-        return self._items(items.c.state.in_(states), limit=limit)
+        query = items.select().where(items.c.state.in_(states)).order_by(items.c.queued_at).limit(limit)
+        with self._ledger.read() as connection:
+            return [item_from(row) for row in connection.execute(query)]
 
     def counts(self) -> dict[State, int]:
         with self._ledger.read() as connection:
@@ -167,16 +189,14 @@ class Queue:
 
     def count_claim(self, query_hash: str) -> int:
         with self._ledger.read() as connection:
-            return connection.scalar(sa.select(sa.func.count()).where(items.c.query_hash == query_hash)) or 0
+            return connection.scalar(_COUNT_CLAIM, {"query_hash": query_hash}) or 0
 
     def unread(self, feed: str) -> list[Post]:
         """The posts that wait to be looked at for a claim, without their text."""
         query = sa.select(
             items.c.post_id, items.c.author, sa.func.coalesce(items.c.posted_at, items.c.queued_at)
         )
-        query = query.where(*_free(), items.c.feed == feed, items.c.claim.is_(None)).order_by(
-            items.c.queued_at
-        )
+        query = query.where(*_FREE, items.c.feed == feed, items.c.claim.is_(None)).order_by(items.c.queued_at)
         with self._ledger.read() as connection:
             return [
                 Post(post_id, author=author, created_at=at)
@@ -193,36 +213,33 @@ class Queue:
 
     def due(self, feed: str | None, limit: int, *, by: datetime.datetime) -> list[str]:
         """Claims to work on, with those that were put off to a time no later than `by`."""
-        query = sa.select(items.c.key).where(
-            *_free(),
-            items.c.claim.is_not(None),
-            items.c.feed.is_(None) | (items.c.feed == feed),
-            items.c.retry_at.is_(None) | (items.c.retry_at <= by),
-        )
         with self._ledger.read() as connection:
-            return list(
-                connection.scalars(query.order_by(items.c.priority.desc(), items.c.queued_at).limit(limit))
-            )
+            return list(connection.scalars(_DUE, {"feed": feed, "by": by, "limit": limit}))
 
     def make_due(self) -> None:
         """End every wait, as each run tries everything once."""
         with self._ledger.write() as connection:
             connection.execute(
-                items.update().where(*_free(), items.c.retry_at.is_not(None)).values(retry_at=None)
+                items.update().where(*_FREE, items.c.retry_at.is_not(None)).values(retry_at=None)
             )
 
-    def take(self, key: str, owner: str, workflow_id: str) -> Item | None:
-        """Give the item to `owner`, if it is still free. One that was interrupted keeps its workflow."""
-        workflow = sa.func.coalesce(items.c.workflow_id, workflow_id)
-        is_due = items.c.retry_at.is_(None) | (items.c.retry_at <= now())
-        taking = (
-            items.update()
-            .where(items.c.key == key, *_free(), is_due)
-            .values(owner=owner, workflow_id=workflow)
-        )
+    def take(self, workflow_ids: Mapping[str, str], owner: str) -> list[Item]:
+        """Give `owner` those of these items that are still free. An interrupted one keeps its workflow."""
         with self._ledger.write() as connection:
-            row = connection.execute(taking.returning(items)).first()
-        return item_from(row) if row else None
+            rows = [
+                connection.execute(
+                    _TAKE, {"item": key, "by": now(), "owner": owner, "workflow": workflow}
+                ).first()
+                for key, workflow in sorted(workflow_ids.items())
+            ]
+        taken = {row.key: item_from(row) for row in rows if row}
+        return [taken[key] for key in workflow_ids if key in taken]
+
+    def has_interrupted(self, times: int) -> bool:
+        """Whether a free item was interrupted so many times in a row."""
+        query = sa.select(items.c.key).where(*_FREE, items.c.interruptions >= times).limit(1)
+        with self._ledger.read() as connection:
+            return connection.scalar(query) is not None
 
     def owners(self) -> list[str]:
         with self._ledger.read() as connection:
@@ -246,17 +263,6 @@ class Queue:
         fresh = {"state": State.WAITING, "attempts": 0, "interruptions": 0, "retry_at": None}
         with self._ledger.write() as connection:
             return connection.execute(parked.values(fresh)).rowcount
-
-    def _items(self, condition: sa.ColumnElement[bool], limit: int | None = None) -> list[Item]:
-        with self._ledger.read() as connection:
-            rows = connection.execute(
-                items.select().where(condition).order_by(items.c.queued_at).limit(limit)
-            )
-            return [item_from(row) for row in rows]
-
-
-def _free() -> tuple[sa.ColumnElement[bool], ...]:
-    return items.c.state.in_(OPEN), items.c.owner.is_(None)
 
 
 def _insert(connection: sa.Connection, key: str, **fields: Any) -> bool:

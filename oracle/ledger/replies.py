@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 from typing import Any
 
 import sqlalchemy as sa
@@ -46,6 +47,19 @@ replies = sa.Table(
 )
 
 
+def _is_in(column: sa.ColumnElement[str], states: Collection[ReplyState]) -> sa.ColumnElement[bool]:
+    """As `in_`, which SQLAlchemy would write out anew each time that a statement runs."""
+    return sa.or_(*(column == state for state in states))
+
+
+_ITEM, _FEED = sa.bindparam("item", type_=sa.Text), sa.bindparam("feed", type_=sa.Text)
+_OF_ITEM = replies.select().where(replies.c.item_key == _ITEM).order_by(replies.c.round)
+_COUNT = sa.select(sa.func.count()).where(replies.c.feed == _FEED, replies.c.state == sa.bindparam("state"))
+_UPDATE_UNSENT = replies.update().where(
+    replies.c.item_key == _ITEM, replies.c.round == sa.bindparam("of_round"), _is_in(replies.c.state, UNSENT)
+)
+
+
 @dataclass(frozen=True, slots=True)
 class StoredReply:
     item_key: str
@@ -68,8 +82,24 @@ def add_reply(connection: sa.Connection, reply: StoredReply) -> None:
 
 def update_reply(connection: sa.Connection, reply: StoredReply, **values: Any) -> bool:
     """False if it has been sent meanwhile."""
-    this = (replies.c.item_key == reply.item_key, replies.c.round == reply.round, replies.c.state.in_(UNSENT))
-    return bool(connection.execute(replies.update().where(*this).values(values)).rowcount)
+    this = {"item": reply.item_key, "of_round": reply.round}
+    return bool(connection.execute(_UPDATE_UNSENT, this | values).rowcount)
+
+
+@cache
+def _next_due(states: tuple[ReplyState, ...]) -> sa.Select[Any]:
+    original = replies.alias()
+    corrects_unsent = sa.exists().where(
+        original.c.item_key == replies.c.item_key,
+        original.c.round == replies.c.corrects_round,
+        _is_in(original.c.state, (*UNSENT, ReplyState.PARKED)),
+    )
+    is_due = replies.c.retry_at.is_(None) | (replies.c.retry_at <= sa.bindparam("now"))
+    query = replies.select().where(
+        replies.c.feed == _FEED, _is_in(replies.c.state, states), is_due, ~corrects_unsent
+    )
+    failed_at = sa.case((replies.c.retry_at.is_not(None), replies.c.tried_at))
+    return query.order_by(failed_at.nulls_first(), replies.c.round == NO_ROUND, replies.c.written_at).limit(1)
 
 
 class Replies:
@@ -78,33 +108,20 @@ class Replies:
 
     def of_item(self, key: str) -> list[StoredReply]:
         """Oldest round first."""
-        return self._select(replies.select().where(replies.c.item_key == key).order_by(replies.c.round))
+        return self._select(_OF_ITEM, item=key)
 
     def in_state(self, *states: ReplyState) -> list[StoredReply]:
         return self._select(
             replies.select().where(replies.c.state.in_(states)).order_by(replies.c.written_at)
         )
 
-    def count(self, feed: str, *states: ReplyState) -> int:
-        query = sa.select(sa.func.count()).where(replies.c.feed == feed, replies.c.state.in_(states))
+    def count(self, feed: str, state: ReplyState) -> int:
         with self._ledger.read() as connection:
-            return connection.scalar(query) or 0
+            return connection.scalar(_COUNT, {"feed": feed, "state": state}) or 0
 
     def next_due(self, feed: str, states: Collection[ReplyState] = UNSENT) -> StoredReply | None:
         """Verdicts go before explanations, and what has failed goes last, so that it blocks nothing."""
-        original = replies.alias()
-        corrects_unsent = sa.exists().where(
-            original.c.item_key == replies.c.item_key,
-            original.c.round == replies.c.corrects_round,
-            original.c.state.in_((*UNSENT, ReplyState.PARKED)),
-        )
-        is_due = replies.c.retry_at.is_(None) | (replies.c.retry_at <= now())
-        query = replies.select().where(
-            replies.c.feed == feed, replies.c.state.in_(states), is_due, ~corrects_unsent
-        )
-        failed_at = sa.case((replies.c.retry_at.is_not(None), replies.c.tried_at))
-        order = (failed_at.nulls_first(), replies.c.round == NO_ROUND, replies.c.written_at)
-        return next(iter(self._select(query.order_by(*order).limit(1))), None)
+        return next(iter(self._select(_next_due(tuple(states)), feed=feed, now=now())), None)
 
     def make_due(self) -> None:
         with self._ledger.write() as connection:
@@ -156,9 +173,9 @@ class Replies:
                 parked.values(state=ReplyState.UNSURE, attempts=0, retry_at=None)
             ).rowcount
 
-    def _select(self, query: sa.Select[Any]) -> list[StoredReply]:
+    def _select(self, query: sa.Select[Any], **values: object) -> list[StoredReply]:
         with self._ledger.read() as connection:
-            rows = connection.execute(query).mappings()
+            rows = connection.execute(query, values).mappings()
             return [
                 StoredReply(**{name: row[name] for name in StoredReply.__dataclass_fields__}) for row in rows
             ]

@@ -15,6 +15,10 @@ spend = sa.Table(
     sa.Column("amount", sa.BigInteger, nullable=False),
 )
 
+_TODAY = (spend.c.day == sa.bindparam("today"), spend.c.kind == sa.bindparam("of_kind"))
+_SPENT = sa.select(spend.c.amount).where(*_TODAY)
+_ADD = spend.update().where(*_TODAY).values(amount=spend.c.amount + sa.bindparam("more"))
+
 
 class Spend(StrEnum):
     TOKENS = "tokens"
@@ -26,12 +30,17 @@ class Spend(StrEnum):
 
 def add_spend(connection: sa.Connection, kind: Spend, amount: int) -> None:
     """Count inside the transaction that records the cause, so that it counts once."""
-    if amount:
-        row = {"day": now().date(), "kind": kind, "amount": amount}
+    today = now().date()
+    if amount and not connection.execute(_ADD, {"today": today, "of_kind": kind, "more": amount}).rowcount:
+        row = {"day": today, "kind": kind, "amount": amount}
         upsert(connection, spend, row, {"amount": spend.c.amount + amount})
 
 
 def spent_today(ledger: Ledger, kind: Spend) -> int:
     with ledger.read() as connection:
-        query = sa.select(spend.c.amount).where(spend.c.day == now().date(), spend.c.kind == kind)
-        return int(connection.scalar(query) or 0)
+        return spent_so_far(connection, kind)
+
+
+def spent_so_far(connection: sa.Connection, kind: Spend) -> int:
+    """Today's amount, with what this transaction has added."""
+    return int(connection.scalar(_SPENT, {"today": now().date(), "of_kind": kind}) or 0)

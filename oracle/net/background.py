@@ -3,9 +3,9 @@
 import math
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import Any, Generic, TypeVar
 
@@ -42,6 +42,17 @@ class BackgroundCall(Generic[Result]):
             self._future.set_result(work())
         except BaseException as error:
             self._future.set_exception(error)
+
+
+@contextmanager
+def clock_stopped() -> Iterator[None]:
+    """For our own work within a call, such as waiting for the ledger: that is no fault of the service."""
+    left = call.deadline - time.monotonic() if (call := _current.get()) else math.inf
+    move_deadline(math.inf)
+    try:
+        yield
+    finally:
+        move_deadline(time.monotonic() + left)
 
 
 def move_deadline(to: float) -> None:

@@ -55,6 +55,8 @@ class RunReport:
     cost: Cost = field(default_factory=Cost)
     queued: int = 0
     exit_code: int = 0
+    # Sent now, to posts that an earlier report told of.
+    late_replies: int = 0
 
     @property
     def status(self) -> str:
@@ -62,7 +64,7 @@ class RunReport:
 
     @property
     def is_idle(self) -> bool:
-        return not self.entries and not self.errors
+        return not (self.entries or self.errors or self.late_replies)
 
     @property
     def summary(self) -> str:
@@ -70,6 +72,8 @@ class RunReport:
         parts = [
             f"{count} {_STATE_WORDS.get(state, state)}" for state, count in sorted(counts.items(), key=_rank)
         ]
+        if late := self.late_replies:
+            parts.append(f"{late} delayed {'reply' if late == 1 else 'replies'} sent")
         return ", ".join([*(parts or ["nothing new"]), *[f"{self.queued} in the queue"] * bool(self.queued)])
 
 

@@ -10,7 +10,12 @@ from oracle.chain.client import ChainClient
 from oracle.config.environment import Environment
 from oracle.config.settings import Settings
 from oracle.config.worker import FeedSettings, TelegramSettings
+from oracle.core.claim import Claim
 from oracle.core.errors import ConfigError
+from oracle.core.evidence import Passage, origin_of
+from oracle.core.post import Post
+from oracle.evidence.download import tls_context
+from oracle.extract.rules import RuleExtractor
 from oracle.feeds.base import Feed
 from oracle.feeds.file import FileFeed
 from oracle.feeds.moltbook import Moltbook
@@ -19,6 +24,7 @@ from oracle.feeds.text import ReplyWriter
 from oracle.judges.panel import JudgePanel
 from oracle.judges.prices import cost_usd
 from oracle.ledger import Ledger
+from oracle.ledger.crowded import CrowdedLedger
 from oracle.ledger.marks import Marks
 from oracle.ledger.search_cache import SearchCache
 from oracle.notify.telegram import Telegram
@@ -30,6 +36,10 @@ from oracle.worker.parts import Duty, Parts, Policy
 from oracle.worker.steps import ensure_tokens
 
 REPLIES_FILE = "replies.jsonl"
+
+
+def open_worker_ledger(settings: Settings, env: Environment) -> Ledger:
+    return CrowdedLedger(env.home, settings.ledger.url, lease_seconds=settings.ledger.lease.total_seconds())
 
 
 def build_parts(
@@ -62,6 +72,7 @@ def build_parts(
         feed,
         telegram,
         chores=[SearchCache(ledger, settings.evidence.cache_lifetime).prune],
+        prepare=partial(_prepare, pipeline),
     )
     if chain is None:
         return parts
@@ -106,6 +117,18 @@ def build_telegram(chat: TelegramSettings, env: Environment, resources: ExitStac
     return resources.enter_context(closing(telegram))
 
 
+def _prepare(pipeline: Pipeline) -> None:
+    """Nothing leaves the machine. Local models may need a download, so they wait for a claim."""
+    text = "The Danube flows through ten countries."
+    RuleExtractor().extract(Post("sample", content=text))
+    pipeline.researcher.select(Claim(text), [Passage(text)])
+    origin_of("https://example.org")
+    tls_context()
+    for judge in pipeline.panel.judges:
+        if judge.host and (prepare := getattr(judge, "prepare", None)):
+            prepare()
+
+
 def _page_url(public_url: str | None) -> Callable[[str], str | None]:
     return lambda query_hash: public_url and f"{public_url.rstrip('/')}/verdicts/{query_hash}"
 
@@ -113,7 +136,7 @@ def _page_url(public_url: str | None) -> Callable[[str], str | None]:
 def _policy(settings: Settings, *, hosted: bool, shared: bool) -> Policy:
     feed, worker = settings.feed or FeedSettings(), settings.worker
     # Local judges are bound by the processor, and on Postgres each claim in hand takes a connection.
-    concurrency = 4 if not hosted else 16 if shared else 64
+    concurrency = 4 if not hosted else 16 if shared else 128
     default_age = None if feed.path else datetime.timedelta(days=1)
     return Policy(
         every=feed.every,

@@ -52,6 +52,12 @@ class Delivery:
         self._replies = Replies(parts.ledger)
         self._marks = Marks(parts.ledger)
         self._limits = Limits(parts.ledger, feed.name)
+        self._sent: list[str] = []
+
+    def collect(self) -> list[str]:
+        """The keys of the items that were replied to since the last call."""
+        sent, self._sent = self._sent, []
+        return sent
 
     def send_due(self) -> list[Exception]:
         """Send what may be sent now or soon. Gives what went wrong; those replies stay stored."""
@@ -73,12 +79,11 @@ class Delivery:
 
     def _next(self) -> StoredReply | None:
         most, feed = self._policy.max_failed_challenges, self._feed.name
-        if self._limits.why_paused(most):
+        _, suspended_until, failed = self._limits.standing()
+        if failed >= most or suspended_until:
             return None
         # A reply whose answer was lost may hide a failed challenge, until we have looked.
-        doubtful = self._marks.count(self._limits.failed_challenges) + self._replies.count(
-            feed, ReplyState.UNSURE
-        )
+        doubtful = failed + self._replies.count(feed, ReplyState.UNSURE)
         return self._replies.next_due(feed, UNSENT if doubtful < most else [ReplyState.UNSURE])
 
     def _drain(self, lock: Lock) -> list[Exception]:
@@ -144,7 +149,7 @@ class Delivery:
                 "Verdicts still settle.",
             )
             return False
-        wait = (self._marks.time(self._limits.next_comment) or now()) - now()
+        wait = (self._limits.standing().next_comment_at or now()) - now()
         if wait > max(_PATIENCE, account.comment_interval):
             return False
         return not self._stopping.wait(max(0, wait.total_seconds()))
@@ -156,19 +161,25 @@ class Delivery:
         with self._ledger.write() as connection:
             if not update_reply(connection, reply, state=ReplyState.UNSURE, tried_at=now()):
                 return
-            set_time(connection, self._limits.next_comment, now() + account.comment_interval)
+            if account.comment_interval:
+                set_time(connection, self._limits.next_comment, now() + account.comment_interval)
         lock.check()
         self._check_lease()
         self._record(reply, self._feed.reply(reply.post_id, reply.text, parent_id), account.comment_interval)
 
     def _record(self, reply: StoredReply, comment: Comment, interval: datetime.timedelta | None) -> None:
-        failed = self._marks.count(self._limits.failed_challenges) + 1 if comment.failed_challenge else 0
+        before = self._limits.standing().failed_challenges
+        failed = before + 1 if comment.failed_challenge else 0
         with self._ledger.write() as connection:
-            if update_reply(connection, reply, state=ReplyState.SENT, comment_id=comment.id, reason=None):
+            is_new = update_reply(
+                connection, reply, state=ReplyState.SENT, comment_id=comment.id, reason=None
+            )
+            if is_new and failed != before:
                 set_count(connection, self._limits.failed_challenges, failed)
             if interval:
                 # The feed counts from when the comment reached it, which is later than when it left.
                 set_time(connection, self._limits.next_comment, now() + interval)
+        self._sent.append(reply.item_key)
         log.info("replied", extra={"item": reply.item_key, "comment": comment.id})
         if failed and (why := self._limits.why_paused(self._policy.max_failed_challenges)):
             self._alerts.raise_once("challenges", f"Replies are stopped; verdicts still settle. {why}")

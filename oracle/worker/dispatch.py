@@ -66,11 +66,12 @@ class Dispatcher:
         """Fill the free places: claims in hand first, then new posts."""
         feed = self._parts.feed.name if self._parts.feed else None
         while self._room() and (keys := self._queue.due(feed, self._room(), by=due_by or now())):
-            if not sum(self._start_turn(key) for key in keys if self._room()):
+            # One by one, as an item that has to run alone leaves no room for the next.
+            if not sum(self._start_turns([key]) for key in keys if self._room()):
                 break
-        while self._line and self._allowance and self._room():
-            if self._start_turn(self._line.popleft()):
-                self._allowance -= 1
+        while count := min(len(self._line), self._allowance, self._room()):
+            count = 1 if self._queue.has_interrupted(ALONE_AFTER_INTERRUPTIONS) else count
+            self._allowance -= self._start_turns([self._line.popleft() for _ in range(count)])
         if self._delivery and self.replies_due and not self._delivering:
             self.replies_due, self._delivering = False, True
             _spawn(self._deliver, self._delivery)
@@ -108,19 +109,21 @@ class Dispatcher:
             return 0
         return self._parts.policy.concurrency - len(self.in_hand)
 
-    def _start_turn(self, key: str) -> bool:
-        if key in self.in_hand or (item := self._turns.take(key)) is None:
-            return False
-        self.in_hand[key] = item
-        _spawn(self._play, item, self._lease.owner)
-        return True
+    def _start_turns(self, keys: Iterable[str]) -> int:
+        taken = self._turns.take(key for key in keys if key not in self.in_hand)
+        if taken and len(taken) + len(self.in_hand) > 1:
+            self._turns.prepare()
+        for item in taken:
+            self.in_hand[item.key] = item
+            _spawn(self._play, item, self._lease.owner)
+        return len(taken)
 
     def _play(self, item: Item, owner: str) -> None:
         ending: Ending | Exception
         has_claim = True
         try:
             ending = self._turns.play(item, owner)
-            has_claim = bool((self._queue.get(item.key) or item).claim)
+            has_claim = ending["kind"] == "settled" or bool((self._queue.get(item.key) or item).claim)
         except Exception as error:
             ending = error
         self._results.put(partial(self._played, item, ending, has_claim))

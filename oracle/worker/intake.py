@@ -18,12 +18,15 @@ log = logging.getLogger(__name__)
 OVERLAP = datetime.timedelta(hours=1)
 
 
-def poll(feed: Feed, ledger: Ledger, max_age: datetime.timedelta | None) -> list[str]:
-    """Queue the posts that are new to us. Gives what could not be read."""
+def poll(feed: Feed, ledger: Ledger, max_age: datetime.timedelta | None, *, looks_back: bool) -> list[str]:
+    """Queue the posts that are new to us, and if it `looks_back`, late ones. Gives what could not be read."""
     queue, marks, read_up_to = Queue(ledger), Marks(ledger), f"{feed.source} read up to"
     with ledger.lock("feed"):
         started, newest = now(), marks.time(read_up_to)
-        bounds = [*([newest - OVERLAP] if newest else []), *([started - max_age] if max_age else [])]
+        bounds = [
+            *([newest - OVERLAP * looks_back] if newest else []),
+            *([started - max_age] if max_age else []),
+        ]
         listed, problems = screened(feed, max(bounds, default=None), max_age)
         known = queue.states([post_key(feed.name, post.id) for post, _ in listed])
         fresh = [(post, skip) for post, skip in listed if post_key(feed.name, post.id) not in known]

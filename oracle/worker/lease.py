@@ -14,6 +14,9 @@ from oracle.ledger.runs import Runs
 
 log = logging.getLogger(__name__)
 
+# `is_gone` takes the lock for an instant.
+_PROBE_SECONDS = 0.5
+
 
 class AlreadyRunningError(OutageError):
     def __init__(self) -> None:
@@ -33,9 +36,10 @@ class Lease:
     def held(self) -> Iterator[None]:
         """Each holding has a new name, so that work from a lost one can write nothing."""
         self.owner = f"{socket.gethostname()}-{secrets.token_hex(4)}"
+        name = _lock_name(self._ledger, self.owner)
         with ExitStack() as stack:
             try:
-                self._lock = stack.enter_context(self._ledger.lock(self._name(self.owner), timeout_seconds=0))
+                self._lock = stack.enter_context(self._ledger.lock(name, timeout_seconds=_PROBE_SECONDS))
             except LockBusyError:
                 raise AlreadyRunningError from None
             try:
@@ -52,21 +56,22 @@ class Lease:
         """Free the work of those who have died or lost their lease, and say how much there was."""
         queue, runs, freed = Queue(self._ledger), Runs(self._ledger), 0
         for owner in {*queue.owners(), *runs.running_workers()} - {self.owner}:
-            if self._is_gone(owner):
+            if not self._ledger.is_postgres or is_gone(self._ledger, owner):
                 count = queue.free(owner)
                 runs.interrupt(owner)
                 log.warning("taking over from a worker that is gone", extra={"worker": owner, "items": count})
                 freed += count
         return freed
 
-    def _name(self, owner: str) -> str:
-        return f"worker {owner}" if self._ledger.is_postgres else "worker"
 
-    def _is_gone(self, owner: str) -> bool:
-        if not self._ledger.is_postgres:
+def is_gone(ledger: Ledger, owner: str) -> bool:
+    """On SQLite, whether no worker at all is at work."""
+    try:
+        with ledger.lock(_lock_name(ledger, owner), timeout_seconds=0):
             return True
-        try:
-            with self._ledger.lock(self._name(owner), timeout_seconds=0):
-                return True
-        except LockBusyError:
-            return False
+    except LockBusyError:
+        return False
+
+
+def _lock_name(ledger: Ledger, owner: str) -> str:
+    return f"worker {owner}" if ledger.is_postgres else "worker"

@@ -33,6 +33,8 @@ STOP_GRACE_SECONDS = 30
 _TICK_SECONDS = 0.5
 _REJOIN_SECONDS = 2
 _TAKE_OVER_SECONDS = 5
+# Where runs follow closely, each would read the same pages again.
+_LOOK_SECONDS = 15
 _REPLY_SECONDS = 60
 _WATCH_SECONDS = 300
 _CHORE_SECONDS = 3600
@@ -95,6 +97,8 @@ class Worker:
 
     def _serve(self, once: bool) -> int:
         dispatcher = self._dispatcher
+        if not once:
+            self._turns.prepare()
         while not self._stopping.is_set():
             self._lease.check()
             self._tend(once)
@@ -133,7 +137,8 @@ class Worker:
         Replies(parts.ledger).make_due()
         if feed := parts.feed:
             with self._noting_errors():
-                for problem in intake.poll(feed, parts.ledger, parts.policy.max_age):
+                looks_back = self._is_time("look back", _LOOK_SECONDS)
+                for problem in intake.poll(feed, parts.ledger, parts.policy.max_age, looks_back=looks_back):
                     self._dispatcher.troubles.add(problem)
             with self._noting_errors():
                 if self._is_time("watch", _WATCH_SECONDS):
@@ -146,11 +151,14 @@ class Worker:
 
     def _finish(self, run: _Run) -> RunReport:
         self._dispatcher.line_up((), 0)
-        if not self._stopping.is_set():
+        if not self._stopping.is_set() and self._is_time("look around", _LOOK_SECONDS):
             self._look_around()
         troubles, self._dispatcher.troubles = self._dispatcher.troubles, Troubles()
         served, self._dispatcher.served = self._dispatcher.served, {}
-        report = self._reporter.close_run(run.id, run.started, troubles, self._alerts.collect(), served)
+        replied = self._delivery.collect() if self._delivery else ()
+        report = self._reporter.close_run(
+            run.id, run.started, troubles, self._alerts.collect(), served, replied
+        )
         self._run = None
         self._publish(report)
         return report

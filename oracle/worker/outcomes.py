@@ -1,5 +1,7 @@
 """An item's verdict and report entry, read back from the ledger."""
 
+import sqlalchemy as sa
+
 from oracle.core.job import Outcome, settled_verdict
 from oracle.ledger import Ledger
 from oracle.ledger.queue import Item
@@ -7,19 +9,19 @@ from oracle.ledger.replies import Replies
 from oracle.ledger.verdicts import Verdicts, settlement_from, settlements
 from oracle.notify.report import Entry
 
+_SETTLEMENT = settlements.select().where(
+    *(column == sa.bindparam(column.name) for column in settlements.primary_key)
+)
+
 
 def stored_outcome(ledger: Ledger, item: Item, round: int | None = None) -> Outcome | None:
     """The item's own round, or another of its claim. Before it is settled, what our panel last said."""
     if item.claim is None:
         return None
     verdicts = Verdicts(ledger)
-    query = settlements.select().where(
-        settlements.c.query_hash == item.claim.query_hash,
-        settlements.c.scope == item.scope,
-        settlements.c.round == (round or item.round),
-    )
+    place = {"query_hash": item.claim.query_hash, "scope": item.scope, "round": round or item.round}
     with ledger.read() as connection:
-        row = connection.execute(query).first()
+        row = connection.execute(_SETTLEMENT, place).first()
     record_hash = row.record_hash if row else item.record_hash
     record = verdicts.record(record_hash) if record_hash else None
     path = verdicts.path_of(record) if record else None

@@ -10,6 +10,7 @@ from oracle.ledger.queue import Queue, State, items
 from oracle.ledger.replies import UNSENT, Replies, ReplyState, replies
 from oracle.ledger.runs import Runs
 from oracle.ledger.spend import Spend, spent_today
+from oracle.worker.lease import is_gone
 from oracle.worker.limits import Limits
 
 _MOST_LISTED = 20
@@ -37,7 +38,9 @@ def overview(ledger: Ledger, most_failed_challenges: int) -> dict[str, Any]:
             {
                 "started_at": run.started_at.isoformat(),
                 "finished_at": run.finished_at.isoformat() if run.finished_at else None,
-                "status": run.status,
+                "status": "interrupted"
+                if run.status == "running" and is_gone(ledger, run.worker)
+                else run.status,
                 "summary": run.summary,
                 "worker": run.worker,
             }

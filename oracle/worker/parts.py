@@ -50,7 +50,8 @@ class Policy:
 
     def limits(self, account: Account) -> Account:
         interval = account.comment_interval if self.comment_interval is None else self.comment_interval
-        per_day = self.comments_per_day or account.comments_per_day
+        # Whoever sets no interval at all says that the platform's limits do not apply.
+        per_day = self.comments_per_day or (account.comments_per_day if interval else None)
         return replace(account, comment_interval=interval, comments_per_day=per_day)
 
 
@@ -68,7 +69,7 @@ class Duty:
 
 @dataclass(frozen=True)
 class Parts:
-    """`chores` are hourly."""
+    """`chores` are hourly. `prepare` loads what the first claim would otherwise wait for."""
 
     ledger: Ledger
     pipeline: Pipeline
@@ -80,3 +81,4 @@ class Parts:
     telegram: Telegram | None = None
     duties: Sequence[Duty] = ()
     chores: Sequence[Callable[[], object]] = ()
+    prepare: Callable[[], None] = lambda: None

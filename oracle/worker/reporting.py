@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -23,6 +23,15 @@ from oracle.worker.steps import Ending, ending_of
 log = logging.getLogger(__name__)
 
 _MOST_ERRORS = 10
+_TOLD = (
+    items.update()
+    .values(is_news=False)
+    .where(
+        items.c.key == sa.bindparam("item"),
+        items.c.state == sa.bindparam("as_told"),
+        items.c.round.is_not_distinct_from(sa.bindparam("of_round")),
+    )
+)
 
 
 @dataclass
@@ -79,6 +88,7 @@ class Reporter:
         troubles: Troubles,
         alerts: Sequence[str],
         served: Mapping[str, Entry],
+        replied: Collection[str],
     ) -> RunReport:
         """Items stop being news in the same transaction that stores the message about them."""
         parts, ledger = self._parts, self._parts.ledger
@@ -93,14 +103,18 @@ class Reporter:
             # The request that we made for a post is told with that post.
             entries += (entry for query_hash, entry in served.items() if query_hash not in ours)
             seconds = time.monotonic() - started
+            late = len(set(replied) - {item.key for item in found})
+            cost = self.cost(entries)
             report = RunReport(
-                entries, troubles.errors, alerts, seconds, self.cost(entries), queued, troubles.exit_code
+                entries, troubles.errors, alerts, seconds, cost, queued, troubles.exit_code, late
             )
             text = chat_text(report, parts.writer.tx_url)
             with ledger.write() as connection:
-                for item in found:
-                    as_told = items.update().where(items.c.key == item.key, items.c.state == item.state)
-                    connection.execute(as_told.where(items.c.round == item.round).values(is_news=False))
+                if found:
+                    connection.execute(
+                        _TOLD,
+                        [{"item": item.key, "as_told": item.state, "of_round": item.round} for item in found],
+                    )
                 finish_run(
                     connection, run_id, report.status, " ".join([f"{report.summary}.", *report.errors[:1]])
                 )

@@ -6,8 +6,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, Literal, TypedDict
 
-import sqlalchemy as sa
-
 from oracle.core.errors import ConfigError, OutageError, VerifyMeError
 from oracle.core.job import Job, Outcome
 from oracle.core.post import Extraction, Post
@@ -15,7 +13,7 @@ from oracle.core.record import Record
 from oracle.core.text import one_line, storable
 from oracle.feeds.base import PostClosedError
 from oracle.ledger.assertions import add_assertion
-from oracle.ledger.queue import Item, Queue, claim_fields, items, update_held
+from oracle.ledger.queue import Item, Queue, claim_fields, update_held
 from oracle.ledger.replies import add_reply
 from oracle.ledger.schema import now
 from oracle.ledger.spend import Spend, add_spend, spent_today
@@ -25,7 +23,6 @@ from oracle.worker import composing
 from oracle.worker.alerts import Alerts
 from oracle.worker.intake import why_too_old
 from oracle.worker.lease import Lease
-from oracle.worker.outcomes import stored_outcome
 from oracle.worker.parts import Parts, WorkerChain
 
 log = logging.getLogger(__name__)
@@ -94,7 +91,7 @@ class Steps:
 
     def in_order(self) -> list[tuple[str, Step]]:
         """Each step gives None to go on. No step raises, so that DBOS stores no unmasked error."""
-        steps = {"read": self._read, "settle": self._settle, "write reply": self._write_reply}
+        steps = {"read": self._read, "settle": self._settle}
         return [(name, self._guarded(step)) for name, step in steps.items()]
 
     def _guarded(self, step: Callable[[Item, str], Ending | None]) -> Step:
@@ -138,9 +135,10 @@ class Steps:
         log.info("checking", extra={"item": item.key, "claim": one_line(extraction.claim.text, 120)})
         return None
 
-    def _settle(self, item: Item, owner: str) -> Ending | None:
+    def _settle(self, item: Item, owner: str) -> Ending:
+        """The round and the reply's text are stored together."""
         if item.round is not None:
-            return None
+            return Ending(kind="settled", reason=None)
         tries: list[None] = []
 
         def check() -> Outcome:
@@ -153,31 +151,42 @@ class Steps:
         if outcome.record and not outcome.reused:
             self._alerts.about_judges(outcome.record)
         found: dict[str, Any] = {}
-        if (record := outcome.record) and (not outcome.reused or had_a_break):
+        if outcome.record and not outcome.reused:
+            found["record_hash"] = outcome.record.record_hash
+        elif outcome.record and had_a_break:
             # After a break the verdict counts as reused, though it may have been made for this item.
-            is_own = sa.func.coalesce(items.c.served_at, items.c.queued_at) <= record.judged_at
-            found["record_hash"] = sa.case((is_own, record.record_hash))
+            is_own = item.started_at and item.started_at <= outcome.record.judged_at
+            found["record_hash"] = outcome.record.record_hash if is_own else None
+        reply, feed = None, self._parts.feed
         if outcome.settlement:
+            reply = feed and item.post and composing.verdict_reply(self._parts, feed, item.post, outcome)
             found |= {"scope": self._chain.scope, "round": outcome.settlement.round, "interruptions": 0}
         if found:
             with self._parts.ledger.write() as connection:
                 update_held(connection, item.key, owner, found)
+                if reply:
+                    add_reply(connection, reply)
         if (request := outcome.request) and outcome.has_lapsed:
             reason = f"Request {request.id} ended with no verdict: {request.cause} ({request.tally})."
             return Ending(kind="parked", reason=reason)
         if outcome.pending:
             return Ending(kind="pending", reason="It waits for a quorum.")
-        return None if outcome.settlement else Ending(kind="outage", reason=what_was_down(outcome.record))
+        if not outcome.settlement:
+            return Ending(kind="outage", reason=what_was_down(outcome.record))
+        return Ending(kind="settled", reason=None)
 
     def _check(self, item: Item) -> Outcome:
         parts = self._parts
         if item.claim is None:
             raise ConfigError("The post's feed is no longer configured. Put [feed] back.")
         job = Job(item.claim, key=item.key, post=item.post)
-        if self._may_need_judges(job, item.key):
+        try:
             self._ready()
             if any(judge.host for judge in parts.pipeline.panel.judges):
                 ensure_tokens(parts)
+        except VerifyMeError:
+            if self._may_need_judges(job, item.key):
+                raise
         return parts.pipeline.check(job)
 
     def _may_need_judges(self, job: Job, key: str) -> bool:
@@ -188,15 +197,6 @@ class Steps:
         asked = store.asks.find(chain.scope, job)
         request = asked and asked.request_id and chain.requests.request(asked.request_id)
         return not request or not (request.status.is_final or store.vote_in(chain.scope, request))
-
-    def _write_reply(self, item: Item, owner: str) -> Ending:
-        feed, ledger = self._parts.feed, self._parts.ledger
-        if feed and item.post and (outcome := stored_outcome(ledger, item)):
-            reply = composing.verdict_reply(self._parts, feed, item.post, outcome)
-            with ledger.write() as connection:
-                update_held(connection, item.key, owner, {"interruptions": 0})
-                add_reply(connection, reply)
-        return Ending(kind="settled", reason=None)
 
 
 def what_was_down(record: Record | None) -> str:

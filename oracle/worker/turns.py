@@ -5,6 +5,8 @@ import logging
 import secrets
 import threading
 import time
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 
 from oracle.ledger.queue import Item, Queue, State, update_held
@@ -34,12 +36,22 @@ class Turns:
         self._shared_chain = CoalescingChain(chain)
         self._asking = threading.Lock()
         self._ready_until = 0.0
+        self._is_prepared = False
         sharing = replace(parts, pipeline=replace(parts.pipeline, chain=self._shared_chain))
         steps = Steps(sharing, chain, lease, alerts, self._ensure_ready)
         self.workflows = Workflows(parts.ledger, steps.in_order(), parts.policy.lease)
 
-    def take(self, key: str) -> Item | None:
-        return Queue(self._parts.ledger).take(key, self._lease.owner, f"{key}#{secrets.token_hex(6)}")
+    def prepare(self) -> None:
+        """Load once, on this thread, what many turns would each load. A turn meets any failure again."""
+        if not self._is_prepared:
+            self._is_prepared = True
+            with suppress(Exception):
+                self._parts.prepare()
+                self.workflows.launched()
+
+    def take(self, keys: Iterable[str]) -> list[Item]:
+        workflow_ids = {key: f"{key}#{secrets.token_hex(6)}" for key in keys}
+        return Queue(self._parts.ledger).take(workflow_ids, self._lease.owner) if workflow_ids else []
 
     def play(self, item: Item, owner: str) -> Ending:
         if item.interruptions >= PARKED_AFTER_INTERRUPTIONS:

@@ -28,6 +28,14 @@ _KEEP_ABANDONED = datetime.timedelta(days=7)
 _FINISHED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 
 
+def _spare_the_disk(connection: sqlite3.Connection, _: object) -> None:
+    """A power cut may then forget a finished step. Its result is in the ledger, so it is safe to repeat."""
+    connection.execute("PRAGMA synchronous = NORMAL")
+
+
+_SQLITE_OPTIONS = {"pool_events": [(_spare_the_disk, "connect")], "pool_pre_ping": False}
+
+
 class Workflows:
     """DBOS starts at the first turn, so that a run with nothing to do stays quick."""
 
@@ -43,7 +51,7 @@ class Workflows:
     def run(self, key: str, workflow_id: str, *, interrupted: bool) -> Ending:
         from dbos import SetWorkflowID
 
-        dbos = self._launched()
+        dbos = self.launched()
         status = dbos.get_workflow_status(workflow_id) if interrupted else None
         if status is None:
             with SetWorkflowID(workflow_id):
@@ -75,7 +83,7 @@ class Workflows:
             finally:
                 dbos.destroy(destroy_registry=True)
 
-    def _launched(self) -> "type[DBOS]":
+    def launched(self) -> "type[DBOS]":
         with self._starting:
             if self._dbos is None:
                 self._dbos = self._launch()
@@ -93,6 +101,7 @@ class Workflows:
                 "serializer": DBOSPortableJSONSerializer(),
                 "log_level": "ERROR",
                 "sys_db_pool_size": 5,
+                "db_engine_kwargs": {} if self._ledger.is_postgres else _SQLITE_OPTIONS,
                 "sys_db_idle_transaction_timeout_sec": self._lease.total_seconds(),
                 "use_listen_notify": False,
                 # Shutting down waits for this poll, which has nothing else to do here.

@@ -62,6 +62,7 @@ def test_an_interrupted_workflow_is_resumed_after_its_finished_steps(world, home
     intercept(world.judges[0], lambda request: True, lambda *_: world.processes[-1].signal(signal.SIGKILL))
     posts = world.post_claims(1)
     assert world.start("run", "--once").wait().code == KILLED
+    assert [run["status"] for run in world.status()["runs"]] == ["interrupted"]
     world.run()
     world.assert_each_once(posts)
     with closing(sqlite3.connect(home / "workflows.db")) as workflows:
@@ -136,6 +137,7 @@ def test_runs_do_not_overlap_and_sigterm_lets_the_claim_in_hand_finish(world):
     worker = world.start("run")
     wait_until(lambda: world.judges[0].asked)
     assert "runs do not overlap" in world.command("run", "--once", code=75).err
+    assert [run["status"] for run in world.status()["runs"]] == ["running"]
     worker.signal(signal.SIGTERM)
     assert worker.wait().code == 0
     assert [world.rounds(claim) for claim in posts.values()] == [1]

@@ -56,10 +56,10 @@ def test_an_item_has_one_owner_and_a_former_owner_can_write_nothing(either_ledge
     queue.submit("later", samples.CLAIM)
     queue.submit("paid", samples.CLAIM, priority=1)
     assert queue.due(None, 5, by=samples.NOON) == ["paid", "later"]
-    assert queue.take("paid", "first", "workflow-1")
-    assert queue.take("paid", "second", "workflow-2") is None
+    assert queue.take({"paid": "workflow-1"}, "first")
+    assert queue.take({"paid": "workflow-2"}, "second") == []
     queue.free("first")
-    assert queue.take("paid", "second", "workflow-2").workflow_id == "workflow-1"
+    assert queue.take({"paid": "workflow-2"}, "second")[0].workflow_id == "workflow-1"
     with pytest.raises(LockLostError), either_ledger.write() as connection:
         update_held(connection, "paid", "first", {"reason": "too late"})
 

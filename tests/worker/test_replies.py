@@ -14,6 +14,19 @@ def test_the_cooldown_and_the_daily_limit_hold_across_restarts(world):
     assert sum("alert: Replies wait: 3 were sent" in message for message in world.telegram.messages) == 1
     assert (len(world.moltbook.comments), world.moltbook.refused) == (3, [])
     assert world.status()["replies"]["queued"] == 1
+    world.moltbook.per_day = world.feed["comments_per_day"] = 4
+    assert world.run()["run"]["summary"] == "1 delayed reply sent"
+    assert "1 delayed reply sent" in world.telegram.messages[-1]
+
+
+def test_no_interval_lifts_the_daily_limit_too_unless_one_is_given(world):
+    world.moltbook.age_seconds = 60
+    posts = world.post_claims(21)
+    world.run()
+    world.assert_each_once(posts)
+    world.feed["comments_per_day"] = 21
+    [held] = world.post_claims(1)
+    assert world.run()[held]["reply"]["state"] == "queued"
 
 
 def test_a_rate_limit_that_we_did_not_know_of_is_waited_out(world):

@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 
 from oracle.core.claim import Claim
+from oracle.evidence.queries import queries_for
 from oracle.ledger.queue import Queue
+from oracle.web.submissions import Submissions
 from tests.fakes.anvil import ADDRESSES, KEYS
 from tests.fakes.models import Status, vote
 from tests.fakes.moltbook import failure
@@ -68,6 +70,31 @@ def test_verdicts_that_are_ready_together_share_a_transaction_and_a_claim_is_jud
     assert world.anvil.nonce() - transactions < 8
     assert len(world.judges[0].asked) == 8
     assert world.moltbook.refused == []
+
+
+def test_a_claim_in_flight_or_settled_costs_no_second_search_judge_call_or_transaction(world, ledger):
+    def cost():
+        return (
+            len(world.search.requests),
+            [len(judge.requests) for judge in world.judges],
+            world.anvil.nonce(),
+        )
+
+    def once_all_are_in_hand(asked):
+        wait_until(lambda: all(Queue(ledger).get(key).workflow_id for key in keys))
+        return vote()(asked)
+
+    # With the cache, a second search would go unseen.
+    world.sections["evidence"] += "cache_lifetime = 0"
+    world.judges[0].script = once_all_are_in_hand
+    claim, submissions, nonce = new_claim(), Submissions(ledger, 10, 10), world.anvil.nonce()
+    for _ in ("in flight", "settled"):
+        posts = {world.moltbook.post(claim, author): claim for author in ("ann", "bob")}
+        keys = [f"api/{submissions.submit(claim)}" for _ in range(2)] + [f"moltbook/{post}" for post in posts]
+        items = world.run()
+        assert [item["settlement"]["round"] for name, item in items.items() if name != "run"] == [1] * 4
+        world.assert_each_once(posts)
+        assert cost() == (len(queries_for(Claim(claim))), [1, 1, 1], nonce + 1)
 
 
 def test_an_outage_spends_no_attempt_and_alerts_once(world):

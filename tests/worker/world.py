@@ -44,7 +44,7 @@ class World(ExitStack):
         self.secrets = {"VERIFYME_PRIVATE_KEY": KEYS[0]}
         for service in self.services[:-1]:
             self.secrets |= service.env
-        self.feed = {"comment_interval": "0s", "comments_per_day": 10_000, "max_claims_per_run": 1000}
+        self.feed = {"comment_interval": "0s", "max_claims_per_run": 1000}
         self.sections = {"extract": 'method = "local"', "evidence": "fetch_pages = false\n"}
         self.processes = []
         self.callback(self._end_processes)

@@ -3,10 +3,11 @@
 import html
 import re
 import time
+import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
-from typing import Any, ClassVar
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from oracle.bodies import ACCEPTED_ENCODING, read_body
 from oracle.core.errors import OutageError
@@ -16,8 +17,12 @@ from oracle.core.text import one_line
 from oracle.evidence.download import iso_date, now, tls_context
 from oracle.evidence.prose import tidy
 from oracle.net import USER_AGENT, TooManyRequestsError, TransientError, retry_after_seconds
+from oracle.net.background import clock_stopped
 from oracle.net.throttle import throttle_for
 from oracle.redaction import host_of
+
+if TYPE_CHECKING:
+    import httpx
 
 Json = dict[str, Any]
 
@@ -56,8 +61,22 @@ class SearchService(ABC):
     def host(self) -> str:
         return host_of(self.base_url)
 
+    @cached_property
+    def _client(self) -> "httpx.Client":
+        """Queries share connections, but no cookies."""
+        from http.cookiejar import CookieJar, DefaultCookiePolicy
+
+        import httpx
+
+        client = httpx.Client(
+            verify=tls_context(), cookies=CookieJar(DefaultCookiePolicy(allowed_domains=()))
+        )
+        weakref.finalize(self, client.close)
+        return client
+
     def search(self, query: str) -> Sequence[Passage]:
-        self._spend()
+        with clock_stopped():
+            self._spend()
         return self._search(query)
 
     @abstractmethod
@@ -93,10 +112,10 @@ class SearchService(ABC):
             "Accept-Encoding": ACCEPTED_ENCODING,
         }
         try:
-            with (
-                httpx.Client(verify=tls_context(), timeout=max(0.01, deadline - time.monotonic())) as client,
-                client.stream(method, url, headers={**common, **headers}, **request) as response,
-            ):
+            timeout = max(0.01, deadline - time.monotonic())
+            with self._client.stream(
+                method, url, headers={**common, **headers}, timeout=timeout, **request
+            ) as response:
                 encoding = response.headers.get("Content-Encoding", "")
                 data = read_body(response.iter_raw(), encoding, max_bytes=_MAX_BYTES, deadline=deadline)
         except httpx.TimeoutException:
