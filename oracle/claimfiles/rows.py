@@ -1,7 +1,6 @@
 """From a table's cells to claims, dates and evidence. A bad row carries its error and stops no other."""
 
 import datetime
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from oracle.claimfiles.tables import TableRow, column_key, stream_table
 from oracle.core.claim import Claim
 from oracle.core.errors import InputError
 from oracle.core.evidence import Passage
+from oracle.core.nesting import load_json
 from oracle.core.text import one_line
 
 _NO_VALUE = {"", "-", "--", "—", "n/a", "#n/a", "na", "nan", "null", "none"}
@@ -116,8 +116,8 @@ def _evidence(value: object) -> tuple[Passage, ...] | None:
         return None
     if isinstance(value, str) and re.match(r'\s*(\[\s*[\]{"]|\{\s*")', value):
         try:
-            value = json.loads(value, strict=False)
-        except (ValueError, RecursionError):
+            value = load_json(value, strict=False)
+        except ValueError:
             raise InputError(
                 "The evidence starts as JSON but is not valid. Mend it, or give plain text."
             ) from None

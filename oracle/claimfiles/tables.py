@@ -6,21 +6,36 @@ import json
 import re
 import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from oracle.claimfiles.bounds import (
+    MAX_COLUMNS,
+    MAX_FILE_BYTES,
+    MAX_ROW_CHARACTERS,
+    ROW_TOO_LONG,
+    OverLimitError,
+    Rereading,
+    check_rows,
+    check_workbook,
+    counted,
+)
 from oracle.core.claim import canonical_text
 from oracle.core.errors import InputError
-from oracle.files import decode_text, read_bytes
+from oracle.core.nesting import MAX_NESTING, IntricateError, check_nesting
+from oracle.files import SPLIT_IT, decode_text, read_bytes
 
-MAX_FILE_BYTES = 256 * 2**20
 _HEADER_WITHIN_ROWS = 50
 _DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\x00"
+_HEADER_WITHIN_CHARACTERS = 2**18
+_SHOWN_CHARACTERS = 2000
 # What is left round a table that was copied from a chat or a Markdown page.
 _FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
+_JSON = json.JSONDecoder(strict=False)
 _KNOWN_COLUMNS = {"claim", "id", "claim_date", "evidence", "label"}
 
 
@@ -37,13 +52,13 @@ class Table:
     delimiter: str = ","
 
 
-_Cells = tuple[int, Sequence[Any] | None]
-"""A row's first line and its cells, which are None where its quotes do not pair up."""
+_Cells = tuple[int, Sequence[Any] | str]
+"""A row's first line, and its cells or why it has none."""
 
 
 def column_key(name: object) -> str:
     """`Claim Date`, `claim-date` and `claimDate` all name `claim_date`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", canonical_text(str(name)))
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", canonical_text(str(name)[:200]))
     return "_".join(re.findall(r"[^\W_]+", spaced.casefold()))
 
 
@@ -54,19 +69,46 @@ def read_table(path: Path) -> Table:
 
 def stream_table(path: Path) -> tuple[Iterator[TableRow], str]:
     """The rows, each made when it is asked for, and the delimiter."""
-    data = read_bytes(path, max_bytes=MAX_FILE_BYTES)
+    with _naming(path):
+        rows, delimiter = _table(path)
+
+    def within_limits() -> Iterator[TableRow]:
+        with _naming(path):
+            yield from counted(rows)
+
+    return within_limits(), delimiter
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OverLimitError as error:
+        raise InputError(f"{path} {error}") from None
+
+
+def _table(path: Path) -> tuple[Iterator[TableRow], str]:
+    data = read_bytes(path, max_bytes=MAX_FILE_BYTES, fix=SPLIT_IT)
     suffix = path.suffix.lower()
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return _workbook(data, path), ","
     text = _FENCE.sub("", decode_text(data, str(path)))
+    check_rows(text.count("\n"))
     if suffix in (".jsonl", ".ndjson", ".json") or re.match(r'\s*(\[\s*)?\{\s*"', text):
         return _json_rows(text), ","
     if table := _delimited(text):
         return table
     if suffix in (".csv", ".tsv", ".xlsx") and text.strip():
         raise _no_claim_column(path)
-    lines = enumerate(_lines(text), 1)
-    return (TableRow(n, {"claim": line.rstrip("\n")}) for n, line in lines if canonical_text(line)), ","
+    return _text_rows(text), ","
+
+
+def _text_rows(text: str) -> Iterator[TableRow]:
+    for number, line in enumerate(_lines(text), 1):
+        if len(line) > MAX_ROW_CHARACTERS:
+            yield TableRow(number, {"claim": line[:_SHOWN_CHARACTERS]}, ROW_TOO_LONG)
+        elif canonical_text(line.lstrip()[:_SHOWN_CHARACTERS]):
+            yield TableRow(number, {"claim": line.rstrip("\n")})
 
 
 def _no_claim_column(path: Path) -> InputError:
@@ -85,26 +127,47 @@ def _lines(text: str, start: int = 0) -> Iterator[str]:
 
 def _json_rows(text: str) -> Iterator[TableRow]:
     """One object a line; also an array, or objects spread over several lines."""
-    decoder = json.JSONDecoder(strict=False)
     between = re.compile(r"[\s,\[\]\ufeff]*")
-    position, line, counted = 0, 1, 0
+    rereading = Rereading(text)
+    position, line, lines_until = 0, 1, 0
     while (gap := between.match(text, position)) and gap.end() < len(text):
         start = gap.end()
-        line, counted = line + text.count("\n", counted, start), start
-        try:
-            value, position = decoder.raw_decode(text, start)
-        except (ValueError, RecursionError):
-            value = None
-        if isinstance(value, dict):
-            yield TableRow(line, value)
+        line, lines_until = line + text.count("\n", lines_until, start), start
+        found, length = _json_object(text, start)
+        if isinstance(found, dict):
+            position = start + length
+            yield TableRow(line, found)
             continue
+        rereading.add(length)
         position = text.find("\n", start) + 1 or len(text)
-        problem = 'This is not a JSON object. Write each line as {"claim": "…"}.'
-        yield TableRow(line, {"claim": text[start:position].strip()}, problem)
+        yield TableRow(line, {"claim": text[start : min(position, start + _SHOWN_CHARACTERS)].strip()}, found)
+
+
+def _json_object(text: str, start: int) -> tuple[dict[str, Any] | str, int]:
+    """The object or the problem, and how far it was read. An error costs the length of the text given."""
+    problem, size = 'This is not a JSON object. Write each line as {"claim": "…"}.', 2**13
+    while text[start] == "{":
+        try:
+            found, length = _JSON.raw_decode(piece := text[start : start + size])
+            check_nesting(found)
+        except json.JSONDecodeError as error:
+            is_open = error.msg.startswith("Unterminated")
+            if len(piece) < size or not (is_open or error.pos > size - 20):
+                return problem, len(piece) if is_open else error.pos
+        except (IntricateError, RecursionError):
+            return f"The row is nested over {MAX_NESTING} levels deep. Flatten it.", size
+        except ValueError:
+            return problem, 0
+        else:
+            return found, length
+        if size == MAX_ROW_CHARACTERS:
+            return ROW_TOO_LONG, size
+        size = min(8 * size, MAX_ROW_CHARACTERS)
+    return problem, 0
 
 
 def _delimited(text: str) -> tuple[Iterator[TableRow], str] | None:
-    head = "".join(islice(_lines(text), _HEADER_WITHIN_ROWS))
+    head = "".join(islice(_lines(text[:_HEADER_WITHIN_CHARACTERS]), _HEADER_WITHIN_ROWS))
     csv.field_size_limit(MAX_FILE_BYTES)
     # A heading alone on its line is a table of one column, where a comma is part of the claim.
     trials = {mark: list(_records(head, mark)) for mark in _NO_DELIMITER + _DELIMITERS}
@@ -118,25 +181,39 @@ def _delimited(text: str) -> tuple[Iterator[TableRow], str] | None:
 
 def _records(text: str, delimiter: str) -> Iterator[_Cells]:
     """Read each record afresh, so that one stray quote cannot swallow the rows after it."""
-    start, line = 0, 1
+    rereading = Rereading(text)
+    start = end = 0
+    line = 1
+
+    def lines() -> Iterator[str]:
+        nonlocal end
+        for part in _lines(text, start):
+            end += len(part)
+            if end - start > MAX_ROW_CHARACTERS:
+                raise csv.Error
+            yield part
+
     while start < len(text):
-        reader = csv.reader(_lines(text, start), delimiter=delimiter, strict=True, skipinitialspace=True)
+        cells: Sequence[str] | str
         try:
-            yield line, next(reader)
-            used = reader.line_num
+            cells = next(csv.reader(lines(), delimiter=delimiter, strict=True, skipinitialspace=True))
         except csv.Error:
-            yield line, _leniently(next(_lines(text, start)), delimiter)
-            used = 1
-        start += sum(map(len, islice(_lines(text, start), used)))
-        line += used
+            first = next(_lines(text, start))
+            rereading.add(end - start - len(first))
+            cells, end = _leniently(first, delimiter), start + len(first)
+        yield line, cells
+        start, line = end, line + text.count("\n", start, end)
 
 
-def _leniently(line: str, delimiter: str) -> list[str] | None:
+def _leniently(line: str, delimiter: str) -> list[str] | str:
     """A typed line such as `"Dune" is a novel`, or one with spaces after a closing quote."""
+    if len(line) > MAX_ROW_CHARACTERS:
+        return ROW_TOO_LONG
     if line.count('"') % 2:
-        return None
-    cells = re.split(f'{re.escape(delimiter)}(?=(?:[^"]*"[^"]*")*[^"]*$)', line.strip("\n"))
-    wrapped = re.compile(r'\s*"((?:[^"]|"")*)"\s*')
+        return 'A quotation mark is never closed. Close it, or double it ("") inside quotes.'
+    mark = re.escape(delimiter)
+    cells = re.findall(f'((?:"[^"]*+"|[^"{mark}])*+){mark}', line.strip("\n") + delimiter)
+    wrapped = re.compile(r'\s*"((?:[^"]|"")*+)"\s*')
     return [match[1].replace('""', '"') if (match := wrapped.fullmatch(cell)) else cell for cell in cells]
 
 
@@ -144,16 +221,21 @@ def _workbook(data: bytes, path: Path) -> Iterator[TableRow]:
     import openpyxl
 
     try:
+        check_workbook(data)
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             for sheet in sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible"):
                 # Some writers state a wrong size, which would hide rows.
                 sheet.reset_dimensions()
-                rows: Iterator[_Cells] = enumerate(sheet.iter_rows(values_only=True), 1)
+                rows: Iterator[_Cells] = enumerate(
+                    map(_bounded, counted(sheet.iter_rows(values_only=True))), 1
+                )
                 head = list(islice(rows, _HEADER_WITHIN_ROWS))
                 if header := _find_header(head):
                     yield from _name_cells(chain(head, rows), *header, spare_cells=True)
                     return
+    except OverLimitError:
+        raise
     except Exception:  # A damaged workbook fails in the zip, XML or cell reader, each in its own way.
         raise InputError(
             f"{path} is not a readable .xlsx workbook. Save it as .xlsx or CSV, with no password."
@@ -161,8 +243,17 @@ def _workbook(data: bytes, path: Path) -> Iterator[TableRow]:
     raise _no_claim_column(path)
 
 
+def _bounded(cells: Sequence[Any]) -> Sequence[Any] | str:
+    characters = sum(len(cell) for cell in cells if isinstance(cell, str))
+    return cells if characters <= MAX_ROW_CHARACTERS else ROW_TOO_LONG
+
+
 def _find_header(rows: Sequence[_Cells]) -> tuple[int, Sequence[Any]] | None:
-    candidates = [(line, cells) for line, cells in rows if cells and "claim" in map(_heading, cells)]
+    candidates = [
+        (line, cells)
+        for line, cells in rows
+        if not isinstance(cells, str) and "claim" in map(_heading, cells)
+    ]
     return max(candidates, key=lambda row: _recognised(row[1]), default=None)
 
 
@@ -177,19 +268,34 @@ def _recognised(cells: Sequence[Any]) -> int:
 def _name_cells(
     rows: Iterator[_Cells], header_line: int, header: Sequence[Any], *, spare_cells: bool = False
 ) -> Iterator[TableRow]:
+    headings = _trimmed(header)
     for line, cells in rows:
         if line <= header_line:
             continue
-        if cells is None:
-            yield TableRow(
-                line, {}, 'A quotation mark is never closed. Close it, or double it ("") inside quotes.'
-            )
-        elif any(map(_filled, cells)) and list(cells) != list(header):
-            overflows = not spare_cells and any(map(_filled, cells[len(header) :]))
+        if isinstance(cells, str):
+            yield TableRow(line, {}, cells)
+        elif (filled := _trimmed(cells)) and filled != headings:
+            overflows = not spare_cells and len(filled) > len(header)
             problem = (
                 "The row has more cells than the heading. Put quotes round text that holds the separator."
             )
-            yield TableRow(line, _named(header, cells), problem if overflows else None)
+            yield TableRow(
+                line,
+                _named(headings, cells[: max(len(headings), len(filled))]),
+                problem if overflows else None,
+            )
+
+
+def _trimmed(cells: Sequence[Any]) -> list[Any]:
+    """Without the empty cells at the end, of which a spreadsheet may write thousands."""
+    if any(map(_filled, filter(None, cells[MAX_COLUMNS:]))):
+        raise OverLimitError(
+            f"is over the limit of {MAX_COLUMNS:,} columns. Delete those that you do not need."
+        )
+    kept = list(cells[:MAX_COLUMNS])
+    while kept and not _filled(kept[-1]):
+        kept.pop()
+    return kept
 
 
 def _named(header: Sequence[Any], cells: Sequence[Any]) -> dict[str, Any]:
