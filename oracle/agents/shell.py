@@ -24,6 +24,7 @@ _LAUNCHER_VALUES = {"--with", "--extra", "--group", "--python", "--project", "--
 _SHELLS = {"sh", "bash", "zsh", "dash"}
 _CANNOT_FAIL = {"cd", "pushd", "echo", "printf", "export", "set", "true", "source", ".", "sleep", "pwd"}
 _LONGEST_COMMAND = 20_000
+_MOST_STEPS = 200
 
 
 class Step(NamedTuple):
@@ -61,12 +62,14 @@ def steps_of(command: str, cwd: str = "", depth: int = 0) -> list[Step]:
         bodies.append(heredoc[4])
         return f"<< {len(bodies) - 1} {heredoc[3]}"
 
-    text = _HEREDOC.sub(set_aside, command).replace("\\\n", " ")[:_LONGEST_COMMAND]
+    text = _HEREDOC.sub(set_aside, command).replace("\\\n", " ")
     steps: list[Step] = []
     words: list[str] = []
     writes: list[str] = []
     redirect = body = ""
-    for token in _TOKEN.finditer(text + "\n"):
+    for token in _TOKEN.finditer(text[:_LONGEST_COMMAND] + "\n"):
+        if len(steps) > _MOST_STEPS:
+            break
         if token["redirect"]:
             redirect = "" if ">&" in token[0] else token[0]
         elif token["word"]:
@@ -85,6 +88,9 @@ def steps_of(command: str, cwd: str = "", depth: int = 0) -> list[Step]:
                 cwd = resolve(cwd, step.operands[0])
             steps += _opened(step, depth)
             words, writes, body = [], [], ""
+    if len(steps) > _MOST_STEPS or len(text) > _LONGEST_COMMAND:
+        # The rest stands as a program that we do not know, which may have done anything.
+        return [*steps[:_MOST_STEPS], Step(("…",), cwd=cwd)]
     if steps and steps[-1].then == ";":
         steps[-1] = steps[-1]._replace(then="")
     return steps
