@@ -131,7 +131,9 @@ class Services(ExitStack):
         self._env |= self.panel.env | self.moltbook.env | self.telegram.env
         self._env |= {"VERIFYME_HOME": str(home), "VERIFYME_PRIVATE_KEY": KEYS[0]}
         command = [*VERIFYME, "deploy", "--rpc-url", self.anvil.url]
-        subprocess.run(command, cwd=self.folder, env=self._env, check=True, stdout=subprocess.DEVNULL)
+        deploy = subprocess.run(command, cwd=self.folder, env=self._env, capture_output=True, text=True)
+        if deploy.returncode:
+            raise RuntimeError(f"The contracts were not deployed:\n{deploy.stderr}")
         self._deployment_path = home / "deployments" / "31337.json"
         self.deployment = json.loads(self._deployment_path.read_text())
         if self._block_seconds:
