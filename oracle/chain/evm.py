@@ -31,7 +31,7 @@ _PragueState: Any = _VM.get_state_class()
 with suppress(ImportError):
     from eth_hash.backends.pysha3 import keccak256
 
-    keccak.hasher = keccak256
+    keccak.hasher = keccak256  # type: ignore[assignment]
 
 
 @lru_cache(maxsize=16)

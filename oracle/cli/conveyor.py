@@ -15,7 +15,7 @@ from queue import SimpleQueue
 from typing import Generic, Self, TypeVar
 
 from oracle.cli.checking import MAX_OUTAGES_IN_A_ROW
-from oracle.core.errors import InputError
+from oracle.core.errors import InputError, OutageError
 from oracle.core.job import Job, Judgement, Outcome
 from oracle.core.ports import Chain
 from oracle.core.settlement import Settlement
@@ -124,7 +124,13 @@ class Conveyor:
 
     def _settle(self, ready: list[_Place[Row]]) -> list[Settlement | None]:
         votes = [held.judgement.vote for place in ready if (held := place.held)]
-        settled = iter(self._pipeline.chain.settle(votes) if votes and self._pipeline.chain else ())
+        try:
+            settled = iter(self._pipeline.chain.settle(votes) if votes and self._pipeline.chain else ())
+        except OutageError:
+            if len(votes) == 1:
+                raise
+            # A wallet or a daily cap that cannot cover them all may still cover them one by one.
+            return [None] * len(ready)
         return [next(settled) if place.held else None for place in ready]
 
     def _finish(self, place: _Place[Row], settlement: Settlement | None) -> Ending:
@@ -134,10 +140,12 @@ class Conveyor:
         ending = place.work.result() if place.work else self._check(pipeline, job)
         if not isinstance(ending, _Held):
             return ending
-        if settlement and pipeline.chain and not ending.reused:
-            return pipeline.settled(pipeline.chain, job.claim, settlement, reused=False)
-        # The vote was an earlier run's, or made no round. The pipeline knows how to go on from both.
-        return self._check(pipeline, job)
+        if ending.reused or pipeline.chain is None:
+            # The vote was stored earlier, and may not answer this job. The pipeline knows how to go on.
+            return self._check(pipeline, job)
+        if settlement is None:
+            return pipeline.settle(pipeline.chain, ending.judgement, reused=False)
+        return pipeline.settled(pipeline.chain, job.claim, settlement, reused=False)
 
 
 def _take_ready(window: deque[_Place[Row]]) -> list[_Place[Row]]:

@@ -7,8 +7,9 @@ import pytest
 from eth_abi import decode
 from eth_utils import keccak
 
+from oracle.cli import conveyor
 from tests.cli.test_check import CHECK, configure
-from tests.fakes.anvil import Anvil
+from tests.fakes.anvil import ADDRESSES, Anvil
 from tests.fakes.models import HANG, RUBBISH, vote
 from tests.samples import CLAIM
 
@@ -69,3 +70,17 @@ def test_a_dead_node_gets_one_line_before_any_judge_is_paid(verifyme, panel, anv
     assert (result.code, result.err.count("\n"), panel.openai.requests) == (75, 1, [])
     assert "rpc_url" in result.err
     assert "0123456789abcdef" not in result.err
+
+
+def test_a_wallet_too_small_for_a_batch_settles_what_it_can(verifyme, panel, anvil, monkeypatch):
+    monkeypatch.setattr(conveyor, "_LINGER_SECONDS", 60)
+    Path("claims.txt").write_text("".join(f"Claim {number}.\n" for number in range(10)))
+    command = ("check", "--file", "claims.txt", "--evidence", "danube.txt", "--json")
+    anvil.rpc("anvil_setBalance", ADDRESSES[0], hex(5 * 10**14))
+    first = verifyme(*command)
+    assert (first.code, "Send it some ETH" in first.err) == (75, True)
+    assert 0 < len(first.json()) < 10
+    anvil.rpc("anvil_setBalance", ADDRESSES[0], hex(10**18))
+    sent_before = anvil.nonce()
+    assert [row["settlement"]["round"] for row in verifyme(*command).json()] == [1] * 10
+    assert (anvil.nonce() - sent_before, len(panel.openai.asked)) == (1, 10)
