@@ -31,9 +31,9 @@ _CUES = (
     ("*", "each every torque work momentum impulse area"),
     ("+", "total sum combined together altogether"),
 )
-_OTHER_WORDS = "and in for per point far distance speed second seconds minute minutes hour hours from"
+_OTHER_WORDS = "and in for per point far distance speed second seconds minute minutes hour hours from with"
 # These hold a number, and would give it up where they are split.
-_DECOYS = "antenna antennae tentacle tentacles tension tense tender often intense weight weighs height stone"
+_DECOYS = "antenna antennae tentacle tentacles tension tense tender intense weight weighs height stone"
 _VOCABULARY = {
     word: re.compile("".join(f"{letter}+" for letter in re.sub(r"(.)\1", r"\1", word)))
     for word in (*_NUMBERS, *_FACTORS, *" ".join([*(cue for _, cue in _CUES), _OTHER_WORDS, _DECOYS]).split())
@@ -64,7 +64,7 @@ def solve(challenge: str) -> str | None:
         first, second = second, first
     if sign == "/" and not second:
         return None
-    return f"{_OPERATIONS[sign](first, second):.2f}"
+    return f"{_OPERATIONS[sign](first, second):z.2f}"
 
 
 def _words(challenge: str) -> list[str]:
