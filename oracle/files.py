@@ -63,7 +63,7 @@ def decode_text(data: bytes, name: str) -> str:
     except UnicodeDecodeError:
         raise refusal from None
     # Exports leave the odd NUL or control code in text; binary data is full of them.
-    if len(_CONTROL_CODES.findall(text, 0, 4096)) * 50 > min(len(text), 4096):
+    if len(_CONTROL_CODES.findall(text, 0, 4096)) * 50 > min(max(len(text), 50), 4096):
         raise refusal
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\x00", "")
 

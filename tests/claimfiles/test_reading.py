@@ -140,3 +140,8 @@ def test_an_unclear_date_is_never_guessed(text):
 def test_an_unusable_file_is_refused_with_its_cause(rows_of, name, content, cause):
     with pytest.raises(InputError, match=cause):
         rows_of(name, content)
+
+
+def test_one_stray_nul_does_not_make_a_short_file_binary(tmp_path):
+    (path := tmp_path / "short.txt").write_bytes(b"Bees dance.\0\n")
+    assert [row.claim.text for row in read_claim_file(path).rows] == ["Bees dance."]
