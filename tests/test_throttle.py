@@ -13,7 +13,7 @@ from oracle.core.errors import OutageError
 from oracle.core.evidence import Evidence, Passage
 from oracle.evidence.providers.wikipedia import Wikipedia
 from oracle.net import TooManyRequestsError
-from oracle.net.background import BackgroundCall
+from oracle.net.background import BackgroundCall, clock_stopped
 from oracle.net.throttle import Throttle
 from oracle.wiring.evidence import build_researcher
 from oracle.wiring.judges import build_panel
@@ -151,6 +151,14 @@ def test_the_wait_for_a_turn_comes_out_of_no_deadline():
 
     calls = [BackgroundCall(call, seconds) for _ in range(25)]
     assert all(call.ends_in_time() and call.result() for call in calls[::-1])
+
+
+def test_a_wait_for_the_ledger_comes_out_of_no_deadline():
+    def search():
+        with clock_stopped():
+            time.sleep(1.5)
+
+    assert BackgroundCall(search, 1).ends_in_time()
 
 
 def test_calls_behind_one_that_is_never_answered_give_up():

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, cast
@@ -13,7 +13,7 @@ from web3 import Web3
 from web3.exceptions import BlockNotFound, ContractLogicError, TransactionNotFound, Web3RPCError
 from web3.middleware import ExtraDataToPOAMiddleware
 from web3.providers import BaseProvider
-from web3.types import FilterParams, LogReceipt, TxParams
+from web3.types import FilterParams, LogReceipt, RPCEndpoint, TxParams
 
 from oracle.chain.contract import Call, Log
 from oracle.chain.networks import is_development
@@ -123,8 +123,15 @@ class Node:
             return self._eth.max_priority_fee
 
     def call(self, call: Call, sender: str | None = None) -> bytes:
+        parameters = _parameters(call, sender)
+        if not call.value_wei:
+            # By far the commonest question, and web3's formatting would add half to its cost.
+            answer = self._provider.make_request(RPCEndpoint("eth_call"), [parameters, "latest"])
+            with suppress(KeyError, AttributeError, ValueError):
+                return bytes.fromhex(answer["result"].removeprefix("0x"))
+        # Whatever failed is asked again through web3, which knows how each kind of node words a revert.
         with self._answers(call):
-            return bytes(self._eth.call(_parameters(call, sender)))
+            return bytes(self._eth.call(parameters))
 
     def estimate_gas(self, call: Call, sender: str) -> int:
         """The node runs the call to find out, so one that would revert raises `RevertedError` here."""

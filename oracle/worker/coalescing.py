@@ -1,16 +1,40 @@
 """Puts the verdicts that are ready together in one transaction."""
 
+import math
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 
 from oracle.core.errors import OutageError
-from oracle.core.ports import Chain
+from oracle.core.ports import Chain, Requests
 from oracle.core.settlement import Settlement, Vote
 
 _Waiting = tuple[Sequence[Vote], Future[list[Settlement | None]]]
+_QUORUM_KNOWN_FOR_SECONDS = 1
+
+
+class _SharedRequests:
+    """Claims that start together share one look at the quorum. It is read again before anything is signed."""
+
+    def __init__(self, requests: Requests) -> None:
+        self._requests = requests
+        self._asking = threading.Lock()
+        self._known_until = -math.inf
+        self._needs_quorum = False
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._requests, name)
+
+    def needs_quorum(self) -> bool:
+        with self._asking:
+            if time.monotonic() >= self._known_until:
+                self._needs_quorum = self._requests.needs_quorum()
+                self._known_until = time.monotonic() + _QUORUM_KNOWN_FOR_SECONDS
+            return self._needs_quorum
 
 
 class CoalescingChain:
@@ -25,8 +49,12 @@ class CoalescingChain:
         self._sending = False
 
     def __getattr__(self, name: str) -> Any:
-        """All but `settle` is the chain's own."""
+        """The rest is the chain's own."""
         return getattr(self._chain, name)
+
+    @cached_property
+    def requests(self) -> Requests:
+        return _SharedRequests(self._chain.requests)
 
     @contextmanager
     def expecting(self) -> Iterator[None]:

@@ -75,6 +75,18 @@ def test_a_vote_that_the_contract_would_skip_is_not_sent(connect, proxy):
     assert not proxy.calls("eth_sendRawTransaction")
 
 
+def test_each_further_vote_of_a_batch_costs_one_more_question_to_the_node(connect, proxy):
+    client = connect()
+
+    def questions(numbers):
+        proxy.requests.clear()
+        assert all(client.settle([vote(number) for number in numbers]))
+        return len(proxy.calls("eth_call") + proxy.calls("eth_getLogs"))
+
+    questions([1])
+    assert questions(range(2, 4)) + 10 == questions(range(4, 16))
+
+
 def test_more_votes_than_one_transaction_holds_go_in_several(connect, monkeypatch):
     monkeypatch.setattr("oracle.chain.client.MAX_VOTES_PER_TRANSACTION", 2)
     settled = connect().settle([vote(number) for number in range(5)])

@@ -9,15 +9,18 @@ import pytest
 
 from oracle.config.settings import load_config
 from oracle.core.errors import InputError, OutageError
+from oracle.feeds.moltbook import Moltbook
+from oracle.feeds.moltbook_api import MoltbookApi
 from oracle.ledger.locks import LockLostError
 from oracle.ledger.queue import Queue, update_held
 from oracle.wiring.chain import open_chain
 from oracle.wiring.worker import build_parts
-from oracle.worker import workflows
+from oracle.worker import intake, workflows
 from oracle.worker.coalescing import CoalescingChain
 from oracle.worker.loop import Worker
 from oracle.worker.parts import Duty
 from tests import samples
+from tests.fakes.moltbook import FakeMoltbook
 
 
 class PickyChain:
@@ -62,6 +65,25 @@ def test_an_item_has_one_owner_and_a_former_owner_can_write_nothing(either_ledge
     assert queue.take({"paid": "workflow-2"}, "second")[0].workflow_id == "workflow-1"
     with pytest.raises(LockLostError), either_ledger.write() as connection:
         update_held(connection, "paid", "first", {"reason": "too late"})
+
+
+def test_a_post_that_is_listed_late_is_found_by_looking_back_and_other_polls_read_one_page(ledger):
+    with (
+        FakeMoltbook(limits=False) as site,
+        closing(MoltbookApi(site.base_url, site.key, timeout_seconds=60)) as api,
+    ):
+
+        def pages_read(*, looks_back):
+            site.requests.clear()
+            intake.poll(Moltbook(api, "checks"), ledger, None, looks_back=looks_back)
+            return sum(request.path.endswith("/posts") for request in site.requests)
+
+        for seconds_ago in range(60):
+            site.post("Hello.", seconds_ago=seconds_ago)
+        pages_read(looks_back=False)
+        late, new = (f"moltbook/{site.post('Hello.', seconds_ago=ago)}" for ago in (600, 0))
+        assert (pages_read(looks_back=False), list(Queue(ledger).states([late, new]))) == (1, [new])
+        assert (pages_read(looks_back=True), len(Queue(ledger).states([late, new]))) == (3, 2)
 
 
 def test_finished_workflows_are_pruned_once_they_are_old(ledger, monkeypatch):
