@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
 
-.PHONY: demo devnet install test bench lint format lock artifacts tools
+.PHONY: demo devnet install test bench fuzz lint format lock artifacts tools
 
 demo: install
 	@rm -rf .demo
@@ -21,6 +21,14 @@ test: lint tools
 # All of them, or some: make bench ONLY="startup latency"
 bench: .venv/.dev tools
 	$(BIN)/python -m benchmarks $(ONLY)
+
+# Each parser in turn, or some: make fuzz ONLY=replies FUZZ_SECONDS=30. Findings are kept in .fuzz/.
+FUZZ_SECONDS ?= 180
+fuzz: .venv/.dev
+	$(INSTALL) --target .tools/atheris atheris==3.0.0
+	for name in $(or $(ONLY),replies challenges claim_files transcripts); do \
+		PYTHONPATH=.tools/atheris $(BIN)/python -m fuzz $$name -max_total_time=$(FUZZ_SECONDS) || exit; \
+	done
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
