@@ -144,13 +144,14 @@ class HookServices:
 
 
 def _second_opinion(settings: Settings, env: Environment) -> "SecondOpinion":
-    from oracle.agents.claims.hosted import HostedReader
+    from oracle.agents.claims.hosted import HostedOpinion
     from oracle.judges.hosted import HostedJudge
+    from oracle.judges.reader import HostedReader
     from oracle.wiring.judges import build_panel
 
     for judge in build_panel(settings, env).judges:
         if isinstance(judge, HostedJudge):
-            return HostedReader(judge, settings.panel.timeout_seconds)
+            return HostedOpinion(HostedReader(judge, timeout_seconds=settings.panel.timeout_seconds))
     raise ConfigError(
         'agents.extraction is "hosted", but no judge is. Add one under [[judges]], or write "rules".'
     )

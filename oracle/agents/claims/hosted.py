@@ -2,15 +2,15 @@
 
 import json
 import logging
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from oracle.agents.calls import blocks, mapping, string, whole_number
+from oracle.agents.calls import blocks, string, whole_number
 from oracle.agents.findings import Kind, WorkClaim
-from oracle.core.reply import Prompt
-from oracle.judges.hosted import HostedJudge
+from oracle.core.reply import json_objects
+from oracle.judges.prompt import object_schema
+from oracle.judges.reader import HostedReader
 
 log = logging.getLogger(__name__)
 
@@ -23,7 +23,7 @@ _INSTRUCTIONS = (
     'named or "", "name": the symbol, package or command named or "", "qualified": true if it is hedged, '
     "covers only some tests, or any sentence admits a failure}]}"
 )
-_FIELDS = {
+_FIELDS: dict[str, dict[str, Any]] = {
     "sentence": {"type": "integer"},
     "type": {"type": "string", "enum": [kind.value for kind in Kind]},
     "path": {"type": "string"},
@@ -32,32 +32,23 @@ _FIELDS = {
 }
 
 
-def _object(fields: dict[str, Any]) -> dict[str, Any]:
-    return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
-
-
 @dataclass(frozen=True)
-class HostedReader:
-    judge: HostedJudge[Any]
-    timeout_seconds: float
+class HostedOpinion:
+    reader: HostedReader
 
     def __call__(self, sentences: Sequence[str]) -> list[WorkClaim]:
         sentences = sentences[:_MOST_SENTENCES]
-        self.judge.prepare()
-        reply = self.judge.complete(
-            Prompt(_INSTRUCTIONS, json.dumps(list(sentences), ensure_ascii=False)),
-            _object({"claims": {"type": "array", "items": _object(_FIELDS)}}),
-            time.monotonic() + self.timeout_seconds,
+        fields = {"claims": {"type": "array", "items": object_schema(**_FIELDS)}}
+        reply = self.reader.read(
+            _INSTRUCTIONS, "sentences", json.dumps(sentences, ensure_ascii=False), fields
         )
         try:
-            answer = json.loads(reply.text[reply.text.index("{") : reply.text.rindex("}") + 1])
+            (answer,) = json_objects(reply.text)
         except ValueError:
-            log.warning(
-                "%s found no work claims: %s", self.judge.name, reply.error or "its reply is not JSON"
-            )
+            trouble = reply.error or "its reply is not one JSON object"
+            log.warning("%s found no work claims: %s", self.reader.name, trouble)
             return []
-        entries = blocks(mapping(answer).get("claims"))
-        return [claim for entry in entries if (claim := _grounded(entry, sentences))]
+        return [claim for entry in blocks(answer.get("claims")) if (claim := _grounded(entry, sentences))]
 
 
 def _grounded(entry: dict[str, Any], sentences: Sequence[str]) -> WorkClaim | None:
