@@ -69,7 +69,6 @@ class Outcome:
     to: bytes
     nonce: int
     gas_used: int
-    gas_refunded: int
     gas_price_wei: int
     output: bytes
     error: str | None
@@ -190,7 +189,6 @@ class Machine:
             to=transaction.to,
             nonce=transaction.nonce,
             gas_used=gas_used,
-            gas_refunded=max(0, transaction.gas - computation.get_gas_remaining() - gas_used),
             gas_price_wei=self._state.get_gas_price(transaction),
             output=bytes(computation.output),
             error=failure,

@@ -1,9 +1,8 @@
 """The report: a verdict as the consumer contract takes it."""
 
-from eth_abi.abi import decode, encode
+from eth_abi.abi import encode
 
 from oracle.core.consensus import Verdict
-from oracle.core.reply import Answer
 
 _TYPES = ("bytes32", "string", "uint8", "uint8", "bool")
 
@@ -11,8 +10,3 @@ _TYPES = ("bytes32", "string", "uint8", "uint8", "bool")
 def encode_report(query_hash: str, verdict: Verdict) -> bytes:
     values = (verdict.answer.value, verdict.confidence, verdict.model_count, verdict.rejected)
     return encode(_TYPES, (bytes.fromhex(query_hash.removeprefix("0x")), *values))
-
-
-def decode_report(report: bytes) -> tuple[str, Verdict]:
-    query_hash, answer, confidence, model_count, rejected = decode(_TYPES, report)
-    return "0x" + query_hash.hex(), Verdict(Answer(answer), confidence, model_count, rejected)

@@ -31,7 +31,6 @@ items = sa.Table(
     "queue",
     metadata,
     sa.Column("key", sa.Text, primary_key=True),
-    sa.Column("priority", sa.Integer, nullable=False),
     sa.Column("feed", sa.Text),
     sa.Column("post_id", sa.Text),
     sa.Column("author", sa.Text, index=True),
@@ -71,7 +70,7 @@ _DUE = (
     sa.select(items.c.key)
     .where(*_FREE, _IS_DUE, items.c.claim.is_not(None))
     .where(items.c.feed.is_(None) | (items.c.feed == sa.bindparam("feed")))
-    .order_by(items.c.priority.desc(), items.c.queued_at)
+    .order_by(items.c.queued_at)
     .limit(sa.bindparam("limit"))
 )
 _TAKE = (
@@ -138,10 +137,10 @@ class Queue:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
 
-    def submit(self, key: str, claim: Claim, *, priority: int = 0) -> bool:
-        """Queue a claim that has no post; higher `priority` goes first. False if `key` is known."""
+    def submit(self, key: str, claim: Claim) -> bool:
+        """Queue a claim that has no post. False if `key` is known."""
         with self._ledger.write() as connection:
-            return _insert(connection, key, priority=priority, **claim_fields(claim))
+            return _insert(connection, key, **claim_fields(claim))
 
     def add_posts(self, feed: str, posts: Sequence[tuple[Post, str | None]]) -> None:
         """Each post comes with the reason to skip it, or None."""
@@ -266,6 +265,6 @@ class Queue:
 
 
 def _insert(connection: sa.Connection, key: str, **fields: Any) -> bool:
-    row = dict.fromkeys(("priority", "attempts", "outages", "interruptions"), 0)
+    row = dict.fromkeys(("attempts", "outages", "interruptions"), 0)
     start = {"key": key, "state": State.WAITING, "queued_at": now(), "is_news": False}
     return upsert(connection, items, row | start | fields)

@@ -15,7 +15,7 @@ from oracle.core.errors import InputError, NewerFormatError
 from oracle.core.evidence import Evidence, Passage, Search
 from oracle.core.record import parse_record
 from oracle.core.reply import Answer
-from oracle.core.report import decode_report, encode_report
+from oracle.core.report import encode_report
 from tests import samples
 
 TRUE, FALSE, UNSURE = (Ballot("judge", answer, 80) for answer in Answer)
@@ -99,7 +99,6 @@ def test_a_report_is_the_five_fields_in_abi_order(query_hash, answer, confidence
     report = encode_report("0x" + query_hash.hex(), verdict)
     numbers = b"".join(int(number).to_bytes(32) for number in (160, confidence, count, rejected, len(answer)))
     assert report == query_hash + numbers + answer.encode().ljust(32, b"\0")
-    assert decode_report(report) == ("0x" + query_hash.hex(), verdict)
 
 
 @given(st.text(st.characters(categories=["L", "S", "P"]), min_size=1), st.text(st.characters()))

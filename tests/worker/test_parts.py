@@ -56,15 +56,15 @@ def test_one_bad_vote_fails_no_other():
 
 def test_an_item_has_one_owner_and_a_former_owner_can_write_nothing(either_ledger):
     queue = Queue(either_ledger)
+    queue.submit("early", samples.CLAIM)
     queue.submit("later", samples.CLAIM)
-    queue.submit("paid", samples.CLAIM, priority=1)
-    assert queue.due(None, 5, by=samples.NOON) == ["paid", "later"]
-    assert queue.take({"paid": "workflow-1"}, "first")
-    assert queue.take({"paid": "workflow-2"}, "second") == []
+    assert queue.due(None, 5, by=samples.NOON) == ["early", "later"]
+    assert queue.take({"early": "workflow-1"}, "first")
+    assert queue.take({"early": "workflow-2"}, "second") == []
     queue.free("first")
-    assert queue.take({"paid": "workflow-2"}, "second")[0].workflow_id == "workflow-1"
+    assert queue.take({"early": "workflow-2"}, "second")[0].workflow_id == "workflow-1"
     with pytest.raises(LockLostError), either_ledger.write() as connection:
-        update_held(connection, "paid", "first", {"reason": "too late"})
+        update_held(connection, "early", "first", {"reason": "too late"})
 
 
 def test_a_post_that_is_listed_late_is_found_by_looking_back_and_other_polls_read_one_page(ledger):

@@ -11,7 +11,6 @@ def upgrade() -> None:
     op.create_table(
         "queue",
         sa.Column("key", sa.Text, primary_key=True),
-        sa.Column("priority", sa.Integer, nullable=False),
         sa.Column("feed", sa.Text),
         sa.Column("post_id", sa.Text),
         sa.Column("author", sa.Text, index=True),
