@@ -100,13 +100,19 @@ def explained_write_errors(path: Path) -> Iterator[None]:
 
 
 def write_durably(path: Path, data: bytes, *, mode: int = 0o644) -> None:
-    """Replace `path` in one step, on disk before this returns. A failure leaves the old file as it was."""
+    with replacing(path, mode=mode) as file:
+        file.write(data)
+
+
+@contextmanager
+def replacing(path: Path, *, mode: int = 0o644) -> Iterator[BinaryIO]:
+    """Replace `path` in one step, on disk when this ends. A failure leaves the old file as it was."""
     draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
     with explained_write_errors(path):
         _make_folder(path.parent)
         try:
             with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-                file.write(data)
+                yield file
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(path)

@@ -1,10 +1,8 @@
 """A web3 provider over several RPC URLs, which fails over and never shows more of a URL than its host."""
 
 import logging
-import ssl
 import time
 from collections.abc import Sequence
-from functools import cache
 from typing import Any, cast
 
 import httpx
@@ -15,7 +13,7 @@ from oracle.bodies import bounded_answers, cause_of
 from oracle.chain.networks import chain_name
 from oracle.core.errors import ConfigError, OutageError
 from oracle.core.nesting import load_json
-from oracle.net import USER_AGENT, TransientError, retry_after_seconds, with_retries
+from oracle.net import USER_AGENT, TransientError, retry_after_seconds, tls_context, with_retries
 from oracle.redaction import host_of, redact
 
 log = logging.getLogger(__name__)
@@ -59,7 +57,7 @@ class FailoverProvider(JSONBaseProvider):
         self._checked: set[str] = set()
         _rpc_urls.update(str(httpx.URL(url)) for url in urls)
         self._http = httpx.Client(
-            verify=_certificates(),
+            verify=tls_context(),
             event_hooks=bounded_answers(),
             timeout=httpx.Timeout(timeout_seconds, connect=min(timeout_seconds, 5)),
             headers={"User-Agent": USER_AGENT, "Content-Type": "application/json"},
@@ -132,12 +130,6 @@ class FailoverProvider(JSONBaseProvider):
                 raise TransientError(f"{_server(url)} said: {message}")
             return cast(RPCResponse, {"jsonrpc": "2.0", "id": 0, "error": {"code": -32000, **error}})
         return {"jsonrpc": "2.0", "id": 0, "result": answer["result"]}
-
-
-@cache
-def _certificates() -> ssl.SSLContext:
-    """Loading them takes longer than most calls."""
-    return httpx.create_ssl_context()
 
 
 def _server(url: str) -> str:

@@ -4,10 +4,8 @@ import codecs
 import csv
 import datetime
 import json
-import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -16,7 +14,7 @@ from oracle.claimfiles.tables import column_key
 from oracle.core.errors import InputError
 from oracle.core.job import Outcome
 from oracle.core.text import printable, storable
-from oracle.files import explained_write_errors
+from oracle.files import replacing
 
 RESULT_COLUMNS = ("verdict", "confidence", "quote", "source", "tx_hash", "note")
 
@@ -58,7 +56,7 @@ def write_results(out: Path, columns: Sequence[str], delimiter: str, results: It
     taken = set(map(column_key, columns))
     header = [*columns, *(_free_name(name, taken) for name in RESULT_COLUMNS)]
     rows = ([*map(cells.get, columns), *map(result.get, RESULT_COLUMNS)] for cells, result in results)
-    with _replacing(out) as file:
+    with replacing(out) as file:
         match out.suffix.lower():
             case ".xlsx":
                 _write_workbook(file, chain([header], rows))
@@ -68,21 +66,6 @@ def write_results(out: Path, columns: Sequence[str], delimiter: str, results: It
             case suffix:
                 usual = ";" if delimiter == ";" else ","
                 _write_delimited(file, chain([header], rows), "\t" if suffix == ".tsv" else usual)
-
-
-@contextmanager
-def _replacing(out: Path) -> Iterator[BinaryIO]:
-    draft = out.with_name(f".{out.name}.{os.getpid()}.tmp")
-    with explained_write_errors(out):
-        out.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("wb") as file:
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(out)
-        finally:
-            draft.unlink(missing_ok=True)
 
 
 def _free_name(name: str, taken: set[str]) -> str:

@@ -132,13 +132,11 @@ def print_field(label: str, *lines: str) -> None:
 
 
 def _print_verdict(outcome: Outcome) -> None:
-    verdict, record = outcome.verdict, outcome.supporting_record
+    verdict, size = outcome.verdict, outcome.panel_size
     if verdict.rejected:
         detail = f"rejected: {_REASONS[verdict.reason]}" if verdict.reason else "rejected"
     else:
-        # A committee's count is a median, which may not be that of our panel.
-        is_ours = record and record.verdict.model_count == verdict.model_count
-        agreed = f"{verdict.model_count}/{len(record.ballots)}" if record and is_ours else verdict.model_count
+        agreed = f"{verdict.model_count}/{size}" if size else verdict.model_count
         detail = f"confidence {verdict.confidence}%, {agreed} judges agreed"
     say(
         (f"{'Our vote' if outcome.pending else 'Verdict':<{_LABEL_WIDTH}}", "dim"),

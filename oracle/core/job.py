@@ -72,6 +72,13 @@ class Outcome:
         """Our record, unless we were outvoted: then it explains another verdict than this one."""
         return self.record if self.record and agree(self.record.verdict, self.verdict) else None
 
+    @property
+    def panel_size(self) -> int | None:
+        """How many judges the model count is out of. None where a committee's median is not our own count."""
+        record = self.supporting_record
+        is_ours = record and record.verdict.model_count == self.verdict.model_count
+        return len(record.ballots) if record and is_ours else None
+
 
 @dataclass
 class Served:

@@ -6,14 +6,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from oracle.core.consensus import Reason, Verdict
+from oracle.core.consensus import Reason
 from oracle.core.evidence import Passage
 from oracle.core.job import Outcome
 from oracle.core.post import REPLY_OPENING, Post
-from oracle.core.record import Record
 from oracle.core.text import one_line, printable, words
-
-# The search drops text that starts so: our own replies are never evidence.
 
 _MOST_QUOTES = 3
 _NEAR = 0.8
@@ -50,7 +47,7 @@ class ReplyWriter:
 
     def _paragraphs(self, outcome: Outcome, corrects: str | None) -> Iterator[str]:
         record, settlement = outcome.supporting_record, outcome.settlement
-        yield f"{REPLY_OPENING} {outcome.verdict.answer} ({standing(outcome.verdict, record)})"
+        yield f"{REPLY_OPENING} {outcome.verdict.answer} ({_standing(outcome)})"
         if corrects:
             yield f"Correction: my earlier reply said {corrects}. A later round has changed the verdict."
         yield f"Claim: “{plain(outcome.claim.text)}”"
@@ -84,14 +81,12 @@ class ReplyWriter:
         return f"{plain(passage.title, 100)}, {address}" if passage.title else address
 
 
-def standing(verdict: Verdict, record: Record | None) -> str:
+def _standing(outcome: Outcome) -> str:
     """How firmly a verdict stands, as in "confidence 90%, 3/3 agreed"."""
+    verdict, size = outcome.verdict, outcome.panel_size
     if verdict.rejected:
         return _WHY_REJECTED[verdict.reason]
-    ours = record is not None and record.verdict.model_count == verdict.model_count
-    agreed = (
-        f"{verdict.model_count}/{len(record.ballots)}" if record and ours else f"{verdict.model_count} judges"
-    )
+    agreed = f"{verdict.model_count}/{size}" if size else f"{verdict.model_count} judges"
     return f"confidence {verdict.confidence}%, {agreed} agreed"
 
 

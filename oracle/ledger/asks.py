@@ -1,11 +1,10 @@
 """Which of the committee's requests each job waits for."""
 
-import hashlib
 from typing import Any
 
 import sqlalchemy as sa
 
-from oracle.core.job import Job
+from oracle.core.job import Job, digest
 from oracle.core.request import Asked
 from oracle.ledger.database import Ledger
 from oracle.ledger.schema import metadata, upsert
@@ -53,4 +52,4 @@ def _grounds(job: Job) -> str:
     if job.key or not (job.again or job.given or job.claim.date):
         return ""
     evidence = [(passage.text, passage.url) for passage in job.given or ()]
-    return hashlib.sha256(ascii((job.again, str(job.claim.date), evidence)).encode()).hexdigest()
+    return digest(job.again, str(job.claim.date), evidence)

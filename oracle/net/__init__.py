@@ -1,7 +1,9 @@
 """What every client of an outside service shares: its name, and when it tries again."""
 
 import datetime
+import functools
 import math
+import ssl
 import time
 from collections.abc import Callable
 from email.utils import parsedate_to_datetime
@@ -29,6 +31,14 @@ class TransientError(OutageError):
 
 class TooManyRequestsError(TransientError):
     """The service asks us to slow down."""
+
+
+@functools.cache
+def tls_context() -> ssl.SSLContext:
+    """Shared, as loading the certificates takes longer than most requests."""
+    import httpx
+
+    return httpx.create_ssl_context()
 
 
 def retry_after_seconds(header: str | None) -> float | None:

@@ -18,11 +18,10 @@ _REASONS = {
 
 def agreement(outcome: Outcome) -> str:
     """How firm the verdict is, in a sentence."""
-    verdict, record = outcome.verdict, outcome.supporting_record
+    verdict, size = outcome.verdict, outcome.panel_size
     if verdict.rejected:
         return _REASONS[verdict.reason] if verdict.reason else "The judges reached no verdict."
-    is_ours = record is not None and record.verdict.model_count == verdict.model_count
-    judges = f"{verdict.model_count} of {len(record.ballots)}" if record and is_ours else verdict.model_count
+    judges = f"{verdict.model_count} of {size}" if size else verdict.model_count
     if not verdict.answer.is_firm:
         return f"{judges} judges found that the evidence does not settle it."
     return f"{judges} judges agreed, with {verdict.confidence}% confidence."

@@ -14,7 +14,6 @@ from oracle.core.claim import Claim
 from oracle.core.errors import ConfigError
 from oracle.core.evidence import Passage, origin_of
 from oracle.core.post import Post
-from oracle.evidence.download import tls_context
 from oracle.extract.rules import RuleExtractor
 from oracle.feeds.base import Feed
 from oracle.feeds.file import FileFeed
@@ -27,6 +26,7 @@ from oracle.ledger import Ledger
 from oracle.ledger.crowded import CrowdedLedger
 from oracle.ledger.marks import Marks
 from oracle.ledger.search_cache import SearchCache
+from oracle.net import tls_context
 from oracle.notify.telegram import Telegram
 from oracle.pipeline import Pipeline
 from oracle.wiring.committee import build_request_service

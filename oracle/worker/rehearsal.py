@@ -3,7 +3,7 @@
 import time
 from dataclasses import replace
 
-from oracle.core.errors import VerifyMeError
+from oracle.core.errors import OutageError, VerifyMeError
 from oracle.core.job import Job
 from oracle.core.post import Post
 from oracle.feeds.base import Feed, PostClosedError
@@ -45,7 +45,7 @@ def rehearse(parts: Parts, feed: Feed) -> RunReport:
         if outcome := entries[-1].outcome:
             allowance -= 1
             if outcome.is_outage:
-                troubles.add(what_was_down(outcome.record), 75)
+                troubles.add(what_was_down(outcome.record), OutageError.exit_code)
     seconds = time.monotonic() - started
     return RunReport(
         entries, troubles.errors, (), seconds, reporter.cost(entries), len(waiting), troubles.exit_code

@@ -14,9 +14,9 @@ from oracle.core.errors import OutageError
 from oracle.core.evidence import Passage
 from oracle.core.nesting import load_json
 from oracle.core.text import one_line
-from oracle.evidence.download import iso_date, now, tls_context
+from oracle.evidence.dates import iso_date, now
 from oracle.evidence.prose import tidy
-from oracle.net import USER_AGENT, TooManyRequestsError, TransientError, retry_after_seconds
+from oracle.net import USER_AGENT, TooManyRequestsError, TransientError, retry_after_seconds, tls_context
 from oracle.net.background import clock_stopped
 from oracle.net.throttle import throttle_for
 from oracle.redaction import host_of

@@ -5,7 +5,7 @@ from urllib.parse import quote, unquote
 
 from oracle.core.errors import OutageError
 from oracle.core.evidence import Passage
-from oracle.evidence.download import now
+from oracle.evidence.dates import now
 from oracle.evidence.prose import tidy
 from oracle.evidence.providers.service import Json, SearchService, inside, objects, result
 from oracle.evidence.queries import keywords, topic_of

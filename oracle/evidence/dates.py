@@ -1,16 +1,6 @@
-"""What the search providers and the page reader share: certificates and dates."""
+"""The dates of search results and pages."""
 
 import datetime
-import functools
-import ssl
-
-
-@functools.cache
-def tls_context() -> ssl.SSLContext:
-    """Shared, as loading the certificates takes longer than most requests."""
-    import httpx
-
-    return httpx.create_ssl_context()
 
 
 def now() -> str:
