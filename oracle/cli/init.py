@@ -56,7 +56,7 @@ format = 1
 # report_idle_runs = true
 
 [worker]
-daily_tokens = 5_000_000
+daily_tokens = 10_000_000
 log_format = "text"           # or "json"
 
 # Several workers share a queue and a key through Postgres. Put its password in ~/.pgpass.
