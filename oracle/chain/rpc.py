@@ -123,12 +123,12 @@ class FailoverProvider(JSONBaseProvider):
         if answer is None or status == 429:
             wait = retry_after_seconds(response.headers.get("Retry-After"))
             raise TransientError(f"{_server(url)} gave no JSON-RPC answer (HTTP {status})", wait)
-        if error := answer.get("error"):
-            message = error["message"] = _without_url(str(error.get("message")), url)
-            busy = error.get("code") in _BUSY_CODES or any(words in message.lower() for words in _BUSY_WORDS)
+        if fault := answer.get("error"):
+            message = fault["message"] = _without_url(str(fault.get("message")), url)
+            busy = fault.get("code") in _BUSY_CODES or any(words in message.lower() for words in _BUSY_WORDS)
             if (busy or status >= 500) and "revert" not in message.lower():
                 raise TransientError(f"{_server(url)} said: {message}")
-            return cast(RPCResponse, {"jsonrpc": "2.0", "id": 0, "error": {"code": -32000, **error}})
+            return cast(RPCResponse, {"jsonrpc": "2.0", "id": 0, "error": {"code": -32000, **fault}})
         return {"jsonrpc": "2.0", "id": 0, "result": answer["result"]}
 
 
