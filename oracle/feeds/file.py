@@ -4,6 +4,7 @@ import datetime
 import hashlib
 import json
 import os
+import threading
 from collections.abc import Collection
 from pathlib import Path
 
@@ -24,6 +25,7 @@ class FileFeed:
         self.name = self.source = f"file:{path.name}"
         self._path = path
         self._replies = replies
+        self._appending = threading.Lock()
         self._agent_name = agent_name
 
     def account(self) -> Account:
@@ -58,7 +60,7 @@ class FileFeed:
         }
         if not self._replies.exists():
             write_durably(self._replies, b"")
-        with explained_write_errors(self._replies), self._replies.open("a+b") as file:
+        with self._appending, explained_write_errors(self._replies), self._replies.open("a+b") as file:
             file.seek(max(0, file.tell() - 1))
             # A crash or an editor may have left the last line open.
             opening = b"" if file.read(1) in (b"", b"\n") else b"\n"

@@ -87,7 +87,7 @@ def update_reply(connection: sa.Connection, reply: StoredReply, **values: Any) -
 
 
 @cache
-def _next_due(states: tuple[ReplyState, ...]) -> sa.Select[Any]:
+def _next_due(states: tuple[ReplyState, ...], most: int) -> sa.Select[Any]:
     original = replies.alias()
     corrects_unsent = sa.exists().where(
         original.c.item_key == replies.c.item_key,
@@ -99,7 +99,9 @@ def _next_due(states: tuple[ReplyState, ...]) -> sa.Select[Any]:
         replies.c.feed == _FEED, _is_in(replies.c.state, states), is_due, ~corrects_unsent
     )
     failed_at = sa.case((replies.c.retry_at.is_not(None), replies.c.tried_at))
-    return query.order_by(failed_at.nulls_first(), replies.c.round == NO_ROUND, replies.c.written_at).limit(1)
+    return query.order_by(failed_at.nulls_first(), replies.c.round == NO_ROUND, replies.c.written_at).limit(
+        most
+    )
 
 
 class Replies:
@@ -119,9 +121,9 @@ class Replies:
         with self._ledger.read() as connection:
             return connection.scalar(_COUNT, {"feed": feed, "state": state}) or 0
 
-    def next_due(self, feed: str, states: Collection[ReplyState] = UNSENT) -> StoredReply | None:
+    def next_due(self, feed: str, states: Collection[ReplyState], most: int) -> list[StoredReply]:
         """Verdicts go before explanations, and what has failed goes last, so that it blocks nothing."""
-        return next(iter(self._select(_next_due(tuple(states)), feed=feed, now=now())), None)
+        return self._select(_next_due(tuple(states), most), feed=feed, now=now())
 
     def make_due(self) -> None:
         with self._ledger.write() as connection:

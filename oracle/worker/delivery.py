@@ -4,6 +4,8 @@ import datetime
 import logging
 import threading
 from collections.abc import Callable
+from contextlib import nullcontext
+from functools import partial
 from typing import Any
 
 from oracle.core.errors import ConfigError, OutageError
@@ -20,6 +22,7 @@ from oracle.ledger.locks import Lock, LockBusyError, LockLostError
 from oracle.ledger.marks import Marks, set_count, set_time
 from oracle.ledger.replies import UNSENT, Replies, ReplyState, StoredReply, update_reply
 from oracle.ledger.schema import now
+from oracle.net.background import BackgroundCall
 from oracle.worker.alerts import Alerts
 from oracle.worker.composing import DAY
 from oracle.worker.limits import Limits
@@ -32,6 +35,9 @@ log = logging.getLogger(__name__)
 _PATIENCE = datetime.timedelta(seconds=120)
 _PUT_OFF = datetime.timedelta(minutes=5)
 _TRIES = 3
+# On a feed with no limits, replies go side by side once so many in a row have met no trouble.
+_SMOOTH_BEFORE_SIDE_BY_SIDE = 12
+_SIDE_BY_SIDE = 4
 
 
 class Delivery:
@@ -53,6 +59,9 @@ class Delivery:
         self._marks = Marks(parts.ledger)
         self._limits = Limits(parts.ledger, feed.name)
         self._sent: list[str] = []
+        self._smooth_in_a_row = 0
+        self._counting = threading.Lock()
+        self._is_side_by_side = False
 
     def collect(self) -> list[str]:
         """The keys of the items that were replied to since the last call."""
@@ -77,38 +86,51 @@ class Delivery:
                     f"spam {post_id}", f"Our reply to post {post_id} is hidden as spam. {advice}"
                 )
 
-    def _next(self) -> StoredReply | None:
+    def _next(self, at_once: int = 1) -> list[StoredReply]:
         most, feed = self._policy.max_failed_challenges, self._feed.name
         _, suspended_until, failed = self._limits.standing()
         if failed >= most or suspended_until:
-            return None
+            return []
         # A reply whose answer was lost may hide a failed challenge, until we have looked.
         doubtful = failed + self._replies.count(feed, ReplyState.UNSURE)
-        return self._replies.next_due(feed, UNSENT if doubtful < most else [ReplyState.UNSURE])
+        states = UNSENT if doubtful < most else [ReplyState.UNSURE]
+        # A crash may lose the challenge of each that is under way, and must not stop replies.
+        return self._replies.next_due(feed, states, 1 if doubtful else max(1, min(at_once, most - 1)))
+
+    def _at_once(self, account: Account) -> int:
+        is_free = not (account.comment_interval or account.comments_per_day)
+        return _SIDE_BY_SIDE if is_free and self._smooth_in_a_row >= _SMOOTH_BEFORE_SIDE_BY_SIDE else 1
 
     def _drain(self, lock: Lock) -> list[Exception]:
         account = self._policy.limits(self._feed.account())
         failed: list[tuple[StoredReply, Exception]] = []
         errors: list[Exception] = []
-        while (reply := self._next()) and len(failed) < 2:
-            try:
-                if not self._insist(reply, account, lock):
-                    break
-            except (LockLostError, ConfigError) as error:
-                return [*errors, error]
-            except PostClosedError as error:
-                self._update(reply, state=ReplyState.WITHHELD, reason=str(error))
-            except OutageError as error:
-                self._update(reply, reason=describe(error), retry_at=now() + _PUT_OFF, tried_at=now())
-                failed.append((reply, error))
-                errors.append(error)
-            except Exception as error:
-                self._spend_attempt(reply, error)
-                errors.append(error)
-            else:
-                # The feed is up after all, so those failures were the replies' own.
-                while failed:
-                    self._spend_attempt(*failed.pop())
+        goes_on = True
+        while goes_on and len(failed) < 2 and (due := self._next(self._at_once(account))):
+            self._is_side_by_side = len(due) > 1
+            calls = [BackgroundCall(partial(self._insist, reply, account, lock)) for reply in due]
+            # None may outlast the lock.
+            for call in calls:
+                call.ends_in_time()
+            for reply, call in zip(due, calls, strict=True):
+                try:
+                    is_sent = call.result()
+                except (LockLostError, ConfigError) as error:
+                    return [*errors, error]
+                except PostClosedError as error:
+                    self._update(reply, state=ReplyState.WITHHELD, reason=str(error))
+                except OutageError as error:
+                    self._update(reply, reason=describe(error), retry_at=now() + _PUT_OFF, tried_at=now())
+                    failed.append((reply, error))
+                    errors.append(error)
+                except Exception as error:
+                    self._spend_attempt(reply, error)
+                    errors.append(error)
+                else:
+                    goes_on &= is_sent
+                    # The feed is up after all, so those failures were the replies' own.
+                    while failed and is_sent and len(due) == 1:
+                        self._spend_attempt(*failed.pop())
         return errors
 
     def _insist(self, reply: StoredReply, account: Account, lock: Lock) -> bool:
@@ -134,8 +156,10 @@ class Delivery:
                 self._suspend(error)
                 return False
             except RateLimitedError as error:
+                self._smooth_in_a_row = 0
                 self._marks.hold(self._limits.next_comment, error.until)
             except OutageError as error:
+                self._smooth_in_a_row = 0
                 if isinstance(error, LockLostError) or not tries_left:
                     raise
         return False
@@ -168,7 +192,19 @@ class Delivery:
         self._record(reply, self._feed.reply(reply.post_id, reply.text, parent_id), account.comment_interval)
 
     def _record(self, reply: StoredReply, comment: Comment, interval: datetime.timedelta | None) -> None:
-        before = self._limits.standing().failed_challenges
+        with self._counting if comment.failed_challenge else nullcontext():
+            failed = self._store(reply, comment, interval)
+        self._smooth_in_a_row = 0 if failed else self._smooth_in_a_row + 1
+        self._sent.append(reply.item_key)
+        log.info("replied", extra={"item": reply.item_key, "comment": comment.id})
+        if failed and (why := self._limits.why_paused(self._policy.max_failed_challenges)):
+            self._alerts.raise_once("challenges", f"Replies are stopped; verdicts still settle. {why}")
+
+    def _store(self, reply: StoredReply, comment: Comment, interval: datetime.timedelta | None) -> int:
+        """Gives the count of failed challenges in a row."""
+        # Side by side, we cannot know that the feed saw a pass after a failure, so it ends no row.
+        counts = comment.failed_challenge or not self._is_side_by_side
+        before = self._limits.standing().failed_challenges if counts else 0
         failed = before + 1 if comment.failed_challenge else 0
         with self._ledger.write() as connection:
             is_new = update_reply(
@@ -179,10 +215,7 @@ class Delivery:
             if interval:
                 # The feed counts from when the comment reached it, which is later than when it left.
                 set_time(connection, self._limits.next_comment, now() + interval)
-        self._sent.append(reply.item_key)
-        log.info("replied", extra={"item": reply.item_key, "comment": comment.id})
-        if failed and (why := self._limits.why_paused(self._policy.max_failed_challenges)):
-            self._alerts.raise_once("challenges", f"Replies are stopped; verdicts still settle. {why}")
+        return failed
 
     def _suspend(self, error: SuspendedError) -> None:
         self._marks.hold(self._limits.suspension, error.until)

@@ -1,7 +1,13 @@
 """The platform's rules on comments, through the real command."""
 
+import signal
+import threading
+
+import pytest
+
 from tests.fakes.models import vote
 from tests.fakes.moltbook import failure, puzzle, stamp
+from tests.worker.launcher import wait_until
 from tests.worker.world import intercept, is_comment
 
 
@@ -27,6 +33,39 @@ def test_no_interval_lifts_the_daily_limit_too_unless_one_is_given(world):
     world.feed["comments_per_day"] = 21
     [held] = world.post_claims(1)
     assert world.run()[held]["reply"]["state"] == "queued"
+
+
+@pytest.mark.parametrize("trouble", ["kill", "challenges"])
+def test_replies_that_go_side_by_side_are_sent_once_and_keep_clear_of_a_suspension(world, trouble):
+    moltbook, together = world.moltbook, threading.Barrier(4, timeout=60)
+
+    def once_all_are_stored(handle, request):
+        wait_until(lambda: world.processes[-1].err.count(" settled item") == len(posts))
+        return handle(request)
+
+    def side_by_side(handle, request):
+        if trouble == "challenges":
+            moltbook.set_challenge = lambda chance: (puzzle(chance)[0], "never right")
+        together.wait()
+        response = handle(request)
+        together.wait()
+        if trouble == "kill":
+            world.processes[-1].signal(signal.SIGKILL)
+        return response
+
+    posts = world.post_claims(19)
+    intercept(moltbook, is_comment, once_all_are_stored)
+    intercept(moltbook, lambda request: is_comment(request) and len(moltbook.comments) == 12, side_by_side, 4)
+    world.start("run", "--once").wait()
+    world.run()
+    assert not together.broken
+    assert moltbook.refused == []
+    if trouble == "kill":
+        world.assert_each_once(posts)
+    else:
+        assert [comment["verification_status"] for comment in moltbook.comments[11:]] == ["verified"] + [
+            "failed"
+        ] * 5
 
 
 def test_a_rate_limit_that_we_did_not_know_of_is_waited_out(world):
