@@ -1,12 +1,9 @@
 """As much English grammar as it takes to find a sentence's subject, verb and names."""
 
-import functools
-import importlib.util
 import re
 from dataclasses import dataclass
-from pathlib import Path
 
-from oracle.core.errors import ConfigError
+from oracle.lexicon import lexicon
 
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*\w*|[^\W\d]\w*?(?=n't)|n't|'(?:s|re|ve|ll|d|m)\b|[^\W\d][\w-]*|[,;:]")
 _CONTRACTIONS = {"'re": "VBP", "'ve": "VBP", "'m": "VBP", "'ll": "MD", "'d": "MD", "n't": "RB"}
@@ -15,18 +12,6 @@ _FINITE = ("VBD", "VBZ", "VBP", "MD")
 _POINTERS = frozenset(["that", "this", "these", "those", "there", "here", "it", "he", "she", "what"])
 _COMMON_ACRONYMS = frozenset(["AI", "API", "LLM", "CLI", "PR", "UI", "CEO", "AM", "PM", "USD"])
 _HAVE = frozenset(["has", "have", "had", "'ve", "'s"])
-
-
-@functools.cache
-def lexicon() -> dict[str, str]:
-    """Each word's commonest Penn Treebank tag, from Eric Brill's lexicon as TextBlob ships it."""
-    # Importing TextBlob would load all of NLTK, which takes ten times as long as reading the file.
-    package = importlib.util.find_spec("textblob")
-    path = Path(package.origin).parent / "en" / "en-lexicon.txt" if package and package.origin else None
-    if path is None or not path.is_file():
-        raise ConfigError("The word list of the textblob package is missing. Install VerifyMe again.")
-    rows = (line.split() for line in path.read_text(encoding="utf-8").splitlines())
-    return {row[0]: row[1] for row in rows if len(row) == 2}
 
 
 @dataclass(frozen=True, slots=True)
