@@ -2,11 +2,13 @@
 
     python scripts/fit_calibration.py DATA_FOLDER [--write]
 
-DATA_FOLDER holds the three public sets that docs/quality.md names. A run takes about half an hour of CPU.
+DATA_FOLDER holds the three public sets that docs/quality.md names. A run takes about 45 minutes of CPU.
 """
 
 import argparse
+from collections import defaultdict
 from pathlib import Path
+from statistics import fmean
 
 from oracle.cli.scoring import print_table
 from oracle.config.environment import Environment
@@ -34,8 +36,10 @@ from oracle.wiring.evidence import build_researcher
 OTHER_FIELDS = Path(__file__).parent.parent / "tests" / "local" / "other_fields.jsonl"
 # FEVER-Symmetric has twice the rows of the other public sets.
 WEIGHTS = {"averitec": 1.0, "factcheck_gpt": 1.0, "fever_symmetric": 0.5, "other_fields": 1.0}
-THRESHOLD = 73
+THRESHOLD = 71
+OTHER_SHUFFLES = range(1, 21)
 PULL_TO_ZERO = 1
+PRIOR = Calibration((0.0,) * len(SIGNALS), (0.0,) * len(SIGNALS), THRESHOLD)
 
 Row = tuple[str, Case, Evidence]
 
@@ -47,24 +51,38 @@ def main() -> None:
     arguments = parser.parse_args()
     judges = [local_judge(model, BUILT_IN) for model in DEFAULT_MODELS]
     rows = read_rows(arguments.data)
-    unseen = {}
-    for judge in judges:
-        examples = [example_of(judge, row) for row in rows]
-        zeros = (0.0,) * len(SIGNALS)
-        prior = Calibration(zeros, zeros, THRESHOLD)
-        unseen[judge.name] = list(zip(examples, held_out(examples, prior, PULL_TO_ZERO), strict=True))
-        if arguments.write:
-            write_calibration(
-                calibration_path(BUILT_IN, judge.checkpoint), fit(examples, prior, PULL_TO_ZERO)
-            )
-    for name in dict.fromkeys(name for name, _, _ in rows):
-        places = [at for at, row in enumerate(rows) if row[0] == name]
-        summary = summarise(
-            [trial(rows[at], {judge: own[at] for judge, own in unseen.items()}) for at in places]
-        )
+    examples = {judge.name: [example_of(judge, row) for row in rows] for judge in judges}
+    if arguments.write:
+        for judge in judges:
+            fitted = fit(examples[judge.name], PRIOR, PULL_TO_ZERO)
+            write_calibration(calibration_path(BUILT_IN, judge.checkpoint), fitted)
+    others = [cross_validated(rows, examples, seed) for seed in OTHER_SHUFFLES]
+    for name, trials in cross_validated(rows, examples, seed=0).items():
+        summary = summarise(trials)
         print(f"\n{name}: ECE of all verdicts {decimal(summary['ece_all'])}")
         print_table([row[:-2] for row in score_table(summary)])
         print(*findings(summary), sep="\n")
+        print_spread([shuffled[name] for shuffled in others])
+
+
+def cross_validated(rows: list[Row], examples: dict[str, list[Example]], seed: int) -> dict[str, list[Trial]]:
+    """The trials of each set. `seed` shuffles the claims into folds."""
+    unseen = {
+        judge: list(zip(own, held_out(own, PRIOR, PULL_TO_ZERO, seed), strict=True))
+        for judge, own in examples.items()
+    }
+    trials = defaultdict(list)
+    for at, row in enumerate(rows):
+        trials[row[0]].append(trial(row, {judge: own[at] for judge, own in unseen.items()}))
+    return trials
+
+
+def print_spread(shuffles: list[list[Trial]]) -> None:
+    firm = [[one for one in trials if one.verdict.answer.is_firm] for trials in shuffles]
+    coverages = [len(answered) / len(shuffles[0]) for answered in firm]
+    precisions = [fmean(one.verdict.answer is one.label for one in answered) for answered in firm]
+    for name, values in (("coverage", coverages), ("precision", precisions)):
+        print(f"Other shuffles, {name}: mean {fmean(values):.1%}, {min(values):.1%} to {max(values):.1%}")
 
 
 def read_rows(folder: Path) -> list[Row]:

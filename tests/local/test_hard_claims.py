@@ -161,3 +161,19 @@ def test_embeddings_are_unit_vectors_that_are_near_for_like_meanings():
     assert vectors[0] @ vectors[1] > 0.5 > vectors[0] @ vectors[2]
     assert embed([]).shape == (0, 384)
     assert embedder_is_downloaded()
+
+
+@pytest.mark.parametrize(("reply", "answer"), [("Yes", "TRUE"), ("No", "FALSE")])
+def test_a_bare_yes_or_no_decides_the_question_before_it(judged, reply, answer):
+    page = f"Does the city museum open on Mondays? {reply}."
+    record = judged("The city museum opens on Mondays.", page)
+    assert (record.verdict.answer, [quote.text for quote, _ in record.citations]) == (answer, [page])
+
+
+@pytest.mark.parametrize(
+    ("quoted", "is_true"),
+    [("we will build a new harbour", True), ("we are building a brand new port", False)],
+)
+def test_a_quotation_is_true_only_in_the_words_of_the_evidence(judged, quoted, is_true):
+    record = judged(f"The mayor said “{quoted}”.", 'On Monday the mayor said: "We will build a new harbour."')
+    assert (record.verdict.answer == "TRUE") is is_true

@@ -6,7 +6,13 @@ from oracle.core.evidence import Passage
 from oracle.core.quotes import find_quote
 from oracle.judges.local.figures import differing_figures
 from oracle.judges.local.statements import find_statements
-from oracle.judges.local.wording import claim_parts, is_about_the_future, is_english
+from oracle.judges.local.wording import (
+    claim_parts,
+    is_about_the_future,
+    is_english,
+    misquoted,
+    rests_on_silence,
+)
 
 TODAY = datetime.date(2026, 3, 1)
 
@@ -36,6 +42,7 @@ def read(text, claim="The tower is in Rome."):
         ("TNF-α activates NF-κB via IKKβ.", True),
         ("Tokyo (東京, [toːkʲoː]) is a city.", True),
         ("Vaccines work.", True),
+        ("Tax fraud costs £9 billion per year.", True),
     ],
 )
 def test_another_language_is_told_from_english_with_foreign_names(text, english):
@@ -50,6 +57,7 @@ def test_another_language_is_told_from_english_with_foreign_names(text, english)
         ("Humans land on Mars in 2040.", True),
         ("The election is next year.", True),
         ("The minister said that taxes will rise.", False),
+        ("The mayor signed a law that will ban cars.", False),
         ("Will Smith won an Oscar.", False),
         ("She left the house to him in her will.", False),
         ("The 2032 Olympics were awarded to Brisbane.", False),
@@ -99,10 +107,14 @@ def test_a_compound_claim_is_split_into_whole_statements(claim, parts):
         ("It has more than 100 rooms.", "It has 100 rooms.", ["more than 100"]),
         ("It has more than 100 rooms.", "It has over 100 rooms.", []),
         ("It is about 300 metres high.", "It is 312 metres high.", []),
+        ("It has twenty nine rooms.", "It has 29 rooms.", []),
         ("It has twenty-one rooms.", "It has 21 rooms.", []),
         ("It opened in the 1970s.", "It opened in 1973.", []),
         ("It is 10 miles long.", "It is 16 km long.", []),
         ("It did not open in 1937.", "It opened in 1973.", []),
+        ("It closed after 43 days.", "There was no closure after 43 days.", ["after 43"]),
+        ("It opened in 1973.", "It was not until 1973 that it opened.", []),
+        ("It opened in 1973.", "It did not close, and opened in 1973.", []),
     ],
 )
 def test_figures_differ_only_where_rounding_and_bounds_do_not_explain_it(claim, evidence, differing):
@@ -148,9 +160,61 @@ def test_hearsay_counts_only_for_a_claim_about_who_said_what():
     assert read(text, "Posts say that bats are blind.") == [text]
 
 
-def test_a_question_is_read_only_with_its_answer():
-    assert read("Are bats blind? No. Are owls wise?") == ["Are bats blind? No."]
+@pytest.mark.parametrize(
+    ("text", "statements"),
+    [
+        ("Are bats blind? No. Are owls wise?", ["Bats are not blind."]),
+        (
+            "Q: Did Norway join the union A: No, it voted against.",
+            ["Norway did not join the union. It voted against."],
+        ),
+        ("Question: Has the bridge opened. Answer: Yes.", ["The bridge has opened."]),
+        ("Do vaccines cause autism? No.", ["Vaccines do not cause autism."]),
+        ("Is there any proof of it? No.", ["There is no proof of it."]),
+        ("Is there any proof of it? Yes.", ["There is some proof of it."]),
+        ("Did any of the ships sink? No.", ["None of the ships did sink."]),
+        ("What is the capital of Peru? Lima", ["The capital of Peru is Lima."]),
+        ("Is the tower in Rome? The tower stands in Paris.", ["The tower stands in Paris."]),
+        ("Is the tower tall? It reaches 330 metres.", ["Is the tower tall? It reaches 330 metres."]),
+        ("Is the tower in Rome? Nobody has looked.", ["Nobody has looked."]),
+        ("Q: When did it open? A: 1889", ["When did it open? 1889."]),
+        ("Is the tower in Rome? It is not known.", []),
+        ("A tower on the move? Viral posts claim that the tower is in Rome.", []),
+    ],
+)
+def test_a_question_is_read_as_what_its_answer_asserts(text, statements):
+    assert read(text) == statements
 
 
 def test_wrapped_lines_are_one_sentence():
-    assert read("The tower stands\nin Paris.\nHistory") == ["The tower stands in Paris.", "History"]
+    assert read("The tower stands\nin Paris.\nIt is of iron") == [
+        "The tower stands in Paris.",
+        "It is of iron",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("claim", "evidence", "wrong"),
+    [
+        (
+            "She said “taxes will … rise in the spring”.",
+            "She said that taxes will surely rise in the spring.",
+            False,
+        ),
+        ('She said "taxes will rise in spring".', "She said that taxes may rise in spring.", True),
+        (
+            'She said "taxes will rise in spring".',
+            "Did she say taxes will rise in spring? She was vague.",
+            True,
+        ),
+        ('The film "Gone with the Wind" won.', "It won.", False),
+    ],
+)
+def test_quoted_speech_must_stand_in_the_evidence(claim, evidence, wrong):
+    assert misquoted(claim, evidence) is wrong
+
+
+def test_silence_does_not_show_that_something_is_unknown():
+    claim = "It is unclear who built the tower."
+    assert rests_on_silence(claim, "The tower is in Paris.")
+    assert not rests_on_silence(claim, "Its builder is unknown.")

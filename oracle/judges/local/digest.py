@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from oracle.core.evidence import Passage
+from oracle.core.text import one_line
 from oracle.judges.local import embed
 from oracle.judges.local.statements import Statement, find_statements
 from oracle.judges.local.wording import key_terms
@@ -83,7 +84,8 @@ def _relevance(
     claim: str, statements: Sequence[Statement], passages: Sequence[Passage], offline: bool
 ) -> tuple[dict[int, float], float]:
     """Meaning plus shared rare words, for the statements that share the most words with the claim."""
-    texts = [_titled(statement.text, passages[statement.passage]) for statement in statements]
+    # A question names the topic of its answer, so it counts here, though the judges may not read it.
+    texts = [_titled(one_line(found.quote), passages[found.passage]) for found in statements]
     wanted = key_terms(claim)
     terms = [key_terms(text) & wanted for text in texts]
     counts = Counter(term for found in terms for term in found)

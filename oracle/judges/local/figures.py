@@ -20,11 +20,13 @@ _NUMBER = re.compile(
     r"|(?P<below>less than|fewer than|under|below|at most|up to|within|(?:low|short|small)er than|before)"
     r"|(?P<near>about|around|roughly|approximately|nearly|almost|some|close to)) )?(?P<money>[$€£₹])?"
     r"(?:(?<![\d.])(?P<digits>\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,15}(?:\.\d{1,9})?)(?P<decade>'?s\b)?"
-    rf"|\b(?P<word>{'|'.join(_SPELT)})\b(?:-(?P<unit>{'|'.join(list(_SPELT)[1:10])})\b)?)"
+    rf"|\b(?P<word>{'|'.join(_SPELT)})\b(?:(?<=ty)[ -](?P<unit>{'|'.join(list(_SPELT)[1:10])})\b)?)"
     rf"(?: ?(?P<scale>{'|'.join(_SCALES)})s?\b)?",
     re.IGNORECASE,
 )
 _UNIT = re.compile(r"[ -]?(%|°|[A-Za-z]+)")
+# From the "no" to the end of its clause. "No more than five" and "not until 1952" deny nothing.
+_DENIAL = re.compile(r"(?:\b(?:no|not|never)|n['’]t) (?!only|until|\w+ than)(?:[^.,;:]|[.,]\d)*")
 _INCLUSIVE = ("at least", "at most", "up to", "within")
 _NEAR = 0.1
 # "More than 8,000 metres" is borne out by 8,849, and not by whatever larger number is on the page.
@@ -47,15 +49,17 @@ class _Figure:
 
 
 def differing_figures(claim: str, evidence: str) -> list[str]:
-    """The claim's numbers and months that the evidence lacks, while it has others of the same kind."""
+    """The claim's numbers and months that the evidence denies, or lacks while it has others of their kind."""
     if is_negated(claim):
         return []
     found, asserted = list(_figures(evidence)), _asserted(claim)
     rivals = [other for other in found if not any(figure.admits(other) for figure in asserted)]
+    affirmed = list(_figures(_DENIAL.sub("", evidence)))
     differing = [
         figure.text
         for figure in asserted
-        if any(other.kind == figure.kind for other in rivals) and not any(map(figure.admits, found))
+        if not any(map(figure.admits, affirmed))
+        and (any(map(figure.admits, found)) or any(other.kind == figure.kind for other in rivals))
     ]
     months = _MONTH.findall(claim) if _MONTH.search(evidence) else []
     return differing + [month for month in months if month[:3] not in evidence]

@@ -16,15 +16,24 @@ from oracle.judges.local.catalog import EMBEDDER, Model
 from oracle.judges.local.digest import Digest, build_digest
 from oracle.judges.local.figures import differing_figures
 from oracle.judges.local.reading import Reading
-from oracle.judges.local.wording import claim_parts, disputes, is_about_the_future, is_english, other_subject
+from oracle.judges.local.wording import (
+    claim_parts,
+    disputes,
+    is_about_the_future,
+    is_english,
+    misquoted,
+    other_subject,
+    rests_on_silence,
+)
 
 LogChances = dict[Answer, float]
 
 _LABELS = (Answer.TRUE, Answer.UNVERIFIABLE, Answer.FALSE)
 # Cosines between the claim and its nearest statement.
-_OFF_TOPIC = 0.25
+_OFF_TOPIC = 0.35
 _ON_TOPIC = 0.6
-_LEAST_LEANING = math.log(0.4)
+# The models learned that a contradiction is a flat impossibility, and give less to a mere refutation.
+_LEAST_LEANING = {Answer.TRUE: math.log(0.7), Answer.FALSE: math.log(0.25)}
 _DECISIVE = math.log(0.97)
 _SUFFICIENT = math.log(0.6)
 _STATEMENTS_TRIED = 3
@@ -96,20 +105,15 @@ class LocalJudge:
             1.0,
             whole[Answer.TRUE] - whole[Answer.UNVERIFIABLE],
             whole[Answer.FALSE] - whole[Answer.UNVERIFIABLE],
-            2 * math.exp(whole[Answer.TRUE]),
-            2 * math.exp(whole[Answer.FALSE]),
             10 * max(0, _ON_TOPIC - digest.similarity),
             float(disputes(digest.text, claim)),
+            len(digest.text) / 500,
         )
         about = "the claim." if hypothesis == claim else f"this part of the claim: {hypothesis}"
         if not leaning.is_firm:
             return Reading(f"The evidence does not settle {about}", signals=signals)
-        if leaning is Answer.FALSE and (
-            other := other_subject(claim, digest.statements[0].text, digest.text)
-        ):
-            return Reading(f"The evidence is about {other}, and the claim is not.", signals=signals)
-        if leaning is Answer.TRUE and (differing := differing_figures(claim, digest.text)):
-            return Reading(f"The evidence has other figures than {', '.join(differing)}.", signals=signals)
+        if objection := _objection(leaning, claim, digest):
+            return Reading(objection, signals=signals)
         verb = "supports" if leaning is Answer.TRUE else "contradicts"
         return Reading(f"The evidence {verb} {about}", leaning, signals, hypothesis, digest.statements)
 
@@ -145,4 +149,18 @@ class LocalJudge:
 
 def _leaning(chances: LogChances) -> Answer:
     stronger = max(Answer.TRUE, Answer.FALSE, key=lambda answer: chances[answer])
-    return stronger if chances[stronger] >= _LEAST_LEANING else Answer.UNVERIFIABLE
+    return stronger if chances[stronger] >= _LEAST_LEANING[stronger] else Answer.UNVERIFIABLE
+
+
+def _objection(leaning: Answer, claim: str, digest: Digest) -> str | None:
+    """Why the words themselves rule out the model's answer, if they do."""
+    if leaning is Answer.FALSE:
+        other = other_subject(claim, digest.statements[0].text, digest.text)
+        return other and f"The evidence is about {other}, and the claim is not."
+    if differing := differing_figures(claim, digest.text):
+        return f"The evidence does not bear out {', '.join(differing)}."
+    if misquoted(claim, digest.text):
+        return "The evidence does not have the quoted words."
+    if rests_on_silence(claim, digest.text):
+        return "The evidence does not say that this is unknown."
+    return None

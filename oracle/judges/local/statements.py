@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from oracle.core.evidence import Passage
 from oracle.core.text import Span, one_line, sentence_spans
+from oracle.judges.local.questions import awaits_its_answer, stated
 from oracle.judges.local.wording import is_english, key_terms, reports_speech
 
 _MAX_CHARACTERS = 600
@@ -100,7 +101,7 @@ def _spans(text: str) -> Iterator[Span]:
     joined: list[Span] = []
     # A line break in the middle of a sentence is only the way that the text was wrapped.
     for start, end in sentence_spans(re.sub(r"(?<=[\w,]) ?\n(?=[a-z])", lambda gap: " " * len(gap[0]), text)):
-        if joined and text[slice(*joined[-1])].endswith("?"):
+        if joined and awaits_its_answer(text[slice(*joined[-1])], text[start : start + _MAX_CHARACTERS]):
             start = joined.pop()[0]
         joined.append((start, end))
     for start, end in joined:
@@ -116,10 +117,14 @@ def _asserted(text: str, spans: list[Span], *, keep_hearsay: bool) -> Iterator[t
     """A claim that is repeated only to be refuted is read as its denial, which small models cannot miss."""
     remaining = iter(zip(spans, [*spans[1:], (0, 0)], strict=False))
     for (start, end), following in remaining:
-        sentence = one_line(text[start:end])
+        sentence = stated(one_line(text[start:end]))
+        if not sentence or sentence.endswith("?"):
+            continue
+        answer = sentence.rpartition("? ")[2]
+        if not keep_hearsay and _HEARSAY.search(answer):
+            sentence = answer
         if keep_hearsay or "?" in sentence:
-            if not sentence.endswith("?"):
-                yield text[start:end], sentence
+            yield text[start:end], sentence
             continue
         denied, hearsay = _DENIED.search(sentence), _HEARSAY.search(sentence)
         if _REBUTTAL.search(text[slice(*following)]) and not denied:

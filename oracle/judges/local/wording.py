@@ -22,7 +22,7 @@ _FOREIGN_WORDS = _set(
     "el la los las del es una un que por con para está fue más se su al en de tiene "  # Spanish
     "le les des du est une et dans sur pas au aux qui sont été ce il elle à avec "  # French
     "der das ist und ein eine nicht von mit dem im sind wurde auf für zu liegt bei "  # German
-    "di della è che non per gli nel sono uma não com em da dos foi são é na "  # Italian, Portuguese
+    "di della è che non gli nel sono uma não com em da dos foi são é na "  # Italian, Portuguese
     "het een van niet zijn op och är att av på som og ikke ja ei oli "  # Dutch, Nordic
     "jest nie się że je ve bir bu için ile și este în az egy "  # Polish, Czech, Turkish, others
     "yang dan adalah tidak dari ini itu là của và không ang mga ni ya kwa"  # Asian and African
@@ -47,6 +47,11 @@ _DISPUTE = re.compile(
     r"|no (?:\w+ )?(?:evidence|proof|record)|rumou?rs?|denie[sd]|refuted|disproved?n?)\b",
     re.IGNORECASE,
 )
+_QUOTED = re.compile(r'["“]([^"“”]+)["”]')
+_QUESTION = re.compile(r"(?:^|(?<=[.?!] ))(?:[^.?!]|[.!](?! [A-Z]))*\?")
+_UNKNOWN = re.compile(
+    r"\b(?:unclear|unknown|uncertain|not (?:clear|known)|no(?:body| one) knows)\b", re.IGNORECASE
+)
 _WILL = re.compile(
     r"(?<!free )(?<!you )(?<!the )(?<!his )(?<!her )\b(?:will|shall|won['’]t|(?:is|are) going to be)\b"
 )
@@ -65,6 +70,7 @@ _OPENS_CLAUSE = re.compile(rf"(?:also )?{_VERB}|(?!(?:an?|the) {_VERB})(?:[^\s,]
 _JOINT = re.compile(r";\s+|,?\s+(?:and|but)\s+")
 _PRONOUN = re.compile(r"(?:it|he|she|they)\s+")
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^][]*\]")
+_SHORTEST_QUOTATION = 4
 _MAX_PARTS = 5
 _MAX_SUBJECT_WORDS = 8
 
@@ -93,7 +99,9 @@ def reports_speech(claim: str) -> bool:
 def is_about_the_future(claim: str, today: datetime.date) -> bool:
     """Whether it foretells something. That somebody has foretold it is a fact about the past."""
     foretells = _WILL.search(claim) or _GOING_TO.search(claim)
-    if reports_speech(claim[: foretells.start()] if foretells else claim):
+    before = claim[: foretells.start()] if foretells else claim
+    # In "signed a law that will ban it", the claim is the signing.
+    if reports_speech(before) or (_PAST.search(before) and before.endswith((" which ", " that "))):
         return False
     later = _SOON.search(claim) or any(int(year) > today.year for year in _YEAR.findall(claim))
     return bool(foretells or (later and not _PAST.search(claim)))
@@ -102,6 +110,20 @@ def is_about_the_future(claim: str, today: datetime.date) -> bool:
 def disputes(evidence: str, claim: str) -> bool:
     """Whether the evidence speaks of hoaxes and false claims, where the claim itself denies nothing."""
     return bool(_DISPUTE.search(evidence)) and not _DISPUTE.search(claim) and not is_negated(claim)
+
+
+def misquoted(claim: str, evidence: str) -> bool:
+    """Whether the claim puts words in somebody's mouth that the evidence has nowhere, or only asks about."""
+    said = f" {' '.join(words(_QUESTION.sub('', evidence)))} "
+    runs = (words(run) for quoted in _QUOTED.findall(claim) for run in re.split(r"…|\.{3}|\[.*?\]", quoted))
+    return reports_speech(claim) and any(
+        len(run) >= _SHORTEST_QUOTATION and f" {' '.join(run)} " not in said for run in runs
+    )
+
+
+def rests_on_silence(claim: str, evidence: str) -> bool:
+    """Whether the claim is that something is unknown, which models take to follow from any text at all."""
+    return bool(_UNKNOWN.search(claim)) and not _UNKNOWN.search(evidence)
 
 
 def key_terms(text: str) -> set[str]:

@@ -1,6 +1,6 @@
 """Turns a checkpoint into an ONNX graph that scores one text, with no need for torch.
 
-After any change in this package, raise `GRAPH_FORMAT` and run `scripts/compare_with_torch.py`.
+After any change in this package, raise `GRAPH_FORMAT` and run `make bench ONLY=local_panel`.
 """
 
 import json
