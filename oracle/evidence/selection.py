@@ -13,9 +13,9 @@ from oracle.evidence.pieces import cut
 from oracle.evidence.ranking import Index, Match
 from oracle.evidence.terms import terms
 
-_MIN_COVERAGE = 0.3
+_MIN_COVERAGE = 0.25
 _MANY_TERMS = 4
-_MIN_SHARE_OF_BEST = 0.6
+_MIN_SHARE_OF_BEST = 0.5
 _AMPLE_COVERAGE = 0.5
 _MAX_CANDIDATES = 200
 
