@@ -19,7 +19,7 @@ test: lint tools
 	$(BIN)/pytest -n 2 --dist loadgroup
 
 # All of them, or some: make bench ONLY="startup latency"
-bench: .venv/.dev tools
+bench: .venv/.dev tools $(if $(filter local_panel,$(or $(ONLY),local_panel)),.tools/torch/.installed)
 	$(BIN)/python -m benchmarks $(ONLY)
 
 # Each parser in turn, or some: make fuzz ONLY=replies FUZZ_SECONDS=30. Findings are kept in .fuzz/.
@@ -51,6 +51,12 @@ lock: $(BIN)/uv
 
 tools:
 	scripts/install_foundry.sh
+
+# What the local panel is timed against. It cannot share .venv, as it needs an older tokenizers.
+.tools/torch/.installed: | $(BIN)/uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(@D)
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(@D)/bin/python torch==2.13.0 transformers==5.27.1
+	@touch $@
 
 $(BIN)/uv:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "VerifyMe needs Python 3.11 or later. Run: make PYTHON=python3.11")'

@@ -16,9 +16,7 @@ def main() -> int:
     names = parser.parse_args().names or BENCHMARKS
     if unknown := set(names) - set(BENCHMARKS):
         parser.error(f"no benchmark is called {min(unknown)}. Choose from {', '.join(BENCHMARKS)}.")
-    print(
-        f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}, Python {platform.python_version()}"
-    )
+    print(f"{os.cpu_count()} cores, {platform.platform(terse=True)}, Python {platform.python_version()}")
     print("\n| Figure | Measured | Target | From |\n|---|---|---|---|", flush=True)
     missed = 0
     for name in names:
