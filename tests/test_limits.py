@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from oracle import bodies, files
+from oracle import files
 from oracle.agents import calls, claims, shell
 from oracle.agents.claims import prose as agent_prose
 from oracle.agents.hosts import hooks
@@ -24,6 +24,7 @@ from oracle.extract import hosted, prose
 from oracle.feeds import challenge, file, posts
 from oracle.feeds.moltbook_api import MoltbookApi
 from oracle.judges import transport
+from oracle.net import bodies
 from oracle.web import envelope
 from tests.agents.scripts import FAIL, PASS, User, sh, write_transcript
 from tests.fakes.models import FakeOpenAI

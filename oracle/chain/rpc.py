@@ -9,11 +9,11 @@ import httpx
 from web3.providers import JSONBaseProvider
 from web3.types import RPCEndpoint, RPCResponse
 
-from oracle.bodies import bounded_answers, cause_of
 from oracle.chain.networks import chain_name
 from oracle.core.errors import ConfigError, OutageError
 from oracle.core.nesting import load_json
 from oracle.net import USER_AGENT, TransientError, retry_after_seconds, tls_context, with_retries
+from oracle.net.bodies import bounded_answers, cause_of
 from oracle.redaction import host_of, redact
 
 log = logging.getLogger(__name__)

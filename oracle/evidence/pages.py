@@ -11,13 +11,13 @@ from typing import Any
 import httpcore
 import httpx
 
-from oracle.bodies import ACCEPTED_ENCODING, read_body
 from oracle.core.errors import InputError, OutageError
 from oracle.core.evidence import Passage
 from oracle.evidence.dates import iso_date, now
 from oracle.evidence.markup import decode_html, read_article
 from oracle.evidence.prose import unwrap
 from oracle.net import USER_AGENT, tls_context
+from oracle.net.bodies import ACCEPTED_ENCODING, read_body
 
 MAX_PAGE_BYTES = 8 * 2**20
 

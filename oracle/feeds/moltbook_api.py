@@ -8,13 +8,13 @@ from typing import Any, Protocol
 
 import httpx
 
-from oracle.bodies import bounded_answers, cause_of
 from oracle.core.errors import ConfigError, VerifyMeError
 from oracle.core.nesting import load_json
 from oracle.core.text import one_line, storable
 from oracle.feeds.base import PostClosedError, RateLimitedError, RefusedError, SuspendedError
 from oracle.feeds.posts import parse_moment
 from oracle.net import USER_AGENT, TransientError, retry_after_seconds, with_retries
+from oracle.net.bodies import bounded_answers, cause_of
 from oracle.redaction import host_of, redact
 
 Json = dict[str, Any]

@@ -8,8 +8,8 @@ from contextvars import ContextVar
 
 import httpx2
 
-from oracle.bodies import ACCEPTED_ENCODING, OversizeError, read_body
 from oracle.core.errors import OutageError
+from oracle.net.bodies import ACCEPTED_ENCODING, OversizeError, read_body
 
 MAX_REPLY_BYTES = 2**21
 

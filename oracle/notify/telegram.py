@@ -6,11 +6,11 @@ from typing import Any
 
 import httpx
 
-from oracle.bodies import bounded_answers, cause_of
 from oracle.core.errors import ConfigError
 from oracle.core.nesting import load_json
 from oracle.core.text import one_line, storable
 from oracle.net import USER_AGENT, TransientError, retry_after_seconds, with_retries
+from oracle.net.bodies import bounded_answers, cause_of
 from oracle.redaction import protect, redact
 
 # Telegram allows 4,096, and counts some characters twice.

@@ -6,11 +6,11 @@ from typing import Any
 
 import httpx
 
-from oracle.bodies import bounded_answers, cause_of
 from oracle.core.errors import ConfigError, OutageError
 from oracle.core.nesting import load_json
 from oracle.core.text import one_line
 from oracle.net import USER_AGENT
+from oracle.net.bodies import bounded_answers, cause_of
 from oracle.redaction import host_of, redact
 from oracle.reputation.nostr import NostrKey
 from oracle.reputation.score import MOST_POINTS, Score

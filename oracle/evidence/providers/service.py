@@ -9,7 +9,6 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from oracle.bodies import ACCEPTED_ENCODING, read_body
 from oracle.core.errors import OutageError
 from oracle.core.evidence import Passage
 from oracle.core.nesting import load_json
@@ -18,6 +17,7 @@ from oracle.evidence.dates import iso_date, now
 from oracle.evidence.prose import tidy
 from oracle.net import USER_AGENT, TooManyRequestsError, TransientError, retry_after_seconds, tls_context
 from oracle.net.background import clock_stopped
+from oracle.net.bodies import ACCEPTED_ENCODING, read_body
 from oracle.net.throttle import throttle_for
 from oracle.redaction import host_of
 
