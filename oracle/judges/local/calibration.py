@@ -12,7 +12,7 @@ from oracle.files import read_text, write_durably
 from oracle.judges.local.catalog import Model
 
 CALIBRATION_FORMAT = 1
-SIGNALS = ("constant", "entail_odds", "contradict_odds", "remoteness", "dispute", "length")
+SIGNALS = ("constant", "entail_odds", "contradict_odds", "remoteness", "dispute", "length", "negation")
 BUILT_IN = Path(__file__).with_name("fitted")
 
 

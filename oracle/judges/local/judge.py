@@ -21,6 +21,7 @@ from oracle.judges.local.wording import (
     disputes,
     is_about_the_future,
     is_english,
+    is_negated,
     misquoted,
     other_subject,
     rests_on_silence,
@@ -108,6 +109,7 @@ class LocalJudge:
             10 * max(0, _ON_TOPIC - digest.similarity),
             float(disputes(digest.text, claim)),
             len(digest.text) / 500,
+            float(not is_negated(claim) and any(is_negated(near.text) for near in digest.statements[:2])),
         )
         about = "the claim." if hypothesis == claim else f"this part of the claim: {hypothesis}"
         if not leaning.is_firm:
