@@ -6,6 +6,8 @@ from pathlib import Path
 
 from oracle.core.errors import ConfigError
 
+FINITE_TAGS = ("VBD", "VBZ", "VBP", "MD")
+
 
 @functools.cache
 def lexicon() -> dict[str, str]:

@@ -3,12 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from oracle.lexicon import lexicon
+from oracle.lexicon import FINITE_TAGS, lexicon
 
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*\w*|[^\W\d]\w*?(?=n't)|n't|'(?:s|re|ve|ll|d|m)\b|[^\W\d][\w-]*|[,;:]")
 _CONTRACTIONS = {"'re": "VBP", "'ve": "VBP", "'m": "VBP", "'ll": "MD", "'d": "MD", "n't": "RB"}
 _NOUNS = ("NN", "PRP", "CD", "EX")
-_FINITE = ("VBD", "VBZ", "VBP", "MD")
 _POINTERS = frozenset(["that", "this", "these", "those", "there", "here", "it", "he", "she", "what"])
 _COMMON_ACRONYMS = frozenset(["AI", "API", "LLM", "CLI", "PR", "UI", "CEO", "AM", "PM", "USD"])
 _HAVE = frozenset(["has", "have", "had", "'ve", "'s"])
@@ -100,7 +99,7 @@ def _first_verb(words: tuple[Word, ...], *, guess: bool) -> int | None:
         before = next((other for other in reversed(words[:at]) if other.tag != "RB"), None)
         if before is None or before.tag == "TO":
             continue
-        if word.tag in _FINITE or (word.text == "'s" and before.lower in _POINTERS):
+        if word.tag in FINITE_TAGS or (word.text == "'s" and before.lower in _POINTERS):
             return at
         if (
             before.tag == "PRP"

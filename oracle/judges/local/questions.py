@@ -5,7 +5,7 @@ Small models take the words of a question for something asserted, and overlook a
 
 import re
 
-from oracle.lexicon import lexicon
+from oracle.lexicon import FINITE_TAGS, lexicon
 
 _ASKED = re.compile(r"Q(?:uestion)?: ?")
 _ANSWERED = re.compile(r"(?<!\S)A(?:nswer)?:\s")
@@ -24,7 +24,6 @@ _BE = ("is", "are", "was", "were")
 _HAVE = ("has", "have", "had")
 _DO = ("do", "does", "did")
 _PRONOUNS = ("there", "it", "he", "she", "they", "we", "you", "i")
-_FINITE = ("VBD", "VBZ", "VBP", "MD")
 _MAX_PHRASE_WORDS = 12
 
 
@@ -103,7 +102,7 @@ def _subject_length(verb: str, rest: list[str]) -> int | None:
 def _is_phrase(answer: str) -> bool:
     """Whether it is less than a sentence, such as a name or a number."""
     words = answer.split()
-    return len(words) <= _MAX_PHRASE_WORDS and not any(_tag(word) in _FINITE for word in words)
+    return len(words) <= _MAX_PHRASE_WORDS and not any(_tag(word) in FINITE_TAGS for word in words)
 
 
 def _tag(word: str) -> str:
