@@ -1,30 +1,21 @@
 """Reading files as people save them, and writing files that survive a crash."""
 
-import codecs
 import errno
 import io
 import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from oracle.core.errors import ConfigError, InputError, OutageError
+from oracle.core.text import printable
 
 MAX_SETTINGS_BYTES = 2**20
 """For the config, `.env`, keys and other small files."""
 SPLIT_IT = "Split it into smaller files."
 
-# UTF-32 comes first: its little-endian mark starts with that of UTF-16.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
-_CONTROL_CODES = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 def read_bytes(
@@ -55,33 +46,43 @@ def read_text(path: Path, *, max_bytes: int | None = MAX_SETTINGS_BYTES) -> str:
     return decode_text(read_bytes(path, max_bytes=max_bytes), str(path))
 
 
-def decode_text(data: bytes, name: str) -> str:
-    """Decode UTF-8, UTF-16, UTF-32 or Windows-1252, with line ends as `\\n`. Binary data is refused."""
-    refusal = InputError(f"{name} is binary, or text in an unknown encoding. Save it as UTF-8 text.")
+def decode_text(data: bytes, name: str, encoding: str | None = None, *, fix: str = "save it as UTF-8") -> str:
+    """The text, with line ends as `\\n`. With no `encoding` named, it is Unicode or else Windows-1252."""
+    encoding = encoding or _detected_encoding(data, name, fix)
     try:
-        text = data.decode(_encoding(data)).removesuffix("\x1a")
-    except UnicodeDecodeError:
-        raise refusal from None
-    # Exports leave the odd NUL or control code in text; binary data is full of them.
-    if len(_CONTROL_CODES.findall(text, 0, 4096)) * 50 > min(max(len(text), 50), 4096):
-        raise refusal
+        text = data.decode(encoding).removeprefix("\ufeff").removesuffix("\x1a")
+    except LookupError:
+        raise InputError(f'"{encoding}" is not an encoding. Name one such as utf-8 or cp1250.') from None
+    except UnicodeError as error:
+        raise InputError(f"{name} is not {encoding} text: {error}. To read it, {fix}.") from None
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\x00", "")
 
 
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    head = data[:4096]
-    for encoding, high, low in (("utf-16-le", head[1::2], head[::2]), ("utf-16-be", head[::2], head[1::2])):
-        if high.count(0) > len(high) // 2 and low.count(0) <= len(low) // 10:
-            return encoding
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        # Windows-1252 accepts nearly anything, but real Western text is mostly ASCII.
-        return "cp1252" if sum(byte > 127 for byte in head) <= len(head) // 4 else "utf-8"
-    return "utf-8"
+def _detected_encoding(data: bytes, name: str, fix: str) -> str:
+    # chardet takes these codes for signs of a binary file or of UTF-16, but saved logs and exports have them.
+    strays = b"\x1b\x1a" + (b"\0" if data.count(0) * 10 < len(data) else b"")
+    sample = data.translate(bytes.maketrans(strays, b" " * len(strays)))
+    # chardet takes 130 ms to start, which every hook and command would pay to read its config.
+    if sample.isascii() and b"\0" not in sample:
+        return "ascii"
+    import logging
+
+    import chardet
+
+    encoding = chardet.detect(
+        sample,
+        max_bytes=len(data),
+        include_encodings=_ENCODINGS,
+        no_match_encoding=None,
+        compat_names=False,
+    )["encoding"]
+    if encoding is None:
+        raise InputError(f"{name} is binary, or text in an unknown encoding. If it is text, {fix}.")
+    if encoding == "cp1252" and not data.isascii():
+        logging.getLogger(__name__).warning(
+            "%s is not Unicode, so Windows-1252 was assumed. If that is wrong, %s.", printable(name), fix
+        )
+    return encoding
 
 
 @contextmanager

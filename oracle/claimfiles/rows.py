@@ -43,14 +43,14 @@ class ClaimFile:
     delimiter: str
 
 
-def read_claim_file(path: Path) -> ClaimFile:
-    rows, delimiter = stream_claim_file(path)
+def read_claim_file(path: Path, encoding: str | None = None) -> ClaimFile:
+    rows, delimiter = stream_claim_file(path, encoding)
     return ClaimFile(list(rows), delimiter)
 
 
-def stream_claim_file(path: Path) -> tuple[Iterator[ClaimRow], str]:
+def stream_claim_file(path: Path, encoding: str | None = None) -> tuple[Iterator[ClaimRow], str]:
     """The rows, each made when it is asked for, and the delimiter."""
-    rows, delimiter = stream_table(path)
+    rows, delimiter = stream_table(path, encoding)
     if (first := next(rows, None)) is None:
         raise InputError(f"{path} holds no claims. Write one claim a line, or a table with a claim column.")
     return map(_claim_row, chain([first], rows)), delimiter

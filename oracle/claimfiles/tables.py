@@ -36,6 +36,7 @@ _SHOWN_CHARACTERS = 2000
 # What is left round a table that was copied from a chat or a Markdown page.
 _FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
 _JSON = json.JSONDecoder(strict=False)
+_NAME_THE_ENCODING = "name its encoding, as in --encoding cp1250, or save it as UTF-8"
 _KNOWN_COLUMNS = {"claim", "id", "claim_date", "evidence", "label"}
 
 
@@ -62,15 +63,15 @@ def column_key(name: object) -> str:
     return "_".join(re.findall(r"[^\W_]+", spaced.casefold()))
 
 
-def read_table(path: Path) -> Table:
-    rows, delimiter = stream_table(path)
+def read_table(path: Path, encoding: str | None = None) -> Table:
+    rows, delimiter = stream_table(path, encoding)
     return Table(list(rows), delimiter)
 
 
-def stream_table(path: Path) -> tuple[Iterator[TableRow], str]:
+def stream_table(path: Path, encoding: str | None = None) -> tuple[Iterator[TableRow], str]:
     """The rows, each made when it is asked for, and the delimiter."""
     with _naming(path):
-        rows, delimiter = _table(path)
+        rows, delimiter = _table(path, encoding)
 
     def within_limits() -> Iterator[TableRow]:
         with _naming(path):
@@ -87,12 +88,12 @@ def _naming(path: Path) -> Iterator[None]:
         raise InputError(f"{path} {error}") from None
 
 
-def _table(path: Path) -> tuple[Iterator[TableRow], str]:
+def _table(path: Path, encoding: str | None) -> tuple[Iterator[TableRow], str]:
     data = read_bytes(path, max_bytes=MAX_FILE_BYTES, fix=SPLIT_IT)
     suffix = path.suffix.lower()
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return _workbook(data, path), ","
-    text = _FENCE.sub("", decode_text(data, str(path)))
+    text = _FENCE.sub("", decode_text(data, str(path), encoding, fix=_NAME_THE_ENCODING))
     check_rows(text.count("\n"))
     if suffix in (".jsonl", ".ndjson", ".json") or re.match(r'\s*(\[\s*)?\{\s*"', text):
         return _json_rows(text), ","

@@ -23,11 +23,13 @@ from oracle.ledger.batches import current_pass, finish_pass
 MAX_CLAIMS_AT_ONCE = 16
 
 
-def check_file(path: Path, out: Path | None, given: tuple[Passage, ...] | None, choices: Choices) -> int:
+def check_file(
+    path: Path, out: Path | None, given: tuple[Passage, ...] | None, choices: Choices, encoding: str | None
+) -> int:
     """Check every row, and give the exit code."""
     with closing(Spool[ClaimRow]()) as rows, closing(Spool[Judged]()) as results:
         # The whole file is read first: a damaged one costs no judge, and it may be edited meanwhile.
-        stream, delimiter = stream_claim_file(path)
+        stream, delimiter = stream_claim_file(path, encoding)
         columns: dict[str, None] = {}
         searches = False
         for row in stream:

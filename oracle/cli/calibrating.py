@@ -25,11 +25,11 @@ _PULL_TO_BUILT_IN = 5
 
 
 def calibrate_judges(
-    path: Path, threshold: int | None, config: Path | None, *, offline: bool, json: bool
+    path: Path, encoding: str | None, threshold: int | None, config: Path | None, *, offline: bool, json: bool
 ) -> int:
     """Give the exit code."""
     settings, env = load_config(config)
-    cases, problems = read_labelled(path)
+    cases, problems = read_labelled(path, encoding)
     if len(cases) < MIN_CLAIMS or len({case.label for case in cases}) < 2:
         raise InputError(
             f"{path} is too little to fit on. Give at least {MIN_CLAIMS} claims, with more than one label."

@@ -36,6 +36,7 @@ def check(
     no_settle: Annotated[
         bool, typer.Option("--no-settle", help="Judge only; leave the chain alone.")
     ] = False,
+    encoding: options.Encoding = None,
     offline: options.Offline = False,
     json: options.Json = False,
     config: options.Config = None,
@@ -47,6 +48,8 @@ def check(
         )
     if out and not file:
         raise InputError("--out writes the results of a file. Add --file FILE, or use --json for one claim.")
+    if encoding and not file:
+        raise InputError("--encoding names the encoding of a file. Add --file FILE, or leave it out.")
     if claim_date and file:
         raise InputError("--claim-date is for one claim. In a file, add a claim_date column.")
 
@@ -56,7 +59,7 @@ def check(
     if file:
         from oracle.cli.batch import check_file
 
-        raise typer.Exit(check_file(file, out, read_evidence(evidence), choices))
+        raise typer.Exit(check_file(file, out, read_evidence(evidence), choices, encoding))
 
     from oracle.claimfiles.rows import parse_date
     from oracle.core.claim import Claim

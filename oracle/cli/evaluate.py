@@ -24,6 +24,7 @@ def evaluate(
         Path | None,
         typer.Option("--report", metavar="FILE.html", help="Also write a page with charts and the mistakes."),
     ] = None,
+    encoding: options.Encoding = None,
     offline: options.Offline = False,
     config: options.Config = None,
     json: options.Json = False,
@@ -31,7 +32,7 @@ def evaluate(
     """Score the panel and each judge on labelled claims. Nothing is settled."""
     from oracle.cli.scoring import score_file
 
-    raise typer.Exit(score_file(file, report, config, search=search, offline=offline, json=json))
+    raise typer.Exit(score_file(file, encoding, report, config, search=search, offline=offline, json=json))
 
 
 def calibrate(
@@ -43,6 +44,7 @@ def calibrate(
         typer.Option("--threshold", min=50, max=99, help="The confidence below which a judge abstains."),
     ] = None,
     reset: Annotated[bool, typer.Option("--reset", help="Go back to the built-in calibration.")] = False,
+    encoding: options.Encoding = None,
     offline: options.Offline = False,
     config: options.Config = None,
     json: options.Json = False,
@@ -54,6 +56,6 @@ def calibrate(
     if reset and file is None and threshold is None:
         reset_judges(config, json=json)
     elif file is not None and not reset:
-        raise typer.Exit(calibrate_judges(file, threshold, config, offline=offline, json=json))
+        raise typer.Exit(calibrate_judges(file, encoding, threshold, config, offline=offline, json=json))
     else:
         raise InputError("Give a file of labelled claims, or --reset alone.")

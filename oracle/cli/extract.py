@@ -31,6 +31,7 @@ def extract(
             "--date", metavar="YYYY-MM-DD", help="The date of a post that has none. For TEXT: today."
         ),
     ] = None,
+    encoding: options.Encoding = None,
     offline: options.Offline = False,
     as_json: options.Json = False,
     config: options.Config = None,
@@ -43,10 +44,12 @@ def extract(
 
     if (text is None) == (file is None):
         raise InputError("Give either the text of a post or --file FILE.")
+    if encoding and not file:
+        raise InputError("--encoding names the encoding of a file. Add --file FILE, or leave it out.")
     if text is not None and not text.strip():
         raise InputError("The post is empty. Give its text, in quotes.")
     posted = _moment(date, "--date")
-    rows = read_table(file).rows if file else []
+    rows = read_table(file, encoding).rows if file else []
     if file and not rows:
         raise InputError(f'{file} holds no posts. Write each line as {{"text": "…"}}.')
     extractor = build_extractor(*load_config(config), offline=offline)

@@ -29,13 +29,20 @@ from oracle.wiring.pipeline import build_rules
 
 
 def score_file(
-    path: Path, report: Path | None, config: Path | None, *, search: bool, offline: bool, json: bool
+    path: Path,
+    encoding: str | None,
+    report: Path | None,
+    config: Path | None,
+    *,
+    search: bool,
+    offline: bool,
+    json: bool,
 ) -> int:
     """Give the exit code."""
     settings, env = load_config(config)
     if report and (report.is_dir() or report.suffix.lower() not in (".html", ".htm")):
         raise InputError(f"{report} cannot hold the report. Name a file that ends in .html.")
-    cases, problems = read_labelled(path)
+    cases, problems = read_labelled(path, encoding)
     pool = [PoolProvider(pooled_passages(cases))] if search else None
     searches = search or any(case.given is None for case in cases)
     researcher = build_researcher(settings, env, offline=offline, providers=pool if searches else [])
@@ -68,9 +75,9 @@ def score_file(
     return InputError.exit_code if problems else 0
 
 
-def read_labelled(path: Path) -> tuple[list[Case], int]:
+def read_labelled(path: Path, encoding: str | None) -> tuple[list[Case], int]:
     """The cases, and the number of other rows, each of which is reported."""
-    cases, problems = read_cases(path)
+    cases, problems = read_cases(path, encoding)
     for problem in problems:
         note(problem, "red")
     return cases, len(problems)

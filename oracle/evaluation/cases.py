@@ -36,9 +36,9 @@ class Case:
         return researcher.select(self.claim, self.given)
 
 
-def read_cases(path: Path) -> tuple[list[Case], list[str]]:
+def read_cases(path: Path, encoding: str | None = None) -> tuple[list[Case], list[str]]:
     """The rows that can be scored, and a line on each of the others."""
-    rows = read_claim_file(path).rows
+    rows = read_claim_file(path, encoding).rows
     if all(row.cell("label") is None for row in rows):
         raise InputError(f"{path} has no labels. Add a column named label, with TRUE, FALSE or UNVERIFIABLE.")
     cases, problems = [], []

@@ -9,6 +9,7 @@ import lxml.html
 from lxml.etree import ParserError
 from lxml.html import HtmlElement
 
+from oracle.core.errors import InputError
 from oracle.core.evidence import Passage
 from oracle.core.nesting import IntricateError
 from oracle.core.text import one_line
@@ -38,8 +39,8 @@ def decode_html(data: bytes, name: str, content_type: str = "") -> str:
         label = declared[1].decode().lower()
         # Browsers read Latin-1 as its Windows superset.
         for encoding in ("utf-8", "cp1252" if label in ("iso-8859-1", "latin1", "us-ascii") else label):
-            with contextlib.suppress(LookupError, ValueError):
-                return decode_text(data.decode(encoding).encode(), name)
+            with contextlib.suppress(InputError):
+                return decode_text(data, name, encoding)
     return decode_text(data, name)
 
 

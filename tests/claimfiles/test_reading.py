@@ -142,6 +142,7 @@ def test_an_unusable_file_is_refused_with_its_cause(rows_of, name, content, caus
         rows_of(name, content)
 
 
-def test_one_stray_nul_does_not_make_a_short_file_binary(tmp_path):
-    (path := tmp_path / "short.txt").write_bytes(b"Bees dance.\0\n")
-    assert [row.claim.text for row in read_claim_file(path).rows] == ["Bees dance."]
+@pytest.mark.parametrize("claim", ["Bees dance.", "Łódź is big."])
+def test_one_stray_nul_does_not_make_a_short_file_binary(tmp_path, claim):
+    (path := tmp_path / "short.txt").write_bytes(f"{claim}\0\n".encode())
+    assert [row.claim.text for row in read_claim_file(path).rows] == [claim]

@@ -12,7 +12,6 @@ from oracle.agents.calls import Json
 from oracle.agents.events import Call, Gap
 from oracle.core.errors import InputError
 from oracle.core.nesting import IntricateError, load_json
-from oracle.files import decode_text
 
 Entries = Iterator[tuple[int, Json]]
 
@@ -122,6 +121,6 @@ def _lines(path: Path) -> Iterator[tuple[str | None, bool]]:
 
 def _decoded(line: bytes) -> str:
     try:
-        return decode_text(line, "")
-    except InputError:
-        return line.decode(errors="replace")
+        return line.decode()
+    except UnicodeDecodeError:
+        return line.decode("cp1252", errors="replace")
