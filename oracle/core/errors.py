@@ -21,6 +21,10 @@ class OutageError(VerifyMeError):
     exit_code = 75
 
 
+class UnaffordableError(OutageError):
+    """The wallet or the day's cap cannot cover a transaction, though it may cover a smaller one."""
+
+
 class NewerFormatError(ConfigError):
     """Stored data comes from a later release, and reading it could lose something."""
 

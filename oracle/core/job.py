@@ -2,7 +2,9 @@
 
 import hashlib
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from pathlib import Path
+from typing import Self
 
 from oracle.core.claim import Claim
 from oracle.core.consensus import Reason, Verdict
@@ -40,13 +42,20 @@ class Judgement:
         return Vote(self.record.claim, self.round, self.record.verdict, self.record.record_hash, self.poll)
 
 
+class OutcomeKind(StrEnum):
+    SETTLED = "settled"
+    JUDGED = "judged"  # The panel answered, and nothing is on chain.
+    OUTAGE = "outage"  # Judges or searches were down, which is no answer.
+    PENDING = "pending"  # It waits for a quorum.
+    LAPSED = "lapsed"  # Its request ended with no verdict. Checking the job again makes a new one.
+
+
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """The verdict, which is the chain's wherever there is a settlement.
+    """What came of a job. `record` is our own, and None where others judged.
 
-    `record` is our own, and None where others judged. `reused` means that no judge was asked
-    this time. `pending` means that no quorum has settled it: `request` then says how the committee
-    stands, and `verdict` is only our own vote, or empty if we have cast none.
+    Once settled, the verdict is the chain's. Before that it is only our own, or empty if we have not judged.
+    `reused` means that no judge was asked this time.
     """
 
     claim: Claim
@@ -58,9 +67,34 @@ class Outcome:
     pending: bool = False
     request: Request | None = None
 
+    @classmethod
+    def settled(
+        cls, claim: Claim, settlement: Settlement, record: Record | None, path: Path | None, *, reused: bool
+    ) -> Self:
+        verdict = settlement.verdict
+        if record and agree(record.verdict, verdict):
+            # Only a record keeps the reason for a rejection.
+            verdict = replace(verdict, reason=record.verdict.reason)
+        return cls(claim, verdict, record, path, settlement, reused)
+
+    @classmethod
+    def judged(cls, record: Record, path: Path | None = None, *, reused: bool = False) -> Self:
+        return cls(record.claim, record.verdict, record, path, reused=reused)
+
+    def awaiting(self, request: Request | None = None) -> Self:
+        """The same, as a vote that no quorum has settled. `request` says how the committee stands."""
+        return replace(self, pending=True, request=request)
+
+    @property
+    def kind(self) -> OutcomeKind:
+        if self.settlement:
+            return OutcomeKind.SETTLED
+        if self.pending:
+            return OutcomeKind.LAPSED if self.has_lapsed else OutcomeKind.PENDING
+        return OutcomeKind.OUTAGE if self.is_outage else OutcomeKind.JUDGED
+
     @property
     def has_lapsed(self) -> bool:
-        """The request ended with no verdict. Checking the job again makes a new one."""
         return self.request is not None and self.request.status.is_lapse
 
     @property
