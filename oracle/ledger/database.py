@@ -1,5 +1,6 @@
 """The connection to the ledger: SQLite in the state folder, or Postgres."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -11,6 +12,7 @@ from oracle.core.errors import ConfigError, OutageError, VerifyMeError
 from oracle.core.text import one_line
 from oracle.files import explained_write_errors
 from oracle.ledger import migrations
+from oracle.ledger.group_commit import GroupCommit
 from oracle.ledger.locks import Lock, advisory_lock, file_lock
 from oracle.redaction import protect, redact
 
@@ -23,9 +25,19 @@ class Ledger:
     """Opens the database, creating or upgrading it once however many processes start together.
 
     On Postgres, a process that is silent for `lease_seconds` loses its locks and open transactions.
+
+    `many_threads` suits SQLite to a hundred threads. Their writes share commits, and readers take turns at
+    one open connection, so must read their rows to the end. Each query sees the latest commit.
     """
 
-    def __init__(self, home: Path, url: str | None = None, *, lease_seconds: float = DEFAULT_LEASE_SECONDS):
+    def __init__(
+        self,
+        home: Path,
+        url: str | None = None,
+        *,
+        lease_seconds: float = DEFAULT_LEASE_SECONDS,
+        many_threads: bool = False,
+    ):
         self.home = home
         self.url = _parse(url) if url else sa.URL.create("sqlite", database=str(home / SQLITE_FILE))
         self.is_postgres = self.url.get_backend_name() == "postgresql"
@@ -37,17 +49,24 @@ class Ledger:
             self._lock_engine = self._postgres_engine(poolclass=sa.NullPool, isolation_level="AUTOCOMMIT")
         else:
             self.engine = _sqlite_engine(self.url)
+        self._shares = many_threads and not self.is_postgres
+        self._commits = GroupCommit(self._begin)
+        self._reading = threading.RLock()
+        self._reader: sa.Connection | None = None
         self._migrate()
 
     @contextmanager
     def read(self) -> Iterator[sa.Connection]:
-        with self._explained(), self.engine.connect() as connection:
+        with (
+            self._explained(),
+            self._shared_reader() if self._shares else self.engine.connect() as connection,
+        ):
             yield connection
 
     @contextmanager
     def write(self) -> Iterator[sa.Connection]:
         """One transaction, on disk when it ends. It blocks other writers: make no outside call in it."""
-        with self._explained(), self.engine.execution_options(writes=True).begin() as connection:
+        with self._explained(), self._commits.write() if self._shares else self._begin() as connection:
             yield connection
 
     @contextmanager
@@ -70,7 +89,29 @@ class Ledger:
             yield lock
 
     def close(self) -> None:
+        with self._reading:
+            if reader := self._reader:
+                self._reader = None
+                reader.close()
         self.engine.dispose()
+
+    @contextmanager
+    def _begin(self) -> Iterator[sa.Connection]:
+        with self._explained(), self.engine.execution_options(writes=True).begin() as connection:
+            yield connection
+
+    @contextmanager
+    def _shared_reader(self) -> Iterator[sa.Connection]:
+        with self._reading:
+            reader = self._reader = self._reader or self.engine.connect().execution_options(bare=True)
+            try:
+                yield reader
+            except BaseException:
+                # Rows left unread would keep every later reader at that moment.
+                self._reader = None
+                reader.invalidate()
+                reader.close()
+                raise
 
     def _migrate(self) -> None:
         with self.read() as connection:

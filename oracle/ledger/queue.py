@@ -13,6 +13,7 @@ from oracle.core.post import Post
 from oracle.ledger.database import Ledger
 from oracle.ledger.locks import LockLostError
 from oracle.ledger.schema import Moment, metadata, now, upsert
+from oracle.ledger.verdicts import settlements
 
 
 class State(StrEnum):
@@ -79,6 +80,12 @@ _TAKE = (
     .values(workflow_id=sa.func.coalesce(items.c.workflow_id, sa.bindparam("workflow")))
     .returning(items)
 )
+_TOLD = (
+    items.update()
+    .values(is_news=False)
+    .where(items.c.key == _KEY, items.c.state == sa.bindparam("as_told"))
+    .where(items.c.round.is_not_distinct_from(sa.bindparam("of_round")))
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,6 +140,21 @@ def update_held(connection: sa.Connection, key: str, owner: str, values: dict[st
         raise LockLostError(key)
 
 
+def mark_told(connection: sa.Connection, told: Sequence[Item]) -> None:
+    """An item that has changed since it was read stays news."""
+    if told:
+        states = [{"item": item.key, "as_told": item.state, "of_round": item.round} for item in told]
+        connection.execute(_TOLD, states)
+
+
+def move_to_round(connection: sa.Connection, item: Item, round: int, *, is_news: bool) -> bool:
+    """False if another has moved the item since it was read."""
+    unchanged = items.update().where(items.c.key == item.key, items.c.round == item.round)
+    return bool(
+        connection.execute(unchanged.values(round=round, is_news=is_news or items.c.is_news)).rowcount
+    )
+
+
 class Queue:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
@@ -180,6 +202,44 @@ class Queue:
         query = items.select().where(items.c.state.in_(states)).order_by(items.c.queued_at).limit(limit)
         with self._ledger.read() as connection:
             return [item_from(row) for row in connection.execute(query)]
+
+    def news(self, *, with_claims: bool) -> tuple[list[Item], int, set[str]]:
+        """The items that no report has told yet, how many are open, and the query hashes of both kinds."""
+        is_open = items.c.state.in_(OPEN)
+        claims = sa.select(items.c.query_hash).where(items.c.is_news | is_open)
+        with self._ledger.read() as connection:
+            rows = connection.execute(items.select().where(items.c.is_news).order_by(items.c.queued_at))
+            return (
+                [item_from(row) for row in rows],
+                connection.scalar(sa.select(sa.func.count()).where(is_open)) or 0,
+                set(connection.scalars(claims)) if with_claims else set(),
+            )
+
+    def put_off(self, limit: int) -> list[tuple[str, str]]:
+        """The key of each item that waits for a reason, and the reason."""
+        query = sa.select(items.c.key, items.c.reason).limit(limit)
+        query = query.where(items.c.state == State.WAITING, items.c.reason.is_not(None))
+        with self._ledger.read() as connection:
+            return [(key, reason) for key, reason in connection.execute(query)]
+
+    def settled_since(
+        self, feed: str, scope: str, since: datetime.datetime, *, offset: int, limit: int
+    ) -> list[Item]:
+        """The settled posts that were queued after `since`, newest first."""
+        query = items.select().where(*_settled_on(feed, scope), items.c.queued_at > since)
+        with self._ledger.read() as connection:
+            rows = connection.execute(query.order_by(items.c.queued_at.desc()).offset(offset).limit(limit))
+            return [item_from(row) for row in rows]
+
+    def superseded(self, feed: str, scope: str) -> list[tuple[Item, int]]:
+        """Each settled post whose claim has a later round than the one that answered it, and the latest."""
+        same_claim = (settlements.c.query_hash == items.c.query_hash) & (settlements.c.scope == items.c.scope)
+        # Only second rounds and later can correct anything, and they are few.
+        later = (settlements.c.round > 1, settlements.c.round > items.c.round)
+        query = sa.select(items, settlements.c.round.label("later")).join(settlements, same_claim)
+        query = query.where(*_settled_on(feed, scope), *later).order_by(settlements.c.round)
+        with self._ledger.read() as connection:
+            return list({row.key: (item_from(row), row.later) for row in connection.execute(query)}.values())
 
     def counts(self) -> dict[State, int]:
         with self._ledger.read() as connection:
@@ -262,6 +322,10 @@ class Queue:
         fresh = {"state": State.WAITING, "attempts": 0, "interruptions": 0, "retry_at": None}
         with self._ledger.write() as connection:
             return connection.execute(parked.values(fresh)).rowcount
+
+
+def _settled_on(feed: str, scope: str) -> tuple[sa.ColumnElement[bool], ...]:
+    return items.c.feed == feed, items.c.scope == scope, items.c.state == State.SETTLED
 
 
 def _insert(connection: sa.Connection, key: str, **fields: Any) -> bool:

@@ -121,6 +121,18 @@ class Replies:
         with self._ledger.read() as connection:
             return connection.scalar(_COUNT, {"feed": feed, "state": state}) or 0
 
+    def counts(self) -> dict[ReplyState, int]:
+        with self._ledger.read() as connection:
+            rows = connection.execute(sa.select(replies.c.state, sa.func.count()).group_by(replies.c.state))
+            return dict.fromkeys(ReplyState, 0) | dict(rows.all())
+
+    def put_off(self, limit: int) -> list[tuple[str, str]]:
+        """The item's key of each reply that waits for a reason, and the reason."""
+        query = sa.select(replies.c.item_key, replies.c.reason).limit(limit)
+        query = query.where(replies.c.state.in_(UNSENT), replies.c.reason.is_not(None))
+        with self._ledger.read() as connection:
+            return [(key, reason) for key, reason in connection.execute(query)]
+
     def next_due(self, feed: str, states: Collection[ReplyState], most: int) -> list[StoredReply]:
         """Verdicts go before explanations, and what has failed goes last, so that it blocks nothing."""
         return self._select(_next_due(tuple(states), most), feed=feed, now=now())

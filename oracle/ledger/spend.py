@@ -41,6 +41,13 @@ def spent_today(ledger: Ledger, kind: Spend) -> int:
         return spent_so_far(connection, kind)
 
 
+def spent_in_all(ledger: Ledger) -> dict[str, int]:
+    """The total of each kind, over all days."""
+    totals = sa.select(spend.c.kind, sa.func.sum(spend.c.amount)).group_by(spend.c.kind)
+    with ledger.read() as connection:
+        return {kind: int(amount) for kind, amount in connection.execute(totals)}
+
+
 def spent_so_far(connection: sa.Connection, kind: Spend) -> int:
     """Today's amount, with what this transaction has added."""
     return int(connection.scalar(_SPENT, {"today": now().date(), "of_kind": kind}) or 0)

@@ -95,6 +95,9 @@ _ON_CLAIM = (votes.c.query_hash == sa.bindparam("claim"), votes.c.scope == sa.bi
 _RECORD = sa.select(records.c.data).where(records.c.record_hash == sa.bindparam("record"))
 _OF_JOB = _latest_judgement(jobs, jobs.c.key == sa.bindparam("job"))
 _OPEN_VOTE = _latest_judgement(votes, *_ON_CLAIM, votes.c.is_open, votes.c.poll == NO_POLL)
+_SETTLEMENT = settlements.select().where(
+    *(column == sa.bindparam(column.name) for column in settlements.primary_key)
+)
 _CLOSE_VOTES = votes.update().where(*_ON_CLAIM, votes.c.round <= sa.bindparam("last")).values(is_open=False)
 
 
@@ -202,6 +205,15 @@ class Verdicts:
         with self._ledger.write() as connection:
             upsert(connection, settlements, key | facts, facts)
             connection.execute(_CLOSE_VOTES, decided)
+
+    def settlement(
+        self, scope: str | None, query_hash: str, round: int | None
+    ) -> tuple[Settlement, str | None] | None:
+        """A round that we have seen settled, and the hash of our own record if we voted."""
+        place = {"query_hash": query_hash, "scope": scope, "round": round}
+        with self._ledger.read() as connection:
+            row = connection.execute(_SETTLEMENT, place).first()
+        return (settlement_from(row), row.record_hash) if row else None
 
     def claim_text(self, query_hash: str) -> str | None:
         """The chain keeps only the hash; we know the text if we have met the claim."""

@@ -12,8 +12,9 @@ from oracle.ledger.database import SQLITE_FILE, Ledger
 from oracle.ledger.verdicts import Verdicts
 
 
-def open_ledger(settings: Settings, env: Environment) -> Ledger:
-    return Ledger(env.home, settings.ledger.url, lease_seconds=settings.ledger.lease.total_seconds())
+def open_ledger(settings: Settings, env: Environment, *, many_threads: bool = False) -> Ledger:
+    lease_seconds = settings.ledger.lease.total_seconds()
+    return Ledger(env.home, settings.ledger.url, lease_seconds=lease_seconds, many_threads=many_threads)
 
 
 @contextmanager

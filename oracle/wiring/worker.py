@@ -23,14 +23,14 @@ from oracle.feeds.text import ReplyWriter
 from oracle.judges.panel import JudgePanel
 from oracle.judges.prices import cost_usd
 from oracle.ledger import Ledger
-from oracle.ledger.crowded import CrowdedLedger
-from oracle.ledger.marks import Marks
 from oracle.ledger.search_cache import SearchCache
+from oracle.ledger.times_and_counts import TimesAndCounts
 from oracle.net import tls_context
 from oracle.notify.telegram import Telegram
 from oracle.pipeline import Pipeline
 from oracle.wiring.committee import build_request_service
 from oracle.wiring.judges import build_extractor
+from oracle.wiring.ledger import open_ledger
 from oracle.wiring.pipeline import build_pipeline
 from oracle.worker.parts import Duty, Parts, Policy
 from oracle.worker.steps import ensure_tokens
@@ -39,7 +39,7 @@ REPLIES_FILE = "replies.jsonl"
 
 
 def open_worker_ledger(settings: Settings, env: Environment) -> Ledger:
-    return CrowdedLedger(env.home, settings.ledger.url, lease_seconds=settings.ledger.lease.total_seconds())
+    return open_ledger(settings, env, many_threads=True)
 
 
 def build_parts(
@@ -94,7 +94,7 @@ def build_feed(feed: FeedSettings, env: Environment, ledger: Ledger, resources: 
         feed.base_url,
         key,
         timeout_seconds=feed.timeout_seconds,
-        holds=Marks(ledger),
+        holds=TimesAndCounts(ledger),
         key_name=feed.api_key_env,
     )
     return Moltbook(resources.enter_context(closing(api)), feed.submolt)

@@ -5,9 +5,9 @@ import logging
 
 from oracle.chain.networks import ether
 from oracle.core.record import Record
-from oracle.ledger.marks import Marks, start_hold
 from oracle.ledger.runs import add_notices
 from oracle.ledger.schema import now
+from oracle.ledger.times_and_counts import TimesAndCounts, start_hold
 from oracle.notify.telegram import split_message
 from oracle.worker.parts import Parts, WorkerChain
 
@@ -32,9 +32,9 @@ class Alerts:
 
     def clear(self, cause: str) -> None:
         """The cause is gone, so its return is news."""
-        marks = Marks(self._parts.ledger)
-        if marks.held_until(f"alert {cause}"):
-            marks.hold(f"alert {cause}", now())
+        holds = TimesAndCounts(self._parts.ledger)
+        if holds.held_until(f"alert {cause}"):
+            holds.hold(f"alert {cause}", now())
 
     def collect(self) -> list[str]:
         """Those raised since the last call."""

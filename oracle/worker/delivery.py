@@ -19,9 +19,9 @@ from oracle.feeds.base import (
     SuspendedError,
 )
 from oracle.ledger.locks import Lock, LockBusyError, LockLostError
-from oracle.ledger.marks import Marks, set_count, set_time
 from oracle.ledger.replies import UNSENT, Replies, ReplyState, StoredReply, update_reply
 from oracle.ledger.schema import now
+from oracle.ledger.times_and_counts import TimesAndCounts, set_count, set_time
 from oracle.net.background import BackgroundCall
 from oracle.worker.alerts import Alerts
 from oracle.worker.composing import DAY
@@ -56,7 +56,7 @@ class Delivery:
         self._check_lease = check_lease
         self._stopping = stopping
         self._replies = Replies(parts.ledger)
-        self._marks = Marks(parts.ledger)
+        self._holds = TimesAndCounts(parts.ledger)
         self._limits = Limits(parts.ledger, feed.name)
         self._sent: list[str] = []
         self._smooth_in_a_row = 0
@@ -157,7 +157,7 @@ class Delivery:
                 return False
             except RateLimitedError as error:
                 self._smooth_in_a_row = 0
-                self._marks.hold(self._limits.next_comment, error.until)
+                self._holds.hold(self._limits.next_comment, error.until)
             except OutageError as error:
                 self._smooth_in_a_row = 0
                 if isinstance(error, LockLostError) or not tries_left:
@@ -218,7 +218,7 @@ class Delivery:
         return failed
 
     def _suspend(self, error: SuspendedError) -> None:
-        self._marks.hold(self._limits.suspension, error.until)
+        self._holds.hold(self._limits.suspension, error.until)
         self._alerts.raise_once("suspension", f"{error} Replies wait; verdicts still settle.")
 
     def _spend_attempt(self, reply: StoredReply, error: Exception) -> None:

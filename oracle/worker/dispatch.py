@@ -16,7 +16,7 @@ from oracle.notify.report import Entry
 from oracle.worker.delivery import Delivery
 from oracle.worker.lease import Lease
 from oracle.worker.parts import Duty, Parts
-from oracle.worker.reporting import Troubles
+from oracle.worker.reporting import RunErrors
 from oracle.worker.serving import entries_of
 from oracle.worker.steps import Ending
 from oracle.worker.turns import ALONE_AFTER_INTERRUPTIONS, Turns
@@ -45,7 +45,7 @@ class Dispatcher:
         self.replies_due = False
         # An item whose ending could not be written is still ours in the ledger.
         self.has_dropped = False
-        self.troubles = Troubles()
+        self.errors = RunErrors()
 
     @property
     def is_busy(self) -> bool:
@@ -102,7 +102,7 @@ class Dispatcher:
     def _note(self, served: Served) -> None:
         self.served |= entries_of(served)
         for error in served.errors:
-            self.troubles.add_error(error)
+            self.errors.add_error(error)
 
     def _room(self) -> int:
         if any(item.interruptions >= ALONE_AFTER_INTERRUPTIONS for item in self.in_hand.values()):
@@ -133,11 +133,11 @@ class Dispatcher:
         self.replies_due = True
         if isinstance(ending, Exception):
             self.has_dropped = True
-            self.troubles.add_error(ending)
+            self.errors.add_error(ending)
         elif ending["kind"] in ("outage", "setup", "failure"):
-            self.troubles.add_ending(ending)
+            self.errors.add_ending(ending)
         elif ending["kind"] == "pending" and item.post:
-            self.troubles.exit_code = self.troubles.exit_code or OutageError.exit_code
+            self.errors.exit_code = self.errors.exit_code or OutageError.exit_code
         if item.claim is None and not has_claim:
             # It held no claim, or could not be read, so the next post gets its place.
             self._allowance += 1
@@ -158,7 +158,7 @@ class Dispatcher:
     def _delivered(self, errors: list[Exception]) -> None:
         self._delivering = False
         for error in errors:
-            self.troubles.add_error(error)
+            self.errors.add_error(error)
 
 
 def _spawn(work: Callable[..., None], *arguments: object) -> None:

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Mapping
 from oracle.core.post import Post
 from oracle.feeds.base import Feed
 from oracle.ledger import Ledger
-from oracle.ledger.marks import Marks
 from oracle.ledger.queue import Queue, post_key
 from oracle.ledger.schema import now
+from oracle.ledger.times_and_counts import TimesAndCounts
 
 log = logging.getLogger(__name__)
 
@@ -20,9 +20,9 @@ OVERLAP = datetime.timedelta(hours=1)
 
 def poll(feed: Feed, ledger: Ledger, max_age: datetime.timedelta | None, *, looks_back: bool) -> list[str]:
     """Queue the posts that are new to us, and if it `looks_back`, late ones. Gives what could not be read."""
-    queue, marks, read_up_to = Queue(ledger), Marks(ledger), f"{feed.source} read up to"
+    queue, times, read_up_to = Queue(ledger), TimesAndCounts(ledger), f"{feed.source} read up to"
     with ledger.lock("feed"):
-        started, newest = now(), marks.time(read_up_to)
+        started, newest = now(), times.time(read_up_to)
         bounds = [
             *([newest - OVERLAP * looks_back] if newest else []),
             *([started - max_age] if max_age else []),
@@ -33,7 +33,7 @@ def poll(feed: Feed, ledger: Ledger, max_age: datetime.timedelta | None, *, look
         if fresh:
             queue.add_posts(feed.name, fresh)
             if latest := max((post.created_at for post, _ in listed if post.created_at), default=None):
-                marks.hold(read_up_to, min(latest, started))
+                times.hold(read_up_to, min(latest, started))
     log.info("polled", extra={"feed": feed.source, "listed": len(listed), "new": len(fresh)})
     return problems
 

@@ -4,15 +4,9 @@ import datetime
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import sqlalchemy as sa
-
 from oracle.ledger import Ledger
-from oracle.ledger.marks import Marks, marks, set_count, set_time
 from oracle.ledger.schema import now
-
-_MARKS = sa.select(marks.c.name, marks.c.at, marks.c["count"]).where(
-    sa.or_(*(marks.c.name == sa.bindparam(name) for name in ("next", "suspension", "failed")))
-)
+from oracle.ledger.times_and_counts import TimesAndCounts, set_count, set_time
 
 
 class Standing(NamedTuple):
@@ -23,7 +17,7 @@ class Standing(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Limits:
-    """Its properties are the names of marks."""
+    """Its properties are names in `TimesAndCounts`."""
 
     ledger: Ledger
     feed: str
@@ -41,12 +35,10 @@ class Limits:
         return f"{self.feed} failed challenges"
 
     def standing(self) -> Standing:
-        names = {"next": self.next_comment, "suspension": self.suspension, "failed": self.failed_challenges}
-        with self.ledger.read() as connection:
-            rows = connection.execute(_MARKS, names).all()
-        ahead = {name: at for name, at, _ in rows if at and at > now()}
-        failed = sum(count for _, _, count in rows if count)
-        return Standing(ahead.get(self.next_comment), ahead.get(self.suspension), failed)
+        names = self.next_comment, self.suspension, self.failed_challenges
+        *holds, (_, failed) = TimesAndCounts(self.ledger).read(*names)
+        next_comment_at, suspended_until = (at if at and at > now() else None for at, _ in holds)
+        return Standing(next_comment_at, suspended_until, failed)
 
     def why_paused(self, most_failed_challenges: int) -> str | None:
         _, until, failed = self.standing()
@@ -61,7 +53,7 @@ class Limits:
 
     def resume(self, most_failed_challenges: int) -> None:
         """Allow one more challenge. The platform's own count stands, so only a pass ends ours."""
-        failed = Marks(self.ledger).count(self.failed_challenges)
+        failed = TimesAndCounts(self.ledger).count(self.failed_challenges)
         with self.ledger.write() as connection:
             set_count(connection, self.failed_challenges, min(failed, most_failed_challenges - 1))
             set_time(connection, self.suspension, None)

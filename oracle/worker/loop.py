@@ -23,7 +23,7 @@ from oracle.worker.delivery import Delivery
 from oracle.worker.dispatch import Dispatcher
 from oracle.worker.lease import AlreadyRunningError, Lease
 from oracle.worker.parts import Parts, WorkerChain
-from oracle.worker.reporting import Reporter, Troubles
+from oracle.worker.reporting import Reporter, RunErrors
 from oracle.worker.steps import describe
 from oracle.worker.turns import Turns
 
@@ -139,7 +139,7 @@ class Worker:
             with self._noting_errors():
                 looks_back = self._is_time("look back", _LOOK_SECONDS)
                 for problem in intake.poll(feed, parts.ledger, parts.policy.max_age, looks_back=looks_back):
-                    self._dispatcher.troubles.add(problem)
+                    self._dispatcher.errors.add(problem)
             with self._noting_errors():
                 if self._is_time("watch", _WATCH_SECONDS):
                     corrections.look_for_later_rounds(parts, feed, self._chain)
@@ -153,11 +153,11 @@ class Worker:
         self._dispatcher.line_up((), 0)
         if not self._stopping.is_set() and self._is_time("look around", _LOOK_SECONDS):
             self._look_around()
-        troubles, self._dispatcher.troubles = self._dispatcher.troubles, Troubles()
+        errors, self._dispatcher.errors = self._dispatcher.errors, RunErrors()
         served, self._dispatcher.served = self._dispatcher.served, {}
         replied = self._delivery.collect() if self._delivery else ()
         report = self._reporter.close_run(
-            run.id, run.started, troubles, self._alerts.collect(), served, replied
+            run.id, run.started, errors, self._alerts.collect(), served, replied
         )
         self._run = None
         self._publish(report)
@@ -209,8 +209,8 @@ class Worker:
             raise
         except SuspendedError as error:
             self._alerts.raise_once("suspension", str(error))
-            self._dispatcher.troubles.add_error(error)
+            self._dispatcher.errors.add_error(error)
         except InputError as error:
-            self._dispatcher.troubles.add(describe(error), ConfigError.exit_code)
+            self._dispatcher.errors.add(describe(error), ConfigError.exit_code)
         except Exception as error:
-            self._dispatcher.troubles.add_error(error)
+            self._dispatcher.errors.add_error(error)

@@ -1,17 +1,11 @@
 """An item's verdict and report entry, read back from the ledger."""
 
-import sqlalchemy as sa
-
 from oracle.core.job import Outcome, settled_verdict
 from oracle.ledger import Ledger
 from oracle.ledger.queue import Item
 from oracle.ledger.replies import Replies
-from oracle.ledger.verdicts import Verdicts, settlement_from, settlements
+from oracle.ledger.verdicts import Verdicts
 from oracle.notify.report import Entry
-
-_SETTLEMENT = settlements.select().where(
-    *(column == sa.bindparam(column.name) for column in settlements.primary_key)
-)
 
 
 def stored_outcome(ledger: Ledger, item: Item, round: int | None = None) -> Outcome | None:
@@ -19,19 +13,16 @@ def stored_outcome(ledger: Ledger, item: Item, round: int | None = None) -> Outc
     if item.claim is None:
         return None
     verdicts = Verdicts(ledger)
-    place = {"query_hash": item.claim.query_hash, "scope": item.scope, "round": round or item.round}
-    with ledger.read() as connection:
-        row = connection.execute(_SETTLEMENT, place).first()
-    record_hash = row.record_hash if row else item.record_hash
+    settled = verdicts.settlement(item.scope, item.claim.query_hash, round or item.round)
+    settlement, record_hash = settled or (None, item.record_hash)
     record = verdicts.record(record_hash) if record_hash else None
     path = verdicts.path_of(record) if record else None
-    if row is None:
+    if settlement is None:
         return (
             Outcome(item.claim, record.verdict, record, path, pending=item.state == "pending")
             if record
             else None
         )
-    settlement = settlement_from(row)
     reused = record_hash is None or record_hash != item.record_hash
     return Outcome(item.claim, settled_verdict(settlement, record), record, path, settlement, reused)
 

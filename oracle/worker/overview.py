@@ -2,12 +2,10 @@
 
 from typing import Any
 
-import sqlalchemy as sa
-
 from oracle.feeds.moltbook import Moltbook
 from oracle.ledger import Ledger
-from oracle.ledger.queue import Queue, State, items
-from oracle.ledger.replies import UNSENT, Replies, ReplyState, replies
+from oracle.ledger.queue import Queue, State
+from oracle.ledger.replies import Replies, ReplyState
 from oracle.ledger.runs import Runs
 from oracle.ledger.spend import Spend, spent_today
 from oracle.worker.lease import is_gone
@@ -17,22 +15,10 @@ _MOST_LISTED = 20
 
 
 def overview(ledger: Ledger, most_failed_challenges: int) -> dict[str, Any]:
-    queue = Queue(ledger)
-    with ledger.read() as connection:
-        by_state = connection.execute(sa.select(replies.c.state, sa.func.count()).group_by(replies.c.state))
-        reply_counts = dict.fromkeys(ReplyState, 0) | dict(by_state.all())
-        put_off = [
-            {"key": key, "reason": reason}
-            for query in (
-                sa.select(items.c.key, items.c.reason).where(items.c.state == State.WAITING),
-                sa.select(replies.c.item_key, replies.c.reason).where(replies.c.state.in_(UNSENT)),
-            )
-            for key, reason in connection.execute(
-                query.where(query.selected_columns.reason.is_not(None)).limit(_MOST_LISTED)
-            )
-        ]
+    queue, replies = Queue(ledger), Replies(ledger)
+    put_off = queue.put_off(_MOST_LISTED) + replies.put_off(_MOST_LISTED)
     parked = [(item.key, item.reason) for item in queue.in_state(State.PARKED)]
-    parked += [(reply.item_key, reply.reason) for reply in Replies(ledger).in_state(ReplyState.PARKED)]
+    parked += [(reply.item_key, reply.reason) for reply in replies.in_state(ReplyState.PARKED)]
     return {
         "runs": [
             {
@@ -47,9 +33,9 @@ def overview(ledger: Ledger, most_failed_challenges: int) -> dict[str, Any]:
             for run in Runs(ledger).latest(5)
         ],
         "queue": queue.counts(),
-        "put_off": put_off,
+        "put_off": [{"key": key, "reason": reason} for key, reason in put_off],
         "parked": [{"key": key, "reason": reason} for key, reason in parked],
-        "replies": reply_counts,
+        "replies": replies.counts(),
         "replies_paused": Limits(ledger, Moltbook.name).why_paused(most_failed_challenges),
         "spent_today": {kind: spent_today(ledger, kind) for kind in Spend},
     }

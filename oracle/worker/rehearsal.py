@@ -12,18 +12,18 @@ from oracle.ledger.schema import now
 from oracle.notify.report import Entry, RunReport
 from oracle.worker import composing, intake
 from oracle.worker.parts import Parts
-from oracle.worker.reporting import Reporter, Troubles
+from oracle.worker.reporting import Reporter, RunErrors
 from oracle.worker.steps import describe, ensure_tokens, extract, what_was_down
 
 NOT_SENT = "dry run"
 
 
 def rehearse(parts: Parts, feed: Feed) -> RunReport:
-    started, reporter, troubles = time.monotonic(), Reporter(parts), Troubles()
+    started, reporter, errors = time.monotonic(), Reporter(parts), RunErrors()
     queue, max_age = Queue(parts.ledger), parts.policy.max_age
     listed, problems = intake.screened(feed, now() - max_age if max_age else None, max_age)
     for problem in problems:
-        troubles.add(problem)
+        errors.add(problem)
     known = queue.states([post_key(feed.name, post.id) for post, _ in listed])
     unhandled = [
         (post, skip) for post, skip in listed if known.get(post_key(feed.name, post.id), OPEN[0]) in OPEN
@@ -40,15 +40,15 @@ def rehearse(parts: Parts, feed: Feed) -> RunReport:
         except PostClosedError as error:
             entries.append(Entry(post_key(feed.name, post.id), State.SKIPPED, post, str(error)))
         except VerifyMeError as error:
-            troubles.add(describe(error), error.exit_code)
+            errors.add(describe(error), error.exit_code)
             break
         if outcome := entries[-1].outcome:
             allowance -= 1
             if outcome.is_outage:
-                troubles.add(what_was_down(outcome.record), OutageError.exit_code)
+                errors.add(what_was_down(outcome.record), OutageError.exit_code)
     seconds = time.monotonic() - started
     return RunReport(
-        entries, troubles.errors, (), seconds, reporter.cost(entries), len(waiting), troubles.exit_code
+        entries, errors.texts, (), seconds, reporter.cost(entries), len(waiting), errors.exit_code
     )
 
 

@@ -6,14 +6,11 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-import sqlalchemy as sa
-
 from oracle.core.errors import ConfigError, OutageError, VerifyMeError
-from oracle.ledger import Ledger
 from oracle.ledger.locks import LockBusyError
-from oracle.ledger.queue import OPEN, item_from, items
+from oracle.ledger.queue import Queue, mark_told
 from oracle.ledger.runs import Runs, add_notices, finish_run
-from oracle.ledger.spend import Spend, spend
+from oracle.ledger.spend import Spend, spent_in_all
 from oracle.notify.report import Cost, Entry, RunReport, chat_text
 from oracle.notify.telegram import Telegram, split_message
 from oracle.worker.outcomes import entry_of
@@ -23,27 +20,18 @@ from oracle.worker.steps import Ending, ending_of
 log = logging.getLogger(__name__)
 
 _MOST_ERRORS = 10
-_TOLD = (
-    items.update()
-    .values(is_news=False)
-    .where(
-        items.c.key == sa.bindparam("item"),
-        items.c.state == sa.bindparam("as_told"),
-        items.c.round.is_not_distinct_from(sa.bindparam("of_round")),
-    )
-)
 
 
 @dataclass
-class Troubles:
+class RunErrors:
     """What went wrong since the last report."""
 
-    errors: list[str] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)
     exit_code: int = 0
 
     def add(self, text: str, exit_code: int = 0) -> None:
-        if text not in self.errors and len(self.errors) < _MOST_ERRORS:
-            self.errors.append(text)
+        if text not in self.texts and len(self.texts) < _MOST_ERRORS:
+            self.texts.append(text)
         # Something to mend outranks something to wait for.
         if self.exit_code != ConfigError.exit_code:
             self.exit_code = exit_code or self.exit_code
@@ -62,11 +50,11 @@ class Troubles:
 class Reporter:
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
-        self._spent = _spent(parts.ledger)
+        self._spent = spent_in_all(parts.ledger)
 
     def cost(self, entries: Sequence[Entry]) -> Cost:
         """What the ledger has counted since the last call, and the price of the new verdicts."""
-        before, self._spent = self._spent, _spent(self._parts.ledger)
+        before, self._spent = self._spent, spent_in_all(self._parts.ledger)
         used = (
             self._spent.get(kind, 0) - before.get(kind, 0)
             for kind in (Spend.TOKENS, Spend.SEARCHES, Spend.FEES_GWEI)
@@ -85,7 +73,7 @@ class Reporter:
         self,
         run_id: int,
         started: float,
-        troubles: Troubles,
+        errors: RunErrors,
         alerts: Sequence[str],
         served: Mapping[str, Entry],
         replied: Collection[str],
@@ -93,28 +81,17 @@ class Reporter:
         """Items stop being news in the same transaction that stores the message about them."""
         parts, ledger = self._parts, self._parts.ledger
         with ledger.lock("report"):
-            with ledger.read() as connection:
-                news = items.select().where(items.c.is_news).order_by(items.c.queued_at)
-                found = [item_from(row) for row in connection.execute(news)]
-                queued = connection.scalar(sa.select(sa.func.count()).where(items.c.state.in_(OPEN))) or 0
-                live = items.c.is_news | items.c.state.in_(OPEN)
-                ours = set(connection.scalars(sa.select(items.c.query_hash).where(live))) if served else set()
+            found, queued, ours = Queue(ledger).news(with_claims=bool(served))
             entries = [entry_of(ledger, item) for item in found]
             # The request that we made for a post is told with that post.
             entries += (entry for query_hash, entry in served.items() if query_hash not in ours)
             seconds = time.monotonic() - started
             late = len(set(replied) - {item.key for item in found})
             cost = self.cost(entries)
-            report = RunReport(
-                entries, troubles.errors, alerts, seconds, cost, queued, troubles.exit_code, late
-            )
+            report = RunReport(entries, errors.texts, alerts, seconds, cost, queued, errors.exit_code, late)
             text = chat_text(report, parts.writer.tx_url)
             with ledger.write() as connection:
-                if found:
-                    connection.execute(
-                        _TOLD,
-                        [{"item": item.key, "as_told": item.state, "of_round": item.round} for item in found],
-                    )
+                mark_told(connection, found)
                 finish_run(
                     connection, run_id, report.status, " ".join([f"{report.summary}.", *report.errors[:1]])
                 )
@@ -143,11 +120,3 @@ def _send_stored(telegram: Telegram, runs: Runs) -> None:
         [(notice_id, text)] = stored
         telegram.send(text)
         runs.forget_notices([notice_id])
-
-
-def _spent(ledger: Ledger) -> dict[str, int]:
-    with ledger.read() as connection:
-        totals = connection.execute(
-            sa.select(spend.c.kind, sa.func.sum(spend.c.amount)).group_by(spend.c.kind)
-        )
-        return {kind: int(amount) for kind, amount in totals}

@@ -7,8 +7,8 @@ from oracle.core.errors import ConfigError
 from oracle.feeds.base import PostClosedError, RateLimitedError, SuspendedError
 from oracle.feeds.moltbook import Moltbook
 from oracle.feeds.moltbook_api import MoltbookApi
-from oracle.ledger.marks import Marks
 from oracle.ledger.schema import now
+from oracle.ledger.times_and_counts import TimesAndCounts
 from oracle.net import TransientError
 from tests.fakes.moltbook import FakeMoltbook, failure
 from tests.fakes.server import Response
@@ -26,7 +26,7 @@ def connect(fake, ledger):
     with ExitStack() as clients:
 
         def connected(key=fake.key, submolt="checks"):
-            api = MoltbookApi(fake.base_url, key, timeout_seconds=30, holds=Marks(ledger))
+            api = MoltbookApi(fake.base_url, key, timeout_seconds=30, holds=TimesAndCounts(ledger))
             return Moltbook(clients.enter_context(closing(api)), submolt)
 
         yield connected

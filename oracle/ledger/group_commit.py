@@ -1,16 +1,14 @@
-"""The ledger of a process in which a hundred threads write at once."""
+"""On SQLite, writes that wait for each other share one commit, and so one wait for the disk."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field
-from typing import Any
 
 import sqlalchemy as sa
 
 from oracle.core.errors import OutageError
-from oracle.ledger.database import Ledger
 
 _MOST_WRITES_A_COMMIT = 16
 
@@ -24,52 +22,25 @@ class _Commit:
     done: Future[None] = field(default_factory=Future)
 
 
-class CrowdedLedger(Ledger):
-    """On SQLite, writes that wait for each other share one commit, and so one wait for the disk.
+class GroupCommit:
+    """Each write is still all or nothing, and on disk when it ends."""
 
-    Each is still all or nothing, and on disk when it ends. Readers take turns at one open connection,
-    and must read their rows to the end. As on Postgres, each query sees the latest commit.
-    """
-
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        self._reading = threading.RLock()
-        self._reader: sa.Connection | None = None
+    def __init__(self, begin: Callable[[], AbstractContextManager[sa.Connection]]) -> None:
+        self._begin = begin
         self._turn = threading.Lock()
         self._waiting: list[None] = []
         self._commit: _Commit | None = None
-        super().__init__(*arguments, **options)
-
-    @contextmanager
-    def read(self) -> Iterator[sa.Connection]:
-        if self.is_postgres:
-            with super().read() as connection:
-                yield connection
-            return
-        with self._reading, self._explained():
-            reader = self._reader = self._reader or self.engine.connect().execution_options(bare=True)
-            try:
-                yield reader
-            except BaseException:
-                # Rows left unread would keep every later reader at that moment.
-                self._reader = None
-                reader.invalidate()
-                reader.close()
-                raise
 
     @contextmanager
     def write(self) -> Iterator[sa.Connection]:
-        if self.is_postgres:
-            with super().write() as connection:
-                yield connection
-            return
         self._waiting.append(None)
         with self._turn:
             self._waiting.pop()
             if (commit := self._commit) is None:
                 transaction = ExitStack()
-                commit = self._commit = _Commit(transaction, transaction.enter_context(super().write()))
+                commit = self._commit = _Commit(transaction, transaction.enter_context(self._begin()))
             try:
-                with self._explained(), _all_or_nothing(commit):
+                with _all_or_nothing(commit):
                     yield commit.connection
             finally:
                 commit.writes += 1
@@ -77,13 +48,6 @@ class CrowdedLedger(Ledger):
                     self._commit = None
                     _finish(commit)
         commit.done.result()
-
-    def close(self) -> None:
-        with self._reading:
-            if reader := self._reader:
-                self._reader = None
-                reader.close()
-        super().close()
 
 
 @contextmanager

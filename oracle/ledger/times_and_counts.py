@@ -15,6 +15,8 @@ marks = sa.Table(
     sa.Column("count", sa.Integer),
 )
 
+_NAMED = marks.select().where(marks.c.name.in_(sa.bindparam("names", expanding=True)))
+
 
 def set_time(connection: sa.Connection, name: str, at: datetime.datetime | None) -> None:
     upsert(connection, marks, {"name": name, "at": at}, {"at": at})
@@ -32,20 +34,22 @@ def start_hold(connection: sa.Connection, name: str, until: datetime.datetime) -
     )
 
 
-class Marks:
+class TimesAndCounts:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
 
-    def time(self, name: str) -> datetime.datetime | None:
+    def read(self, *names: str) -> list[tuple[datetime.datetime | None, int]]:
+        """The time and the count under each name."""
         with self._ledger.read() as connection:
-            at: datetime.datetime | None = connection.scalar(
-                sa.select(marks.c.at).where(marks.c.name == name)
-            )
-        return at
+            rows = connection.execute(_NAMED, {"names": names})
+            found = {name: (at, count or 0) for name, at, count in rows}
+        return [found.get(name, (None, 0)) for name in names]
+
+    def time(self, name: str) -> datetime.datetime | None:
+        return self.read(name)[0][0]
 
     def count(self, name: str) -> int:
-        with self._ledger.read() as connection:
-            return connection.scalar(sa.select(marks.c["count"]).where(marks.c.name == name)) or 0
+        return self.read(name)[0][1]
 
     def held_until(self, name: str) -> datetime.datetime | None:
         until = self.time(name)

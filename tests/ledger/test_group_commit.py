@@ -7,14 +7,14 @@ import pytest
 import sqlalchemy as sa
 
 from oracle.core.errors import InputError, OutageError
-from oracle.ledger.crowded import CrowdedLedger
-from oracle.ledger.marks import Marks, marks, set_count
+from oracle.ledger import Ledger
+from oracle.ledger.times_and_counts import TimesAndCounts, marks, set_count
 from tests.worker.launcher import wait_until
 
 
 @pytest.fixture
 def crowded(home):
-    with closing(CrowdedLedger(home)) as ledger:
+    with closing(Ledger(home, many_threads=True)) as ledger:
         yield ledger
 
 
@@ -28,9 +28,9 @@ def write_together(crowded, *acts):
             set_count(connection, str(number), 1)
             if number == 0:
                 futures.extend(pool.submit(write, other) for other in range(1, len(acts)))
-                wait_until(lambda: len(crowded._waiting) == len(acts) - 1)
+                wait_until(lambda: len(crowded._commits._waiting) == len(acts) - 1)
             acts[number](connection)
-        assert Marks(crowded).count(str(number)) == 1
+        assert TimesAndCounts(crowded).count(str(number)) == 1
 
     futures = []
     with ThreadPoolExecutor(len(acts)) as pool:
@@ -57,12 +57,12 @@ def fill_the_disk(connection):
 
 def test_writes_that_wait_share_a_commit_and_one_that_fails_is_undone_alone(crowded, ledger):
     assert write_together(crowded, succeed, refuse, succeed) == ([None, InputError, None], 1)
-    assert [Marks(ledger).count(name) for name in "012"] == [1, 0, 1]
+    assert [TimesAndCounts(ledger).count(name) for name in "012"] == [1, 0, 1]
 
 
 def test_a_write_that_a_full_disk_undid_with_another_is_not_reported_as_done(crowded, ledger):
     assert write_together(crowded, succeed, fill_the_disk) == ([OutageError, OutageError], 0)
-    assert [Marks(ledger).count(name) for name in "01"] == [0, 0]
+    assert [TimesAndCounts(ledger).count(name) for name in "01"] == [0, 0]
     assert write_together(crowded, succeed) == ([None], 1)
 
 
@@ -73,4 +73,4 @@ def test_a_reader_that_fails_midway_keeps_no_other_in_the_past(crowded):
         refuse(next(rows))
     with crowded.write() as connection:
         set_count(connection, "later", 7)
-    assert Marks(crowded).count("later") == 7
+    assert TimesAndCounts(crowded).count("later") == 7
