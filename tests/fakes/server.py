@@ -31,10 +31,12 @@ class Response:
 class LoopbackServer:
     """Subclass with `handle(request)`: give a Response, or None to drop the connection. Use in `with`."""
 
+    port = 0  # Any that is free.
+
     def __init__(self):
         self.requests = []
         self.closing = threading.Event()
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server = ThreadingHTTPServer(("127.0.0.1", self.port), _Handler)
         self._server.fake = self
         self._server.socket.listen(256)
         self.url = f"http://127.0.0.1:{self._server.server_port}"

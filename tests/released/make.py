@@ -1,104 +1,58 @@
-"""Saves a small state folder that this code made: `python -m tests.released.make`.
+"""Saves what a release writes and offers: `python -m tests.released.make [--python PYTHON] [PART…]`.
 
-Run it once for each release. It replaces the folder of this version, and leaves the others alone.
+Run it once for each release. PYTHON has that release installed, and is this one unless given.
+It replaces the named parts of that version's folder, by default all, and leaves the rest alone.
 """
 
-import json
+import argparse
 import os
-import shutil
-import sqlite3
+import socket
+import subprocess
 import sys
 import tempfile
-from contextlib import chdir, closing
+from contextlib import chdir
+from functools import partial
 from pathlib import Path
 
-from oracle import __version__
-from oracle.config.settings import Settings, _keys
-from tests.agents.scripts import FAIL, PASS, edit, write_transcript
-from tests.fakes.models import FakePanel, vote
-from tests.fakes.search import FakeSearxng, Hit
-from tests.released.dumps import dump
-from tests.samples import CLAIM, SENTENCE
-from tests.support import run_verifyme
-
-BELIEF = "A barge can reach the Black Sea from Vienna."
-POST = {"id": "post-1", "author": "ada", "created_at": "2026-03-01T12:00:00Z", "content": CLAIM.text}
-CONFIG = """
-[extract]
-method = "local"
-
-[evidence]
-fetch_pages = false
-
-[feed]
-provider = "file"
-path = "posts.jsonl"
-every = "30m"
-
-[trust]
-tools = { shell = 600 }
-"""
+from tests.fakes.postgres import postgres_server
+from tests.released.dumps import CHAIN_KEY, save
+from tests.released.finished import use_the_product
+from tests.released.killed_worker import kill_a_worker
+from tests.support import ROOT
 
 
-def use_the_product(home):
-    """A post that is settled and answered, a second round, a belief that rests on it, and an agent's work."""
-    hit = Hit(SENTENCE, url="https://example.org/danube")
-    with (
-        FakePanel(vote("TRUE", 90), vote("TRUE", 80), vote("FALSE", 60)) as panel,
-        FakeSearxng([hit]) as search,
-    ):
-        Path("verifyme.toml").write_text(f"format = 1\n\n{panel.toml}{search.toml()}{CONFIG}")
-        Path("posts.jsonl").write_text(json.dumps(POST) + "\n")
-        script = [FAIL, "All tests pass.", edit("cart.py"), PASS, "All 5 tests pass."]
-        write_transcript(Path("session.jsonl"), script, "/src/shop")
-        for command in (
-            ("run", "--once"),
-            ("check", CLAIM.text, "--again"),
-            ("belief", "add", BELIEF, "--context", "rivers", "--source", "A chart", "--source", "A pilot"),
-            ("belief", "depends", BELIEF, "--on", CLAIM.text, "--inference", "deductive"),
-            ("work", "check", "session.jsonl"),
-            ("trust", "score"),
-        ):
-            if (ran := run_verifyme(*command, env={**panel.env, "VERIFYME_HOME": str(home)})).returncode:
-                sys.exit(f"verifyme {command[0]} failed: {ran.stdout}{ran.stderr}")
+def kill_on_postgres(python, home, side):
+    with postgres_server() as new_database:
+        return kill_a_worker(python, home, side, new_database())
 
 
-def save(home, saved):
-    with closing(sqlite3.connect(home / "chain" / "chain.db")) as chain, chain:
-        facts = dict(chain.execute("SELECT name, value FROM facts"))
-        chain.execute("DELETE FROM facts WHERE name = 'key'")
-        # The deploying transaction's bytes, here and in the ledger, are most of the size, and are not read.
-        chain.execute("UPDATE blocks SET tx = x'' WHERE length(tx) > 10000")
-    with closing(sqlite3.connect(home / "ledger.db")) as ledger, ledger:
-        ledger.execute("DELETE FROM transactions WHERE length(raw) > 10000")
-        ledger.execute("UPDATE runs SET worker = 'host'")
-    files = {
-        "ledger.sql": dump(home / "ledger.db"),
-        "chain/chain.sql": dump(home / "chain" / "chain.db"),
-        "deployments/1337.json": facts["deployment"],
-        "replies.jsonl": (home / "replies.jsonl").read_text("utf-8"),
-        "settings.txt": "".join(f"{key}\n" for key in _keys(Settings)),
-        **{name: Path(name).read_text("utf-8") for name in ("verifyme.toml", "posts.jsonl")},
-        **{path.relative_to(home): path.read_text("utf-8") for path in home.glob("records/**/*.json")},
-    }
-    for private in (facts["key"].removeprefix("0x"), str(home.parent), home.parent.as_posix().encode().hex()):
-        if any(private.lower() in text.lower() for text in files.values()):
-            sys.exit("The state holds its key or this machine's paths, so it was not saved.")
-    shutil.rmtree(saved, ignore_errors=True)
-    for name, text in files.items():
-        (saved / name).parent.mkdir(parents=True, exist_ok=True)
-        (saved / name).write_bytes(text.encode())
-    print(f"Saved {sum(map(len, files.values())):,} characters in {saved}.")
+PARTS = {
+    "finished": use_the_product,
+    **{
+        f"killed-{side}-transaction-{database}": partial(kill, side=side)
+        for database, kill in (("sqlite", kill_a_worker), ("postgres", kill_on_postgres))
+        for side in ("before", "after")
+    },
+}
 
 
 def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--python", default=sys.executable, type=os.path.abspath)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+    asked = parser.parse_args()
+    if unknown := set(asked.parts) - set(PARTS):
+        parser.error(f"There is no part {unknown.pop()}. Choose from {', '.join(PARTS)}.")
     for name in [name for name in os.environ if name.startswith("VERIFYME_")]:
         del os.environ[name]
-    saved = Path(__file__).resolve().parent / f"v{__version__}"
-    with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        home = Path(folder, "home").resolve()
-        use_the_product(home)
-        save(home, saved)
+    for part in asked.parts or PARTS:
+        with tempfile.TemporaryDirectory() as folder, chdir(folder):
+            version = subprocess.check_output([asked.python, "-m", "oracle", "--version"], text=True).split()[
+                -1
+            ]
+            texts = PARTS[part](asked.python, Path(folder, "home").resolve())
+        private = (folder, str(ROOT), asked.python, f"{socket.gethostname()}-", CHAIN_KEY)
+        save(texts, Path(__file__).resolve().parent / f"v{version}" / part, private)
 
 
 if __name__ == "__main__":

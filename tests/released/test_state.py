@@ -1,10 +1,7 @@
 """What each release stored still opens. A saved folder is never edited to make this pass."""
 
-import secrets
 import shutil
-import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
@@ -13,20 +10,15 @@ from oracle.chain.deployment import parse_deployment
 from oracle.config.settings import Settings, _keys
 from oracle.ledger import Ledger
 from oracle.ledger.catalog import Catalog, Filter
-from tests.released.dumps import restore
-from tests.released.make import BELIEF
+from tests.released.dumps import RELEASES, restore
+from tests.released.finished import BELIEF
 from tests.samples import CLAIM, SENTENCE
-
-RELEASES = sorted(Path(__file__).parent.glob("v*"))
 
 
 @pytest.fixture(params=RELEASES, ids=lambda saved: saved.name)
 def read(request, home, verifyme, monkeypatch):
     """Restores a release's state, and gives the JSON of a command that succeeds on it."""
-    restore(request.param, home)
-    with closing(sqlite3.connect(home / "chain" / "chain.db")) as chain, chain:
-        # The chain's own key was left out. Opening the file takes some key, and reading uses none.
-        chain.execute("INSERT INTO facts VALUES ('key', ?)", (f"0x{secrets.token_hex(32)}",))
+    restore(request.param / "finished", home)
     monkeypatch.chdir(home)
 
     def run(*arguments, code=0):
