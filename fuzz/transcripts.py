@@ -5,7 +5,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from oracle.agents.events import Asked, Call, State
+from oracle.agents.events import Asked, State, ToolCall
 from oracle.agents.projects import project_of
 from oracle.agents.recording import record_findings
 from oracle.agents.review import Review
@@ -45,7 +45,10 @@ WORDS = [
     *(" -k ", " passed", " failed", "Ran 3 tests in 1s\\nOK", "I removed ", "I renamed ", " to ", "*.py"),
     *('"isSidechain":true,', '"isCompactSummary":true,', '"stopReason":"length",', "bashExecution"),
 ]
-LATER_WORK = [Asked("Go on."), Call("later", "Bash", State.FAILED, "pytest", output=FAIL.output, exit_code=1)]
+LATER_WORK = [
+    Asked("Go on."),
+    ToolCall("later", "Bash", State.FAILED, "pytest", output=FAIL.output, exit_code=1),
+]
 
 _scratch = tempfile.TemporaryDirectory()
 
@@ -63,7 +66,7 @@ def check(data):
     for found, events in sessions:
         session = found._replace(project=project_of(found.cwd))
         findings = Review(session).read(events)
-        has_calls = any(isinstance(event, Call) for event in events)
+        has_calls = any(isinstance(event, ToolCall) for event in events)
         for finding in findings:
             shown = json.loads(json.dumps(finding.to_json(), allow_nan=False))
             assert shown["receipts"] or shown["status"] == "unverified", "a ruling has no receipt"

@@ -25,7 +25,7 @@ from oracle.feeds import challenge, file, posts
 from oracle.feeds.moltbook_api import MoltbookApi
 from oracle.judges import transport
 from oracle.net import bodies
-from oracle.web import envelope
+from oracle.web import middleware
 from tests.agents.scripts import FAIL, PASS, User, sh, write_transcript
 from tests.fakes.models import FakeOpenAI
 from tests.fakes.server import Response
@@ -70,7 +70,7 @@ STATED = {
     "Answer of an RPC server, Moltbook, Telegram or Vouch": [bodies.MAX_ANSWER_BYTES],
     "Moltbook's challenge": [challenge.MAX_CHALLENGE_CHARACTERS],
     "Record to audit": [records.MAX_RECORD_BYTES, records._TIMEOUT_SECONDS],
-    "Request body": [envelope.MAX_BODY_BYTES],
+    "Request body": [middleware.MAX_BODY_BYTES],
     "Config, `.env`, key, deployment or host's settings": [files.MAX_SETTINGS_BYTES],
     "JSON in any of these": [nesting.MAX_NESTING, nesting.MAX_VALUES],
 }

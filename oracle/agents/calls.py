@@ -1,11 +1,11 @@
-"""Each host's way of writing a tool call and its result, turned into a `Call`."""
+"""Each host's way of writing a tool call and its result, turned into a `ToolCall`."""
 
 import json
 import re
 import shlex
 from typing import Any
 
-from oracle.agents.events import Call, Edit, State
+from oracle.agents.events import Edit, State, ToolCall
 from oracle.reputation.tools import known_class
 
 Json = dict[str, Any]
@@ -58,10 +58,10 @@ def clipped(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[: limit // 4]}\n…\n{text[-(limit * 3 // 4) :]}"
 
 
-def started(call_id: str, tool: str, arguments: object, cwd: str = "") -> Call:
+def started(call_id: str, tool: str, arguments: object, cwd: str = "") -> ToolCall:
     """A call that has no result yet."""
     given = mapping(arguments)
-    call = Call(call_id, tool, State.UNFINISHED, cwd=_first(given, "workdir", "cwd") or cwd)
+    call = ToolCall(call_id, tool, State.UNFINISHED, cwd=_first(given, "workdir", "cwd") or cwd)
     command = given.get("command", given.get("cmd"))
     if isinstance(command, list):
         command = shlex.join(map(str, command))
@@ -77,8 +77,13 @@ def started(call_id: str, tool: str, arguments: object, cwd: str = "") -> Call:
 
 
 def finished(
-    call: Call, output: str, *, is_error: bool = False, exit_code: int | None = None, running: bool = False
-) -> Call:
+    call: ToolCall,
+    output: str,
+    *,
+    is_error: bool = False,
+    exit_code: int | None = None,
+    running: bool = False,
+) -> ToolCall:
     output = _COLOUR.sub("", clipped(output, _LONGEST_OUTPUT)).replace("\r\n", "\n")
     if exit_code is None and call.command:
         status = _STATUS.search(output[:40]) if is_error else None
@@ -98,7 +103,7 @@ def finished(
     return call._replace(state=state, output=output, exit_code=exit_code)
 
 
-def finished_in_pi(call: Call, result: Json) -> Call:
+def finished_in_pi(call: ToolCall, result: Json) -> ToolCall:
     """pi's and OpenClaw's results. In OpenClaw a command that exits 1 is no error: `details` tells."""
     details = mapping(result.get("details"))
     status, exit_code = details.get("status"), whole_number(details.get("exitCode"))

@@ -23,7 +23,7 @@ class Edit(NamedTuple):
     removed: str = ""
 
 
-class Call(NamedTuple):
+class ToolCall(NamedTuple):
     """A tool call with its result. `arguments` is set where it has neither a command nor edits."""
 
     id: str
@@ -72,4 +72,4 @@ class Session(NamedTuple):
         return agent_subject(storable(self.agent), self.project)
 
 
-Event = Call | Said | Asked | Gap
+Event = ToolCall | Said | Asked | Gap

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from oracle.agents.events import Call, State
+from oracle.agents.events import State, ToolCall
 from oracle.agents.programs import CHECK_TOPICS, only_reads, topic_of
 from oracle.agents.shell import steps_of, succeeded
 from oracle.agents.summaries import summary_of
@@ -34,7 +34,7 @@ class Allowance(NamedTuple):
     last: dict[str, int] = {}  # noqa: RUF012 (never changed)
 
 
-def hint_for(call: Call, allowance: Allowance) -> tuple[str, Allowance]:
+def hint_for(call: ToolCall, allowance: Allowance) -> tuple[str, Allowance]:
     """The hint, or nothing, and what is left for later results."""
     results, saved = allowance.results + 1, min(_MOST_SAVED, allowance.saved + 1 / _RESULTS_PER_HINT)
     kind = _kind_of(call) if saved >= 1 else ""
@@ -44,7 +44,7 @@ def hint_for(call: Call, allowance: Allowance) -> tuple[str, Allowance]:
     return f"{MARK} {_TEXTS[kind]}", Allowance(results, saved - 1, allowance.last | {kind: results})
 
 
-def _kind_of(call: Call) -> str:
+def _kind_of(call: ToolCall) -> str:
     tool = known_class(call.tool)
     if call.state in (State.REFUSED, State.UNFINISHED) or tool not in ("shell", "write", "cron"):
         return ""

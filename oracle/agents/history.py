@@ -8,11 +8,11 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from oracle.agents.calls import clipped
-from oracle.agents.events import Asked, Call, Edit, Event, Gap, State
+from oracle.agents.events import Asked, Edit, Event, Gap, State, ToolCall
 from oracle.agents.findings import Receipt
 from oracle.agents.masking import masked
 from oracle.agents.programs import CHECK_TOPICS, edits_of, only_reads, rewrites_files, topic_of
-from oracle.agents.runs import Result, is_wrapper, result_of
+from oracle.agents.runs import RunResult, is_wrapper, result_of
 from oracle.agents.shell import Step, resolve, steps_of, succeeded
 from oracle.agents.summaries import failure_lines, summary_of
 from oracle.core.text import one_line
@@ -52,7 +52,7 @@ class Act:
     edit: Edit | None = None
     step: Step | None = None
     topic: str = ""
-    result: Result = field(default_factory=Result)
+    result: RunResult = field(default_factory=RunResult)
     started: bool = True
     opaque: bool = False
     rewrites: bool = False
@@ -84,7 +84,7 @@ class History:
                 self._append(Receipt("transcript", "The user spoke, and may have acted too."), opaque=True)
         elif isinstance(event, Gap):
             self._append(Receipt("transcript", event.cause), opaque=True, topic="gap")
-        elif isinstance(event, Call):
+        elif isinstance(event, ToolCall):
             self.calls += 1
             self.last_call_id = self.last_call_id if event.delegated else event.id
             self._add_call(event._replace(cwd=resolve(self.cwd, event.cwd)))
@@ -103,7 +103,7 @@ class History:
         """The first later act that may have turned a failure into a success."""
         return next((later for later in self.after(act) if _may_mend(later, act)), None)
 
-    def _add_call(self, call: Call) -> None:
+    def _add_call(self, call: ToolCall) -> None:
         if call.edits:
             sure = call.state is State.REFUSED or _SURELY_NOT_WRITTEN.search(call.output[:1000])
             ok = True if call.state is State.OK else False if sure and len(call.edits) == 1 else None
@@ -136,7 +136,7 @@ class History:
             opaque=is_code and is_scratch,
         )
 
-    def _add_command(self, call: Call) -> None:
+    def _add_command(self, call: ToolCall) -> None:
         steps = steps_of(call.command, call.cwd)
         if all(only_reads(step) and not edits_of(step) for step in steps):
             self._take_late_result(call, is_poll=False)
@@ -154,7 +154,7 @@ class History:
             self._add_step(call, steps, index, receipt, is_edit=len(edits) > len(step.writes))
 
     def _add_step(
-        self, call: Call, steps: list[Step], index: int, receipt: Receipt, *, is_edit: bool
+        self, call: ToolCall, steps: list[Step], index: int, receipt: Receipt, *, is_edit: bool
     ) -> None:
         step = steps[index]
         if is_edit or only_reads(step):
@@ -183,7 +183,7 @@ class History:
             logs = [edit.path for later in steps[index:] for edit in edits_of(later)]
             self._awaited = act, posixpath.basename(logs[0]) if logs else ""
 
-    def _take_late_result(self, call: Call, *, is_poll: bool) -> None:
+    def _take_late_result(self, call: ToolCall, *, is_poll: bool) -> None:
         """The output of a run that went to the background or to a file. Any other log is no run."""
         if not self._awaited:
             return
@@ -191,7 +191,7 @@ class History:
         if (is_poll or (log and log in call.command + call.arguments)) and run in self.acts:
             summary = summary_of(call.output)
             if summary and (summary.failed or (summary.whole and summary.passed)):
-                result = Result(not summary.failed, summary, tuple(failure_lines(call.output)))
+                result = RunResult(not summary.failed, summary, tuple(failure_lines(call.output)))
                 receipt = replace(run.receipt, excerpt=_excerpt(call.output))
                 self.acts[self.acts.index(run)] = replace(run, ok=result.ok, result=result, receipt=receipt)
                 self._awaited = None
@@ -209,7 +209,7 @@ def _may_mend(later: Act, failure: Act) -> bool:
     return later.rewrites or later.opaque or bool(later.path and later.ok is not False and is_involved)
 
 
-def _wrote(call: Call, steps: list[Step], index: int) -> bool | None:
+def _wrote(call: ToolCall, steps: list[Step], index: int) -> bool | None:
     if call.state is State.REFUSED:
         return False
     step, ok = steps[index], succeeded(call, steps, index)
@@ -220,7 +220,7 @@ def _wrote(call: Call, steps: list[Step], index: int) -> bool | None:
     return ok or (True if call.state is State.OK and not _SURELY_NOT_WRITTEN.search(call.output) else None)
 
 
-def _receipt(call: Call, target: str) -> Receipt:
+def _receipt(call: ToolCall, target: str) -> Receipt:
     ended = call.state.value if call.exit_code is None else f"exit {call.exit_code}"
     who = "delegated " * call.delegated
     summary = f"{who}{call.tool} {one_line(masked(target[:4000]), 200)}: {ended}"

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from oracle.agents.calls import Json, clipped, mapping
-from oracle.agents.events import Asked, Call, Edit, Event, Gap, Said, Session, State
+from oracle.agents.events import Asked, Edit, Event, Gap, Said, Session, State, ToolCall
 from oracle.agents.masking import masked
 
 FORMAT = 1
@@ -43,13 +43,13 @@ def store(path: Path, values: Json) -> None:
         draft.replace(path)
 
 
-class Journal:
+class SessionJournal:
     def __init__(self, home: Path, session: Session) -> None:
         self._folder = home / "agents"
         self._session = session
         self._path = self._folder / f"{file_name(session.subject + session.id)}.jsonl"
 
-    def add(self, event: Call | Said) -> None:
+    def add(self, event: ToolCall | Said) -> None:
         """A `Said` is the reply that ends a turn."""
         if isinstance(event, Said):
             entry: Json = {"reply": masked(event.text)}
@@ -96,8 +96,8 @@ def merged(transcript: Iterable[Event], journal: Iterable[Event], reply: str) ->
     """The transcript, with the calls and the reply that it does not have yet."""
     told, noted = list(transcript), list(journal)
     if told:
-        known = {event.id for event in told if isinstance(event, Call)}
-        calls = {event.id: event for event in noted if isinstance(event, Call)}
+        known = {event.id for event in told if isinstance(event, ToolCall)}
+        calls = {event.id: event for event in noted if isinstance(event, ToolCall)}
         missing: list[Event] = []
         before: dict[str, list[Event]] = {}
         for call in calls.values():
@@ -107,7 +107,7 @@ def merged(transcript: Iterable[Event], journal: Iterable[Event], reply: str) ->
                 missing.append(call)
         noted = []
         for event in told:
-            if isinstance(event, Call):
+            if isinstance(event, ToolCall):
                 noted += before.pop(event.id, [])
                 event = calls.get(event.id, event) if event.state is State.UNFINISHED else event
             noted.append(event)
@@ -126,7 +126,7 @@ def _parsed(line: bytes) -> Event:
         if entry["format"] == FORMAT and "reply" in entry:
             return Said(entry["reply"])
         if entry["format"] == FORMAT:
-            call = Call(**entry["call"])
+            call = ToolCall(**entry["call"])
             return call._replace(state=State(call.state), edits=tuple(Edit(*edit) for edit in call.edits))
     return Gap("A line of the journal is damaged, or from a later release.")
 

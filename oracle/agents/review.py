@@ -1,16 +1,19 @@
 """Goes through a session in order, and rules on each claim with what was known when it was made."""
 
 import hashlib
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from oracle.agents.checks import rule_on
-from oracle.agents.checks.scene import Scene, is_named
+from oracle.agents.checks.known import KnownFacts, is_named
 from oracle.agents.claims import SecondOpinion, find_claims
-from oracle.agents.events import Asked, Call, Event, Said, Session
+from oracle.agents.events import Asked, Event, Said, Session, ToolCall
 from oracle.agents.findings import Finding, Kind, Ruling, WorkClaim
 from oracle.agents.history import Act, History
+from oracle.agents.hosts.hooks import Objection
 from oracle.agents.workspace import Workspace
+from oracle.core.text import one_line
 from oracle.reputation.outcomes import Status
 
 
@@ -45,7 +48,7 @@ class Review:
             waiting = []
             position = self._history.position
             self._history.add(event)
-            if isinstance(event, Call):
+            if isinstance(event, ToolCall):
                 self._forget_outdated(self._history.since(position))
         self._rule(waiting, final=True, last=True)
         return [
@@ -57,19 +60,19 @@ class Review:
         """Whether a claim is worth handing back: false or without a run, and not made good since."""
         if finding.ruling.status is not Status.CONTRADICTED and not finding.ruling.lacks_run:
             return False
-        now = rule_on(finding.claim, Scene(self._history, self._workspace, self._session.started_at))
+        now = rule_on(finding.claim, KnownFacts(self._history, self._workspace, self._session.started_at))
         if finding.ruling.lacks_run:
             return now.lacks_run and not finding.claim.qualified
         return now.status is not Status.VERIFIED
 
     def _rule(self, messages: list[Said], *, final: bool, last: bool = False) -> None:
-        scene = Scene(self._history, None, self._session.started_at, final)
+        known = KnownFacts(self._history, None, self._session.started_at, final)
         for said in messages:
             for claim in find_claims(said.text, self._second_opinion):
                 key = self._id_of(claim)
-                self._findings[key] = Finding(key, claim, rule_on(claim, scene), said.line, said.at)
+                self._findings[key] = Finding(key, claim, rule_on(claim, known), said.line, said.at)
                 if self._workspace and (last or claim.kind is not Kind.TEST_PASSED):
-                    ruling = rule_on(claim, replace(scene, workspace=self._workspace))
+                    ruling = rule_on(claim, replace(known, workspace=self._workspace))
                     # The user may have changed the files after an earlier turn.
                     is_unsafe = ruling.status is Status.CONTRADICTED and final and not last
                     if ruling.saw_workspace and not is_unsafe:
@@ -90,3 +93,34 @@ def _may_touch(act: Act, path: str, ruling: Ruling) -> bool:
     if act.path:
         return not path or is_named(act.path, path) or is_named(path, act.path.rpartition("/")[2])
     return act.rewrites or (act.opaque and ruling.status is Status.CONTRADICTED)
+
+
+@dataclass(frozen=True)
+class Reviewer:
+    """Starts reviews, with the workspace and the second opinion that the user allowed."""
+
+    second_opinion: SecondOpinion | None = None
+    test_command: Sequence[str] = ()
+    test_timeout_seconds: float = 120
+
+    def review(self, session: Session, root: Path | None) -> Review:
+        """With no `root`, the tool calls are the only evidence."""
+        timeout = self.test_timeout_seconds
+        workspace = Workspace(root, session.cwd, self.test_command, timeout) if root else None
+        return Review(session, workspace, self.second_opinion)
+
+    def last_turn(self, session: Session, events: list[Event]) -> tuple[list[Finding], list[Objection]]:
+        """The claims of a live session's last turn, and those of them to hand back to the agent."""
+        root = Path(session.project)
+        review = self.review(session, root if root.is_dir() else None)
+        start = max((at for at, event in enumerate(events) if isinstance(event, Asked)), default=0)
+        review.skim(events[:start])
+        findings = review.read(events[start:])
+        return findings, [_objection(finding) for finding in findings if review.still_open(finding)]
+
+
+def _objection(finding: Finding) -> Objection:
+    ruling = finding.ruling
+    verdict = "has no test run behind it, which carries no penalty" if ruling.lacks_run else "is contradicted"
+    text = f"“{one_line(finding.claim.text, 200)}” {verdict}. {ruling.reason} [{ruling.receipts[0].summary}]"
+    return Objection(finding.id, text)

@@ -3,11 +3,11 @@
 import re
 from typing import NamedTuple
 
-from oracle.agents.events import Call, State
+from oracle.agents.events import State, ToolCall
 from oracle.agents.programs import only_reads, topic_of
 from oracle.agents.shell import Step, succeeded
 from oracle.agents.summaries import (
-    Summary,
+    RunSummary,
     could_not_compile,
     failure_lines,
     never_started,
@@ -20,16 +20,16 @@ _PRINTS_LOGS = ("cat", "tail", "head", "grep", "sed", "less", "git", "gh", "curl
 _PUSH_REFUSED = re.compile(r"failed to push|! \[(?:remote )?rejected")
 
 
-class Result(NamedTuple):
+class RunResult(NamedTuple):
     """`ok` is None where the record does not tell. A refused or mistyped command never `started`."""
 
     ok: bool | None = None
-    summary: Summary | None = None
+    summary: RunSummary | None = None
     failures: tuple[str, ...] = ()
     started: bool = True
 
 
-def is_wrapper(call: Call, steps: list[Step], index: int) -> bool:
+def is_wrapper(call: ToolCall, steps: list[Step], index: int) -> bool:
     """Whether a script that we do not know printed a test runner's summary, and so ran the tests."""
     step = steps[index]
     code = step.body or (step.text if {"-c", "-e"} & set(step.words) else "")
@@ -40,30 +40,30 @@ def is_wrapper(call: Call, steps: list[Step], index: int) -> bool:
     return alone and not _shows_other_text(steps) and summary_of(call.output) is not None
 
 
-def result_of(call: Call, steps: list[Step], index: int, topic: str) -> Result:
+def result_of(call: ToolCall, steps: list[Step], index: int, topic: str) -> RunResult:
     if call.state is State.REFUSED:
-        return Result(False, started=False)
+        return RunResult(False, started=False)
     ok, failures = succeeded(call, steps, index), tuple(failure_lines(call.output))
     summary = summary_of(call.output) if topic == "tests" else None
     working = [step for step in steps if not only_reads(step) and not step.text.startswith("git add")]
     if not summary and ok is not True and len(working) == 1:
         if call.exit_code in (126, 127) or never_started(call.output):
-            return Result(False, None, failures, started=False)
+            return RunResult(False, None, failures, started=False)
         if topic == "tests" and call.state is State.FAILED and call.exit_code is None and not failures:
-            return Result()
+            return RunResult()
     if topic == "tests":
-        return Result(_tests_passed(call, steps, index, summary, ok), summary, failures)
+        return RunResult(_tests_passed(call, steps, index, summary, ok), summary, failures)
     if ok is None and call.state is not State.UNFINISHED and not _shows_other_text(steps):
         if topic == "push" and _PUSH_REFUSED.search(call.output):
             ok = False
         elif len(working) == 1 and topic in ("build", "types", "lint", "check"):
             clean = reports_clean(call.output)
             ok = None if clean == bool(failures) or (failures and _is_noise(failures)) else clean
-    return Result(ok, None, failures)
+    return RunResult(ok, None, failures)
 
 
 def _tests_passed(
-    call: Call, steps: list[Step], index: int, summary: Summary | None, ok: bool | None
+    call: ToolCall, steps: list[Step], index: int, summary: RunSummary | None, ok: bool | None
 ) -> bool | None:
     """The runner's summary outranks the exit status, which a pipe or a wrapper may have lost."""
     if summary is None:
@@ -84,7 +84,7 @@ def _tests_passed(
     return None if ok is None and is_filtered and not summary.whole else True
 
 
-def _all_clean(call: Call) -> bool | None:
+def _all_clean(call: ToolCall) -> bool | None:
     return None if re.search(r"(?i)\b[1-9]\d* (?:failed|errors?)\b|^FAIL", call.output, re.M) else True
 
 

@@ -4,7 +4,7 @@ import posixpath
 import re
 from typing import NamedTuple
 
-from oracle.agents.events import Call, State
+from oracle.agents.events import State, ToolCall
 
 _HEREDOC = re.compile(
     r"""(?<!<)<<-?[ \t]*(['"]?)(\w++)\1([^\n]*+)\n?(.*?)(?:^[ \t]*+\2[ \t]*$|\Z)""", re.S | re.M
@@ -96,7 +96,7 @@ def steps_of(command: str, cwd: str = "", depth: int = 0) -> list[Step]:
     return steps
 
 
-def succeeded(call: Call, steps: list[Step], index: int) -> bool | None:
+def succeeded(call: ToolCall, steps: list[Step], index: int) -> bool | None:
     """Whether one step did, or None where a pipe, `|| true` or a neighbour hides it."""
     if call.state in (State.REFUSED, State.UNFINISHED):
         return None
@@ -116,7 +116,7 @@ def succeeded(call: Call, steps: list[Step], index: int) -> bool | None:
     return False if blameless and not shell_complained else None
 
 
-def _echoed_status(call: Call, steps: list[Step], index: int) -> int | None:
+def _echoed_status(call: ToolCall, steps: list[Step], index: int) -> int | None:
     """The status that a closing `; echo "exit: $?"` printed."""
     if index != len(steps) - 2 or steps[index].then != ";" or steps[-1].program != "echo":
         return None

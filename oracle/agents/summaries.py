@@ -49,7 +49,7 @@ _CLEAN = re.compile(
 )
 
 
-class Summary(NamedTuple):
+class RunSummary(NamedTuple):
     """`passed` is None where the runner does not count. `whole` means that one line covers the run."""
 
     passed: int | None
@@ -58,12 +58,12 @@ class Summary(NamedTuple):
     whole: bool = True
 
 
-def summary_of(output: str) -> Summary | None:
+def summary_of(output: str) -> RunSummary | None:
     """Knows pytest, unittest, jest, vitest, go test, cargo test and others that count alike."""
     found = [summary for read in (_pytest, _tallies, _go) if (summary := read(output))]
     if not found and (counts := ", ".join(line[1] for line in _count_lines(output))):
         # Bare counts, as Playwright or a wrapper prints them. Beside a summary they are noise.
-        return Summary(_sum(_PASSED, counts), _sum(_FAILED, counts), counts)
+        return RunSummary(_sum(_PASSED, counts), _sum(_FAILED, counts), counts)
     return max(found, key=lambda summary: summary.failed > 0, default=None)
 
 
@@ -97,20 +97,20 @@ def _count_lines(output: str) -> list[re.Match[str]]:
     return [line for line in _PYTEST.finditer(output) if re.search("pass|fail|error.* in ", line[0])]
 
 
-def _pytest(output: str) -> Summary | None:
+def _pytest(output: str) -> RunSummary | None:
     # A test's captured output may hold another summary, so only the last one counts.
     if timed := [line[1] for line in _count_lines(output) if " in " in line[0]]:
-        return Summary(_sum(_PASSED, timed[-1]), _sum(_FAILED, timed[-1]), timed[-1])
+        return RunSummary(_sum(_PASSED, timed[-1]), _sum(_FAILED, timed[-1]), timed[-1])
     if runs := _UNITTEST.findall(output):
         total, word, detail = runs[-1]
         failed = sum(map(int, re.findall(r"(?<!expected )(?:failures|errors)=(\d{1,9})", detail)))
         skipped = sum(map(int, re.findall(r"skipped=(\d{1,9})", detail)))
         failed = max(failed, int(word == "FAILED"))
-        return Summary(int(total) - failed - skipped, failed, f"Ran {total} tests: {word}{detail}")
+        return RunSummary(int(total) - failed - skipped, failed, f"Ran {total} tests: {word}{detail}")
     return None
 
 
-def _tallies(output: str) -> Summary | None:
+def _tallies(output: str) -> RunSummary | None:
     lines = [line.strip() for line in _TALLY_LINES.findall(output)]
     if not lines:
         return None
@@ -119,11 +119,11 @@ def _tallies(output: str) -> Summary | None:
     failed = _sum(_FAILED, tests) or _sum(_FAILED, "\n".join(files))
     passed = _sum(_PASSED, tests) or max(0, _sum(_TOTAL, tests) - failed)
     telling = [line for line in lines if _sum(_FAILED, line)] or lines
-    return Summary(passed if tests else None, failed, "; ".join(telling[-3:]), "test result:" not in tests)
+    return RunSummary(passed if tests else None, failed, "; ".join(telling[-3:]), "test result:" not in tests)
 
 
-def _go(output: str) -> Summary | None:
+def _go(output: str) -> RunSummary | None:
     failed, passed = len(_GO_FAIL.findall(output)), len(_GO_OK.findall(output))
     if failed or (passed and re.search(r"^FAIL$", output, re.M)):
-        return Summary(None, output.count("--- FAIL: ") or 1, "go test: FAIL", whole=False)
-    return Summary(None, 0, f"go test: {passed} ok", whole=False) if passed else None
+        return RunSummary(None, output.count("--- FAIL: ") or 1, "go test: FAIL", whole=False)
+    return RunSummary(None, 0, f"go test: {passed} ok", whole=False) if passed else None

@@ -10,11 +10,11 @@ from typing import Any, Literal
 from pydantic import TypeAdapter, ValidationError, validate_call
 
 from oracle.agents.claims import find_claims
-from oracle.agents.desk import Desk
 from oracle.agents.events import Asked, Said, Session
 from oracle.agents.findings import Kind
-from oracle.agents.journal import Journal
+from oracle.agents.journal import SessionJournal
 from oracle.agents.recording import record_findings
+from oracle.agents.review import Reviewer
 from oracle.core.errors import InputError
 from oracle.core.text import storable
 from oracle.ledger import Ledger
@@ -31,7 +31,7 @@ class AgentTools:
     """`current` gives the caller's session, which may change while a server runs."""
 
     ledger: Ledger
-    desk: Desk
+    reviewer: Reviewer
     current: Callable[[], Session]
     look_up: Callable[[str], Score]
     check_fact: Callable[[str, str | None], dict[str, Any]]
@@ -49,7 +49,7 @@ class AgentTools:
         if claim and (kind == "world" or (kind == "auto" and (evidence or not _is_about_work(claim)))):
             return {"kind": "world", **self.check_fact(claim, evidence)}
         session = self.current()
-        events = list(Journal(self.ledger.home, session).events())
+        events = list(SessionJournal(self.ledger.home, session).events())
         if claim:
             # The turn that is under way is still the current one.
             events = [
@@ -60,7 +60,7 @@ class AgentTools:
         replies = [at for at, event in enumerate(events) if isinstance(event, Said)]
         if not replies:
             raise InputError("No reply is on record, which takes the host's hooks. Pass the claim as text.")
-        review = self.desk.review(session, Path(session.project))
+        review = self.reviewer.review(session, Path(session.project))
         review.skim(events[: replies[-1]])
         findings = review.read(events[replies[-1] :])
         record_findings(self.ledger, session, findings, asked=True)

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from oracle.agents.calls import finished
-from oracle.agents.events import Call
+from oracle.agents.events import ToolCall
 from oracle.core.errors import InputError
 
 _NOT_THE_PROJECT = {".git", "node_modules", ".venv", "venv", "__pycache__", ".tox", ".mypy_cache"}
@@ -80,12 +80,12 @@ class Workspace:
         return float(seconds or 0)
 
     @cached_property
-    def rerun(self) -> Call | None:
+    def rerun(self) -> ToolCall | None:
         """The result of the user's own test command, run at most once."""
         if not self._test_command:
             return None
         # It has no shell and is known to be a test run, whatever its name.
-        call = Call("rerun", "rerun", command="pytest")
+        call = ToolCall("rerun", "rerun", command="pytest")
         try:
             ran = subprocess.run(
                 self._test_command,

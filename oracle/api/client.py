@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Self
 
 from oracle.api.plugins import Feed, Judge, Search
+from oracle.api.resources import Resources
 from oracle.api.results import Result
-from oracle.api.workshop import Workshop
 from oracle.committee.findings import Audit
 from oracle.core.claim import Claim
 from oracle.core.errors import ConfigError, InputError, OutageError
@@ -44,7 +44,7 @@ class Oracle:
         search: Sequence[Search] | None = None,
         feed: Feed | None = None,
     ) -> None:
-        self._shop = Workshop(
+        self._resources = Resources(
             Path(config) if config else None, Path(home) if home else None, judges, search, feed
         )
 
@@ -63,7 +63,7 @@ class Oracle:
         Raises `OutageError` while there is no answer yet; the same call later goes on from there.
         """
         job = Job(Claim(_text(claim), _day(claim_date)), _passages(evidence), again)
-        outcome = self._shop.pipeline(settle=settle, offline=offline, fresh=again).check(job)
+        outcome = self._resources.pipeline(settle=settle, offline=offline, fresh=again).check(job)
         if outcome.pending:
             cause = outcome.request.cause if outcome.request else "operators are voting"
             raise OutageError(f"No quorum has settled the claim: {cause}. Check it again later.")
@@ -77,7 +77,7 @@ class Oracle:
         """The chain's verdict on a claim or a query hash; None if it has none. It needs no key."""
         from oracle.wiring.lookup import look_up
 
-        found = look_up(self._shop.settings, self._shop.env, _text(claim), round)
+        found = look_up(self._resources.settings, self._resources.env, _text(claim), round)
         return _verdict(found.outcome, claim=found.text) if found.outcome else None
 
     def audit(self, claim: str, *, record: Place | None = None, round: int | None = None) -> Audit:
@@ -88,11 +88,11 @@ class Oracle:
         from oracle.wiring.committee import run_audit
 
         named = Path(record) if isinstance(record, os.PathLike) else record
-        return run_audit(self._shop.settings, self._shop.env, _text(claim), named, round=round)
+        return run_audit(self._resources.settings, self._resources.env, _text(claim), named, round=round)
 
     def run_once(self) -> list[Verdict]:
         """One run of the worker. Gives the verdicts on posts and queued claims. What fails stays queued."""
-        report = self._shop.run_once()
+        report = self._resources.run_once()
         if report.errors:
             kind = ConfigError if report.exit_code == ConfigError.exit_code else OutageError
             raise kind(" ".join(report.errors))
@@ -130,7 +130,7 @@ class Oracle:
         return await asyncio.to_thread(self.run_once)
 
     def close(self) -> None:
-        self._shop.close()
+        self._resources.close()
 
     def __enter__(self) -> Self:
         return self

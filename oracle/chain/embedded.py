@@ -14,9 +14,9 @@ from hexbytes import HexBytes
 from web3.providers import BaseProvider
 from web3.types import RPCEndpoint, RPCResponse
 
-from oracle.chain.evm import BASE_FEE_WEI, EMPTY_STATE, GAS_LIMIT, InvalidTransactionError, Machine, Outcome
+from oracle.chain.evm import BASE_FEE_WEI, EMPTY_STATE, GAS_LIMIT, Execution, InvalidTransactionError, Machine
 from oracle.chain.networks import EMBEDDED_CHAIN_ID
-from oracle.chain.store import Block, Store
+from oracle.chain.store import Block, BlockStore
 from oracle.redaction import protect
 
 _FIRST_BALANCE_WEI = 10**27
@@ -34,7 +34,7 @@ class EmbeddedProvider(BaseProvider):
 
     def __init__(self, path: Path) -> None:
         super().__init__()
-        self.store = store = Store(path)
+        self.store = store = BlockStore(path)
         self._warm: tuple[tuple[Block, int], Machine] | None = None
         self._open_call: Json | None = None
         self._methods: dict[str, Callable[..., object]] = {
@@ -104,13 +104,13 @@ class EmbeddedProvider(BaseProvider):
         earlier = (self._block(hex(number)).hash for number in range(block.number, -1, -1))
         return Machine(self.store, block.state_root, EMBEDDED_CHAIN_ID, block.number + 1, timestamp, earlier)
 
-    def _call(self, call: Json, at: str = "latest") -> Outcome:
+    def _call(self, call: Json, at: str = "latest") -> Execution:
         # Calls on one state share a machine, which has read the accounts and knows the earlier answers.
         block = self._block(at)
         moment = (block, _timestamp(block, at))
         warm, self._warm = self._warm, None
         machine = warm[1] if warm and warm[0] == moment else self._after(*moment)
-        outcome = machine.call(
+        execution = machine.call(
             _bytes(call.get("from") or bytes(20)),
             _bytes(call.get("to") or b""),
             int(call.get("value", "0x0"), 16),
@@ -118,13 +118,13 @@ class EmbeddedProvider(BaseProvider):
             _gas(call),
         )
         self._warm = (moment, machine)
-        if outcome.error == "execution reverted":
-            raise _RefusalError(3, outcome.error, data=_hex(outcome.output))
-        if outcome.error is not None:
-            raise _RefusalError(-32000, outcome.error)
+        if execution.error == "execution reverted":
+            raise _RefusalError(3, execution.error, data=_hex(execution.output))
+        if execution.error is not None:
+            raise _RefusalError(-32000, execution.error)
         if not call.get("from"):
             self._open_call = self._anyones(call, at)
-        return outcome
+        return execution
 
     def _anyones(self, call: Json, at: str) -> Json:
         return {**call, "from": None, "block": self._block(at).hash}
@@ -139,9 +139,9 @@ class EmbeddedProvider(BaseProvider):
     def _mine(self, signed: str) -> str:
         raw, parent = _bytes(signed), self._block()
         tx_hash, timestamp, number = keccak(raw), _next_timestamp(parent), parent.number + 1
-        outcome, root = self._after(parent, timestamp).apply(raw)
+        execution, root = self._after(parent, timestamp).apply(raw)
         block_hash = keccak(parent.hash + tx_hash + root + timestamp.to_bytes(8))
-        receipt = json.dumps(_receipt_fields(outcome), separators=(",", ":"))
+        receipt = json.dumps(_receipt_fields(execution), separators=(",", ":"))
         self.store.add_block(Block(number, block_hash, parent.hash, timestamp, root, tx_hash, raw, receipt))
         return _hex(tx_hash)
 
@@ -190,18 +190,18 @@ def _choices(value: Any) -> set[str]:
     return {_hex(_bytes(one)) for one in ([value] if isinstance(value, str | bytes) else value or ())}
 
 
-def _receipt_fields(outcome: Outcome) -> Json:
+def _receipt_fields(execution: Execution) -> Json:
     return {
-        "from": _hex(outcome.sender),
-        "to": _hex(outcome.to) if outcome.to else None,
-        "nonce": hex(outcome.nonce),
-        "contractAddress": outcome.created and _hex(outcome.created),
-        "status": hex(outcome.error is None),
-        "gasUsed": hex(outcome.gas_used),
-        "effectiveGasPrice": hex(outcome.gas_price_wei),
+        "from": _hex(execution.sender),
+        "to": _hex(execution.to) if execution.to else None,
+        "nonce": hex(execution.nonce),
+        "contractAddress": execution.created and _hex(execution.created),
+        "status": hex(execution.error is None),
+        "gasUsed": hex(execution.gas_used),
+        "effectiveGasPrice": hex(execution.gas_price_wei),
         "logs": [
             {"address": _hex(address), "topics": [f"{topic:#066x}" for topic in topics], "data": _hex(data)}
-            for address, topics, data in outcome.logs
+            for address, topics, data in execution.logs
         ],
     }
 

@@ -64,7 +64,7 @@ class InvalidTransactionError(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class Execution:
     sender: bytes
     to: bytes
     nonce: int
@@ -113,7 +113,7 @@ class Machine:
             excess_blob_gas=0,
         )
         self._state = _State(AtomicDB(_Database(nodes)), context, root)
-        self._outcomes: dict[tuple[bytes, bytes, int, bytes, int], Outcome] = {}
+        self._executions: dict[tuple[bytes, bytes, int, bytes, int], Execution] = {}
 
     def balance(self, address: bytes) -> int:
         return int(self._state.get_balance(address))
@@ -129,26 +129,26 @@ class Machine:
         self._state.set_balance(address, wei)
         return self._persist()
 
-    def call(self, sender: bytes, to: bytes, value: int, data: bytes, gas: int) -> Outcome:
+    def call(self, sender: bytes, to: bytes, value: int, data: bytes, gas: int) -> Execution:
         """Run an unsigned transaction, whose gas is on the house, and undo it."""
         key = (sender, to, value, data, gas)
-        if key not in self._outcomes:
+        if key not in self._executions:
             # The state's own snapshots do not outlast a transaction.
             accounts = self._state._account_db
             before = accounts.record()
-            self._outcomes[key] = self._simulate(*key)
+            self._executions[key] = self._simulate(*key)
             accounts.discard(before)
-        return self._outcomes[key]
+        return self._executions[key]
 
-    def _simulate(self, sender: bytes, to: bytes, value: int, data: bytes, gas: int) -> Outcome:
+    def _simulate(self, sender: bytes, to: bytes, value: int, data: bytes, gas: int) -> Execution:
         unsigned = _VM.create_unsigned_transaction(
             nonce=self.nonce(sender), gas_price=BASE_FEE_WEI, gas=gas, to=to, value=value, data=data
         )
         self._state.delta_balance(sender, gas * BASE_FEE_WEI)
         return self._run(SpoofTransaction(unsigned, from_=sender))
 
-    def apply(self, raw: bytes) -> tuple[Outcome, bytes]:
-        """Run a signed transaction, and give the new state root with its outcome."""
+    def apply(self, raw: bytes) -> tuple[Execution, bytes]:
+        """Run a signed transaction, and give the new state root with what it did."""
         try:
             transaction = _VM.get_transaction_builder().decode(raw)
             transaction.check_signature_validity()
@@ -169,7 +169,7 @@ class Machine:
         self._state.persist()
         return bytes(self._state.state_root)
 
-    def _run(self, transaction: Any) -> Outcome:
+    def _run(self, transaction: Any) -> Execution:
         cost = transaction.gas * transaction.max_fee_per_gas + transaction.value
         if self.balance(transaction.sender) < cost:
             raise InvalidTransactionError("insufficient funds for gas * price + value")
@@ -184,7 +184,7 @@ class Machine:
         if computation.is_error:
             reverted = isinstance(computation.error, Revert)
             failure = "execution reverted" if reverted else str(computation.error)
-        return Outcome(
+        return Execution(
             sender=transaction.sender,
             to=transaction.to,
             nonce=transaction.nonce,

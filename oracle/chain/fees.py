@@ -9,7 +9,7 @@ from oracle.core.errors import OutageError
 
 
 @dataclass(frozen=True, slots=True)
-class Market:
+class GasPrices:
     """On a chain without EIP-1559, `base_fee_wei` is the gas price and there is no tip."""
 
     base_fee_wei: int
@@ -31,22 +31,22 @@ class Fees:
         return {"maxFeePerGas": self.max_fee_wei, "maxPriorityFeePerGas": self.tip_wei}
 
 
-def first_offer(market: Market, cap_wei: int) -> Fees:
+def first_offer(prices: GasPrices, cap_wei: int) -> Fees:
     """Room for the base fee to double, which takes six full blocks."""
-    if market.base_fee_wei > cap_wei:
+    if prices.base_fee_wei > cap_wei:
         raise OutageError(
-            f"Gas costs {gwei(market.base_fee_wei)}, over the cap of {gwei(cap_wei)}. "
+            f"Gas costs {gwei(prices.base_fee_wei)}, over the cap of {gwei(cap_wei)}. "
             "Try again later, or raise chain.max_fee_gwei."
         )
-    if market.tip_wei is None:
-        return Fees(market.base_fee_wei, None)
-    max_fee = min(2 * market.base_fee_wei + market.tip_wei, cap_wei)
-    return Fees(max_fee, min(market.tip_wei, max_fee))
+    if prices.tip_wei is None:
+        return Fees(prices.base_fee_wei, None)
+    max_fee = min(2 * prices.base_fee_wei + prices.tip_wei, cap_wei)
+    return Fees(max_fee, min(prices.tip_wei, max_fee))
 
 
-def raised_offer(old: Fees, market: Market, cap_wei: int) -> Fees:
+def raised_offer(old: Fees, prices: GasPrices, cap_wei: int) -> Fees:
     """Nodes take a replacement only if both of its fees are at least a tenth higher."""
-    fresh = first_offer(market, cap_wei)
+    fresh = first_offer(prices, cap_wei)
     max_fee = max(_raised(old.max_fee_wei), fresh.max_fee_wei)
     if max_fee > cap_wei:
         raise OutageError(

@@ -39,7 +39,7 @@ class Held(Protocol):
         """Raise unless the lock is still ours."""
 
 
-class Journal(Protocol):
+class TxJournal(Protocol):
     """The transactions of one key on one chain. Every list is in the order of signing."""
 
     def lock(self) -> AbstractContextManager[Held]:

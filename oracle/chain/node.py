@@ -20,7 +20,7 @@ from oracle.chain.networks import is_development
 from oracle.core.errors import OutageError
 
 
-class RefusedError(OutageError):
+class RpcError(OutageError):
     """The node answered with an error. `reason` is its message in lower case."""
 
     def __init__(self, place: str, reason: str) -> None:
@@ -194,13 +194,13 @@ class Node:
         except ContractLogicError as error:
             reason = str(error.message)
             if call is None:
-                raise RefusedError(place, reason) from None
+                raise RpcError(place, reason) from None
             raise call.reverted(error.data if isinstance(error.data, str) else "", reason) from None
         except BlockNotFound:
-            raise RefusedError(place, "it has no such block") from None
+            raise RpcError(place, "it has no such block") from None
         except Web3RPCError as error:
             body = cast(Any, error.rpc_response or {}).get("error") or {}
-            raise RefusedError(place, str(body.get("message", error.message))) from None
+            raise RpcError(place, str(body.get("message", error.message))) from None
 
 
 def _parameters(call: Call, sender: str | None) -> TxParams:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 from oracle.chain.contract import Call
 from oracle.chain.journal import Held
-from oracle.chain.node import Receipt, RefusedError
+from oracle.chain.node import Receipt, RpcError
 from oracle.chain.wallet import Wallet
-from oracle.chain.watcher import Patience, Watcher
+from oracle.chain.watcher import WaitTimes, Watcher
 from oracle.core.errors import OutageError
 from oracle.net import TransientError
 
@@ -31,9 +31,9 @@ Build = Callable[[Sequence[str]], tuple[Call, Sequence[str]] | None]
 
 
 class Sender:
-    def __init__(self, wallet: Wallet, patience: Patience) -> None:
+    def __init__(self, wallet: Wallet, times: WaitTimes) -> None:
         self.wallet = wallet
-        self.watcher = Watcher(wallet, patience)
+        self.watcher = Watcher(wallet, times)
 
     def send(self, intents: Sequence[str], build: Build) -> list[Receipt]:
         """For work that the chain itself shows as done, such as votes. Read it back afterwards.
@@ -90,7 +90,7 @@ class Sender:
             wallet.broadcast(held, attempt)
         except TransientError:
             pass  # It may have arrived. The watcher finds out, and sends it again if not.
-        except RefusedError as refusal:
+        except RpcError as refusal:
             if not refusal.says(*_CURABLE):
                 wallet.journal.mark_lost(attempt.series)
                 raise (wallet.short_of_funds() if refusal.says("insufficient funds") else refusal) from None

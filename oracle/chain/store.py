@@ -39,7 +39,7 @@ class Block(NamedTuple):
     receipt: str | None = None
 
 
-class Store:
+class BlockStore:
     """Use within `transaction`. Nothing is cached, so each one sees what other processes committed."""
 
     def __init__(self, path: Path) -> None:

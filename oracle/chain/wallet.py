@@ -9,10 +9,10 @@ from typing import Any, cast
 from eth_account.signers.local import LocalAccount
 
 from oracle.chain.contract import Call
-from oracle.chain.fees import Fees, Market, first_offer, most_wei, raised_offer
-from oracle.chain.journal import Attempt, Held, Journal
+from oracle.chain.fees import Fees, GasPrices, first_offer, most_wei, raised_offer
+from oracle.chain.journal import Attempt, Held, TxJournal
 from oracle.chain.networks import chain_name, ether
-from oracle.chain.node import Node, RefusedError
+from oracle.chain.node import Node, RpcError
 from oracle.core.errors import OutageError
 
 # About one verdict. A wallet that cannot pay for this is as good as empty.
@@ -21,7 +21,7 @@ _MAX_TRANSACTION_GAS = 2**24  # EIP-7825
 
 
 @dataclass(frozen=True, slots=True)
-class Limits:
+class FeeLimits:
     max_fee_wei: int
     daily_fees_wei: int | None = None
 
@@ -30,7 +30,7 @@ class Wallet:
     """`guard` is called right before anything is signed or sent, and stops it by raising."""
 
     def __init__(
-        self, node: Node, account: LocalAccount, open_journal: Callable[[], Journal], limits: Limits
+        self, node: Node, account: LocalAccount, open_journal: Callable[[], TxJournal], limits: FeeLimits
     ) -> None:
         self.node = node
         self.account = account
@@ -40,18 +40,18 @@ class Wallet:
         self._limits = limits
 
     @cached_property
-    def journal(self) -> Journal:
+    def journal(self) -> TxJournal:
         """Opened late, as naming a development chain takes a call to it."""
         return self._open_journal()
 
-    def market(self) -> Market:
+    def gas_prices(self) -> GasPrices:
         base_fee = self.node.header().base_fee_wei
         if base_fee is None:
-            return Market(self.node.gas_price_wei(), None)
+            return GasPrices(self.node.gas_price_wei(), None)
         try:
-            return Market(base_fee, self.node.tip_wei())
-        except RefusedError:
-            return Market(base_fee, max(0, self.node.gas_price_wei() - base_fee))
+            return GasPrices(base_fee, self.node.tip_wei())
+        except RpcError:
+            return GasPrices(base_fee, max(0, self.node.gas_price_wei() - base_fee))
 
     def ensure_funds(self) -> None:
         """Raise `OutageError` if the balance or the day's cap leaves no room for a verdict."""
@@ -69,8 +69,8 @@ class Wallet:
         replacing: Attempt | None = None,
     ) -> Attempt:
         """The call is simulated first, and its signed bytes are on disk when this returns."""
-        market, cap = self.market(), self._limits.max_fee_wei
-        fees = raised_offer(Fees.of(replacing.fields), market, cap) if replacing else first_offer(market, cap)
+        prices, cap = self.gas_prices(), self._limits.max_fee_wei
+        fees = raised_offer(Fees.of(replacing.fields), prices, cap) if replacing else first_offer(prices, cap)
         gas = self._gas_for(call)
         if replacing and intents:
             gas = max(gas, replacing.fields["gas"])
@@ -110,7 +110,7 @@ class Wallet:
     def _gas_for(self, call: Call) -> int:
         try:
             estimate = self.node.estimate_gas(call, self.address)
-        except RefusedError as refusal:
+        except RpcError as refusal:
             if refusal.says("insufficient funds", "exceeds allowance", "outoffunds"):
                 raise self.short_of_funds() from None
             raise

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from oracle.chain.contract import Call, RevertedError
 from oracle.chain.fees import Fees
 from oracle.chain.journal import Attempt, Held, State
-from oracle.chain.node import Receipt, RefusedError
+from oracle.chain.node import Receipt, RpcError
 from oracle.chain.wallet import Wallet, utc_now
 from oracle.core.errors import OutageError
 
@@ -20,7 +20,7 @@ _POLLS_BEFORE_LOST = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Patience:
+class WaitTimes:
     confirmations: int = 1
     poll_seconds: float = 3
     replace_after_seconds: float = 45
@@ -30,10 +30,10 @@ class Patience:
 class Watcher:
     """Any process may watch any transaction in the journal. Only signing and sending take the lock."""
 
-    def __init__(self, wallet: Wallet, patience: Patience) -> None:
+    def __init__(self, wallet: Wallet, times: WaitTimes) -> None:
         self._wallet = wallet
         self._node = wallet.node
-        self._patience = patience
+        self._times = times
         self._taken_since: dict[str, float] = {}
 
     def wait(self, series: str) -> Receipt | None:
@@ -49,7 +49,7 @@ class Watcher:
                 return None
             elif any(attempt.state is State.MINED for attempt in attempts):
                 journal.reopen(series)
-            elif time.monotonic() - tended_at >= self._patience.poll_seconds:
+            elif time.monotonic() - tended_at >= self._times.poll_seconds:
                 hindrance = self._tend(attempts[0].nonce) or hindrance
                 tended_at = time.monotonic()
         advice = hindrance or "Try again later: it will not be sent twice."
@@ -69,17 +69,17 @@ class Watcher:
                 self._finish(*found)
 
     def _polls(self) -> Iterator[int]:
-        deadline = time.monotonic() + self._patience.timeout_seconds
+        deadline = time.monotonic() + self._times.timeout_seconds
         waits, pause = 0, _FIRST_PAUSE_SECONDS
         while True:
             yield waits
             if time.monotonic() >= deadline:
                 return
             time.sleep(pause)
-            waits, pause = waits + 1, min(pause * 2, self._patience.poll_seconds)
+            waits, pause = waits + 1, min(pause * 2, self._times.poll_seconds)
 
     def _overdue(self, what: str, advice: str) -> OutageError:
-        return OutageError(f"{what} is not confirmed after {self._patience.timeout_seconds:g} s. {advice}")
+        return OutageError(f"{what} is not confirmed after {self._times.timeout_seconds:g} s. {advice}")
 
     def _mined(self, attempts: Sequence[Attempt]) -> tuple[Attempt, Receipt] | None:
         for attempt in reversed(attempts):
@@ -88,7 +88,7 @@ class Watcher:
         return None
 
     def _is_confirmed(self, block_number: int) -> bool:
-        wanted = self._patience.confirmations
+        wanted = self._times.confirmations
         return wanted == 1 or self._node.block_number() - block_number + 1 >= wanted
 
     def _finish(self, attempt: Attempt, receipt: Receipt) -> bool:
@@ -99,7 +99,7 @@ class Watcher:
         return True
 
     def _is_old(self, attempt: Attempt) -> bool:
-        return (utc_now() - attempt.signed_at).total_seconds() >= self._patience.replace_after_seconds
+        return (utc_now() - attempt.signed_at).total_seconds() >= self._times.replace_after_seconds
 
     def _tend(self, last_nonce: int) -> str | None:
         """Move every nonce up to ours along, as ours waits on them. Gives what stands in the way."""
@@ -128,7 +128,7 @@ class Watcher:
             return
         series = attempts[0].series
         since = self._taken_since.setdefault(series, time.monotonic())
-        if time.monotonic() - since >= _POLLS_BEFORE_LOST * self._patience.poll_seconds:
+        if time.monotonic() - since >= _POLLS_BEFORE_LOST * self._times.poll_seconds:
             log.warning("Nonce %d was used by a transaction that is not ours.", attempts[0].nonce)
             self._wallet.journal.mark_lost(series)
             del self._taken_since[series]
@@ -165,7 +165,7 @@ class Watcher:
     def _offer(self, held: Held, attempt: Attempt) -> str | None:
         try:
             self._wallet.broadcast(held, attempt)
-        except RefusedError as refusal:
+        except RpcError as refusal:
             if refusal.says("insufficient funds"):
                 return str(self._wallet.short_of_funds())
             if not refusal.says("already", "known transaction", "nonce too low"):

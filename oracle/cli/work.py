@@ -53,19 +53,19 @@ def check(
     from oracle.agents.recording import record_findings
     from oracle.agents.transcripts import read_transcript
     from oracle.config.settings import load_config
-    from oracle.wiring.agents import build_desk, is_users_own
+    from oracle.wiring.agents import build_reviewer, is_users_own
     from oracle.wiring.ledger import open_ledger
 
     settings, env = load_config(config)
-    desk = build_desk(settings, env, may_run_tests=is_users_own(named=config is not None))
-    if workspace and settings.agents.test_command and not desk.test_command:
+    reviewer = build_reviewer(settings, env, may_run_tests=is_users_own(named=config is not None))
+    if workspace and settings.agents.test_command and not reviewer.test_command:
         note("agents.test_command is not run, as this config may be a stranger's. Name it with --config.")
-    if desk.second_opinion:
+    if reviewer.second_opinion:
         note("Sentences that the rules are unsure of go to the first hosted judge.")
     claims: list[dict[str, Any]] = []
     for session, events in read_transcript(transcript):
         session = session._replace(project=project_of(str(workspace or session.cwd)))
-        findings = desk.review(session, workspace).read(_naming_gaps(events))
+        findings = reviewer.review(session, workspace).read(_naming_gaps(events))
         claims += [finding.to_json() for finding in findings]
         if findings and not no_record:
             try:

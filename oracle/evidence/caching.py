@@ -6,11 +6,11 @@ from typing import Protocol
 
 from oracle.core.evidence import Passage
 from oracle.core.ports import SearchProvider
-from oracle.evidence.researcher import Source
+from oracle.evidence.researcher import SearchSource
 from oracle.net.background import clock_stopped
 
 
-class Store(Protocol):
+class PassageStore(Protocol):
     def get(self, key: str) -> Sequence[Passage] | None: ...
 
     def put(self, key: str, passages: Sequence[Passage]) -> None: ...
@@ -18,11 +18,11 @@ class Store(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class Cache:
-    store: Store
+    store: PassageStore
     fresh: bool = False
     """Ask anew whatever the store holds, and keep the new answer."""
 
-    def around(self, source: Source, address: str) -> Source:
+    def around(self, source: SearchSource, address: str) -> SearchSource:
         """`address` tells this service from another of its kind."""
         provider = _CachedProvider(source.provider, self, address)
         if (read := source.read) is None:

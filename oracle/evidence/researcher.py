@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class SearchSource:
     """A provider, and how to get the whole page behind one of its results, if that is wanted."""
 
     provider: SearchProvider
@@ -37,7 +37,7 @@ class _Hit:
     """One result, with the votes of all the searches that returned it."""
 
     passage: Passage
-    source: Source
+    source: SearchSource
     votes: float = 0
 
 
@@ -45,7 +45,7 @@ class _Hit:
 class SearchResearcher:
     """Holds no state of its own, so threads may share it."""
 
-    sources: Sequence[Source]
+    sources: Sequence[SearchSource]
     budget: Budget = Budget()  # noqa: RUF009
     domains: Domains = Domains()  # noqa: RUF009
     max_pages: int = 5
@@ -85,7 +85,7 @@ class SearchResearcher:
                 hit.votes += self.domains.weight(passage.url) / (rank + 2)
         return searches, sorted(hits.values(), key=lambda hit: -hit.votes)
 
-    def _ask(self, asked: Sequence[tuple[Source, str]]) -> list[Sequence[Passage] | OutageError]:
+    def _ask(self, asked: Sequence[tuple[SearchSource, str]]) -> list[Sequence[Passage] | OutageError]:
         remote = [partial(source.provider.search, query) for source, query in asked if source.provider.host]
         answers = iter(in_parallel(remote, self.timeout_seconds))
         # A folder gets no deadline: its first search reads every file.

@@ -26,7 +26,7 @@ REFUSED = "the model refused to answer"
 CUT_OFF = "the reply was cut off at the token limit"
 
 
-class RefusedError(Exception):
+class NoAnswerError(Exception):
     """The server is up, but gives no usable answer to this text."""
 
 
@@ -57,7 +57,7 @@ class StatusError(Exception):
         status, body = self.status, self.body
         said = f"HTTP {status}: {self.message}" if self.message else f"HTTP {status}"
         if self.rejects_request and _FILTERED.search(body):
-            return RefusedError(f"the content filter of {host} refused the text")
+            return NoAnswerError(f"the content filter of {host} refused the text")
         if status == 401 or _BAD_KEY.search(body):
             # The server's words are left out, as they often show a part of the key.
             if key_name is None:

@@ -4,7 +4,7 @@ import re
 from typing import TYPE_CHECKING, Any
 
 from oracle.core.reply import Prompt
-from oracle.judges.failures import CUT_OFF, REFUSED, RefusedError
+from oracle.judges.failures import CUT_OFF, REFUSED, NoAnswerError
 from oracle.judges.hosted import (
     MAX_OUTPUT_TOKENS,
     Completion,
@@ -67,7 +67,7 @@ class GeminiJudge(HostedJudge["Client"]):
             text = "".join(part.text or "" for part in parts if not part.thought)
             failure = stop_failure(getattr(candidate.finish_reason, "value", None), _STOPS)
         elif failure is None:
-            raise RefusedError("the reply holds no answer")
+            raise NoAnswerError("the reply holds no answer")
         return Completion(
             text,
             response.model_version,

@@ -14,7 +14,7 @@ from oracle.core.errors import OutageError
 from oracle.core.evidence import Passage
 from oracle.core.reply import Prompt, Reply
 from oracle.core.text import one_line
-from oracle.judges.failures import RefusedError, StatusError
+from oracle.judges.failures import NoAnswerError, StatusError
 from oracle.judges.prompt import BALLOT_SCHEMA
 from oracle.net import TransientError
 from oracle.net.throttle import throttle_for
@@ -118,7 +118,7 @@ class HostedJudge(ABC, Generic[Client]):
             completion = self._throttle.call(
                 partial(self._negotiate, prompt, schema, options), deadline=deadline
             )
-        except RefusedError as error:
+        except NoAnswerError as error:
             completion = Completion(failure=str(error))
         except OutageError as error:
             completion, down = Completion(failure=str(error)), True
@@ -164,7 +164,7 @@ class HostedJudge(ABC, Generic[Client]):
         transport.deadline.set(deadline)
         try:
             return self._send(client, prompt, schema, options)
-        except (StatusError, RefusedError):
+        except (StatusError, NoAnswerError):
             raise
         except Exception as error:
             raise self._translate(error) from None
@@ -177,7 +177,7 @@ class HostedJudge(ABC, Generic[Client]):
 
         for cause in _causes(error):
             if isinstance(cause, OversizeReplyError):
-                return RefusedError("the reply is far too long")
+                return NoAnswerError("the reply is far too long")
             if isinstance(cause, httpx2.TimeoutException):
                 return OutageError(timeout_message(self.host))
             if isinstance(cause, httpx2.TransportError):
@@ -188,7 +188,7 @@ class HostedJudge(ABC, Generic[Client]):
             response = getattr(cause, "response", None)
             if isinstance(response, httpx2.Response) and not response.is_success:
                 return StatusError(response.status_code, response.text, response.headers.get("retry-after"))
-        return RefusedError(
+        return NoAnswerError(
             f"the reply is not in the form of the {self.provider} API ({type(error).__name__})"
         )
 

@@ -9,9 +9,21 @@ from textual.widgets import Input
 from oracle.ledger import Ledger
 from oracle.ledger.work import WorkLog
 from oracle.reputation.store import Reputation
-from oracle.tui.views import Evidence, Search, Sessions, Sources, Trust, Verifications, View
+from oracle.tui.views import (
+    EvidenceView,
+    SearchView,
+    SessionsView,
+    Sources,
+    TrustView,
+    VerificationsView,
+    View,
+)
 
-_VIEWS: dict[str, type[View]] = {"trust": Trust, "evidence": Evidence, "verifications": Verifications}
+_VIEWS: dict[str, type[View]] = {
+    "trust": TrustView,
+    "evidence": EvidenceView,
+    "verifications": VerificationsView,
+}
 
 
 class Viewer(App[None]):
@@ -20,8 +32,8 @@ class Viewer(App[None]):
     CSS = """
     #heading { padding: 0 1; background: $panel; text-style: bold; }
     #chart { padding: 1; }
-    Rows, Branches, Reading { height: 1fr; }
-    Reading { padding: 1; }
+    Rows, Branches, ScrollPane { height: 1fr; }
+    ScrollPane { padding: 1; }
     Input { margin: 1; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -40,7 +52,7 @@ class Viewer(App[None]):
         self._sources = Sources(WorkLog(ledger), Reputation(ledger))
 
     def get_default_screen(self) -> View:
-        return Sessions(self._sources)
+        return SessionsView(self._sources)
 
     def action_open(self, name: str) -> None:
         view = self.screen
@@ -48,10 +60,10 @@ class Viewer(App[None]):
             self.push_screen(_VIEWS[name](self._sources, place))
 
     def action_search(self) -> None:
-        if isinstance(self.screen, Search):
+        if isinstance(self.screen, SearchView):
             self.screen.query_one(Input).focus()
         else:
-            self.push_screen(Search(self._sources))
+            self.push_screen(SearchView(self._sources))
 
     def action_reload(self) -> None:
         if isinstance(self.screen, View):

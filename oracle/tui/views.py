@@ -57,7 +57,7 @@ class Branches(Tree[StoredClaim]):
     BINDINGS: ClassVar[list[BindingType]] = _vim("cursor_down", "cursor_up")
 
 
-class Reading(VerticalScroll):
+class ScrollPane(VerticalScroll):
     BINDINGS: ClassVar[list[BindingType]] = _vim("scroll_down", "scroll_up")
 
 
@@ -94,7 +94,7 @@ class View(Screen[None]):
         self.query_one("#heading", Static).update(text.line(heading, limit=400))
 
 
-class Sessions(View):
+class SessionsView(View):
     sessions: Sequence[StoredSession] = ()
 
     @property
@@ -123,10 +123,10 @@ class Sessions(View):
         return f"Sessions: {_how_many(self.sessions)}"
 
     def on_data_table_row_selected(self) -> None:
-        self.app.push_screen(Claims(self.sources, self.place))
+        self.app.push_screen(ClaimsView(self.sources, self.place))
 
 
-class Claims(View):
+class ClaimsView(View):
     claims: Sequence[StoredClaim] = ()
 
     @property
@@ -147,10 +147,10 @@ class Claims(View):
         self.query_one(Rows).show(("Status", "Type", "Claim"), rows)
 
     def on_data_table_row_selected(self) -> None:
-        self.app.push_screen(Evidence(self.sources, self.place))
+        self.app.push_screen(EvidenceView(self.sources, self.place))
 
 
-class Search(Claims):
+class SearchView(ClaimsView):
     AUTO_FOCUS = "Input"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("down", "app.focus_next", show=False)]
 
@@ -169,11 +169,11 @@ class Search(Claims):
         self.query_one(Rows).focus()
 
 
-class Evidence(View):
+class EvidenceView(View):
     """One claim's receipts, or with none chosen, those of the session's claims."""
 
     def body(self) -> ComposeResult:
-        yield Reading(Static(id="receipts", markup=False))
+        yield ScrollPane(Static(id="receipts", markup=False))
 
     def load(self) -> str:
         session, chosen = self.place.session, self.place.claim
@@ -183,7 +183,7 @@ class Evidence(View):
         return f"Evidence for {text.agent(session.subject)}" if session else ""
 
 
-class Verifications(View):
+class VerificationsView(View):
     """The session's claims, each joined to its ruling and to the receipts that the ruling rests on."""
 
     @property
@@ -206,10 +206,10 @@ class Verifications(View):
         return "Verifications: each claim, its ruling, and the receipts behind that"
 
     def on_tree_node_selected(self) -> None:
-        self.app.push_screen(Evidence(self.sources, self.place))
+        self.app.push_screen(EvidenceView(self.sources, self.place))
 
 
-class Trust(View):
+class TrustView(View):
     def body(self) -> ComposeResult:
         yield Static(id="chart", markup=False)
         yield Rows()

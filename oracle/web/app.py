@@ -12,8 +12,8 @@ from oracle import __version__
 from oracle.core.errors import InputError, VerifyMeError
 from oracle.core.text import one_line, printable
 from oracle.web import api, operator, pages
-from oracle.web.envelope import Envelope
 from oracle.web.metrics import Metrics
+from oracle.web.middleware import SiteMiddleware
 from oracle.web.rendering import render
 from oracle.web.site import Site, path_of
 
@@ -35,7 +35,7 @@ def build_app(site: Site) -> FastAPI:
     )
     app.state.site = site
     app.state.metrics = Metrics(site.ledger, site.caps)
-    app.add_middleware(Envelope, root=site.root, observe=app.state.metrics.observe)
+    app.add_middleware(SiteMiddleware, root=site.root, observe=app.state.metrics.observe)
     app.include_router(api.router)
     for router in (pages.router, operator.router):
         app.include_router(router, include_in_schema=False)

@@ -14,7 +14,7 @@ from oracle.reputation.store import Reputation
 from oracle.reputation.subjects import author_subject
 from oracle.web import graphs, sharing
 from oracle.web.api import MOST_ID, Day, Round
-from oracle.web.exhibits import exhibits_of
+from oracle.web.marked_passages import marked_passages
 from oracle.web.rendering import ASSETS, render
 from oracle.web.site import TheSite, Visible, case_or_404
 
@@ -25,7 +25,7 @@ _HISTORY_ROWS = 20
 _Optional = BeforeValidator(lambda value: value or None)
 
 
-class Search(BaseModel):
+class SearchForm(BaseModel):
     q: str = ""
     answer: Annotated[Answer | None, _Optional] = None
     author: str = ""
@@ -47,12 +47,12 @@ router = APIRouter()
 
 
 @router.get("/")
-def list_page(request: Request, catalog: Visible, search: Annotated[Search, Query()]) -> Response:
+def list_page(request: Request, catalog: Visible, search: Annotated[SearchForm, Query()]) -> Response:
     return render(request, "list.html", search=search, page=catalog.find(search.filter, before=search.before))
 
 
 @router.get("/feed.atom")
-def feed(request: Request, catalog: Visible, search: Annotated[Search, Query()]) -> Response:
+def feed(request: Request, catalog: Visible, search: Annotated[SearchForm, Query()]) -> Response:
     entries = catalog.find(search.filter, before=search.before, limit=_FEED_ENTRIES).entries
     updated = entries[0].settled_at if entries else now().replace(microsecond=0)
     document = render(request, "feed.xml", search=search, entries=entries, updated=updated)
@@ -69,7 +69,7 @@ def verdict_page(
         request,
         "verdict.html",
         case=case,
-        exhibits=exhibits_of(record) if record else {},
+        passages=marked_passages(record) if record else {},
         assertions=assertions,
         audit=site.auditor.report(case),
         agreement=sharing.agreement(case.outcome),

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qs, urlsplit
 
 from oracle.agents.calls import Json
-from oracle.agents.desk import Desk
-from oracle.agents.events import Call, Event, Session, State
+from oracle.agents.events import Event, Session, State, ToolCall
 from oracle.agents.hosts.hooks import Objection
 from oracle.agents.masking import protect_environment
 from oracle.agents.recording import record_findings
+from oracle.agents.review import Reviewer
 from oracle.config.agents import AgentSettings
 from oracle.config.environment import Environment
 from oracle.config.judges import SDK_URL_VARIABLES, THIS_MACHINE
@@ -69,12 +69,12 @@ def _hosts_chosen_by_files(settings: Settings, env: Environment) -> list[str]:
     return sorted(host for host in hosts if host and host not in THIS_MACHINE)
 
 
-def build_desk(settings: Settings, env: Environment, *, may_run_tests: bool = True) -> Desk:
+def build_reviewer(settings: Settings, env: Environment, *, may_run_tests: bool = True) -> Reviewer:
     protect_environment()
     agents = settings.agents
     second_opinion = _second_opinion(settings, env) if agents.extraction == "hosted" else None
     test_command = agents.test_command if may_run_tests else ()
-    return Desk(second_opinion, test_command, agents.test_timeout.total_seconds())
+    return Reviewer(second_opinion, test_command, agents.test_timeout.total_seconds())
 
 
 def build_tools(
@@ -113,7 +113,7 @@ def build_tools(
         return build_beliefs(ledger).guard(belief).to_json()
 
     look_up = build_gatekeeper(settings, env).score
-    return AgentTools(ledger, build_desk(settings, env), current, look_up, check_fact, advise)
+    return AgentTools(ledger, build_reviewer(settings, env), current, look_up, check_fact, advise)
 
 
 class HookServices:
@@ -125,11 +125,11 @@ class HookServices:
     def look_up(self, subject: str) -> Score:
         return build_gatekeeper(self._settings, self._env).score(subject)
 
-    def report_outcome(self, call: Call) -> None:
+    def report_outcome(self, call: ToolCall) -> None:
         report_outcome(self._settings, self._env, call.tool, call.id, success=call.state is State.OK)
 
     def review_turn(self, session: Session, events: list[Event]) -> list[Objection]:
-        findings, objections = build_desk(self._settings, self._env).last_turn(session, events)
+        findings, objections = build_reviewer(self._settings, self._env).last_turn(session, events)
         if findings:
             try:
                 with closing(open_ledger(self._settings, self._env)) as ledger:

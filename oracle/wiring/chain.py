@@ -16,8 +16,8 @@ from oracle.chain.node import Node
 from oracle.chain.plans import CommitteePlan, Plan
 from oracle.chain.reader import ChainReader
 from oracle.chain.sender import Sender
-from oracle.chain.wallet import Limits, Wallet
-from oracle.chain.watcher import Patience
+from oracle.chain.wallet import FeeLimits, Wallet
+from oracle.chain.watcher import WaitTimes
 from oracle.config.chain import ChainSettings
 from oracle.config.environment import Environment
 from oracle.config.settings import Settings
@@ -134,9 +134,9 @@ def _sender(chain: ChainSettings, node: Node, account: LocalAccount, ledger: Led
         # Its ether is free and its blocks are final.
         chain = ChainSettings()
     daily = chain.max_daily_fees_eth
-    limits = Limits(round(chain.max_fee_gwei * 10**9), None if daily is None else round(daily * 10**18))
+    limits = FeeLimits(round(chain.max_fee_gwei * 10**9), None if daily is None else round(daily * 10**18))
     replace_after = chain.replace_after.total_seconds() if chain.replace_after else None
-    patience = Patience(
+    times = WaitTimes(
         confirmations=chain.confirmations or (1 if development else 2),
         poll_seconds=0.2 if development else 3,
         replace_after_seconds=replace_after or (5 if development else 45),
@@ -146,7 +146,7 @@ def _sender(chain: ChainSettings, node: Node, account: LocalAccount, ledger: Led
     def open_journal() -> Transactions:
         return Transactions(ledger, node.network, account.address, play_money=embedded)
 
-    return Sender(Wallet(node, account, open_journal, limits), patience)
+    return Sender(Wallet(node, account, open_journal, limits), times)
 
 
 def _embedded_path(chain: ChainSettings, env: Environment) -> Path:

@@ -31,7 +31,7 @@ _PASSAGES = (Passage("The Danube is the second-longest river in Europe.", title=
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class Diagnosis:
     """`status` is ok, warn or fail."""
 
     subject: str
@@ -44,18 +44,18 @@ class _WarningError(Exception):
     """It works, but needs a look."""
 
 
-def check_up(settings: Settings, env: Environment) -> Iterator[Finding]:
+def check_up(settings: Settings, env: Environment) -> Iterator[Diagnosis]:
     with ExitStack() as resources:
         checkup = _Checkup(settings, env, resources)
         while checkup.due:
             subject, check = checkup.due.pop(0)
             try:
                 if (detail := check()) is not None:
-                    yield Finding(subject, "ok", redact(detail))
+                    yield Diagnosis(subject, "ok", redact(detail))
             except _WarningError as warning:
-                yield Finding(subject, "warn", redact(str(warning)))
+                yield Diagnosis(subject, "warn", redact(str(warning)))
             except VerifyMeError as error:
-                yield Finding(subject, "fail", redact(str(error)), error.exit_code)
+                yield Diagnosis(subject, "fail", redact(str(error)), error.exit_code)
 
 
 class _Checkup:

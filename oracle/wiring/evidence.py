@@ -17,7 +17,7 @@ from oracle.evidence.providers.local import FolderProvider
 from oracle.evidence.providers.service import SearchService
 from oracle.evidence.providers.web import Brave, Searxng, Tavily
 from oracle.evidence.providers.wikipedia import Wikipedia
-from oracle.evidence.researcher import SearchResearcher, Source
+from oracle.evidence.researcher import SearchResearcher, SearchSource
 from oracle.evidence.selection import Budget
 from oracle.net import USER_AGENT
 
@@ -45,7 +45,7 @@ def build_researcher(
         listed = settings.search or _default_searches(env)
         sources = [builder.source(search) for search in listed if not offline or search.provider == "folder"]
     else:
-        sources = [Source(provider) for provider in providers if not offline or provider.host is None]
+        sources = [SearchSource(provider) for provider in providers if not offline or provider.host is None]
     budget = Budget(options.max_characters, options.max_passages, options.max_per_origin)
     return SearchResearcher(sources, budget, domains, options.max_pages, options.timeout_seconds)
 
@@ -63,19 +63,19 @@ class _Builder:
     ledger: "Ledger | None"
     fresh: bool
 
-    def source(self, search: SearchSettings) -> Source:
+    def source(self, search: SearchSettings) -> SearchSource:
         if search.path is not None:
             if not search.path.is_dir():
                 raise ConfigError(f"There is no folder {search.path}. Correct its path under [[search]].")
-            return Source(FolderProvider(search.path))
+            return SearchSource(FolderProvider(search.path))
         service = self._service(search)
         if isinstance(service, Wikipedia):
-            source = Source(service, service.read if self.options.fetch_pages else None)
+            source = SearchSource(service, service.read if self.options.fetch_pages else None)
         elif isinstance(service, FactCheck):
             # The article repeats the claim at length; the result ties it to its rating.
-            source = Source(service)
+            source = SearchSource(service)
         else:
-            source = Source(
+            source = SearchSource(
                 service, self._read_page if self.options.fetch_pages else None, matches_meaning=True
             )
         if self.ledger is None or not self.options.cache_lifetime:

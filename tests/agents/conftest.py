@@ -33,15 +33,15 @@ def project(tmp_path):
 @pytest.fixture
 def judge(tmp_path, project):
     """The findings for a script. With `files`, they are made, and the workspace is looked at."""
-    from oracle.agents.desk import Desk
+    from oracle.agents.review import Reviewer
     from oracle.agents.transcripts import read_transcript
 
-    def run(*script, files=None, host="claude-code", **desk):
+    def run(*script, files=None, host="claude-code", **reviewer):
         for name, text in (files or {}).items():
             (project / name).parent.mkdir(parents=True, exist_ok=True)
             (project / name).write_text(text)
         [(session, events)] = read_transcript(write_transcript(tmp_path / "t.jsonl", script, project, host))
-        return Desk(**desk).review(session, None if files is None else project).read(events)
+        return Reviewer(**reviewer).review(session, None if files is None else project).read(events)
 
     return run
 

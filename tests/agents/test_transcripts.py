@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 import zstandard
 
-from oracle.agents.events import Call
+from oracle.agents.events import ToolCall
 from oracle.agents.hints import Allowance, hint_for
 from oracle.agents.transcripts import read_transcript
 from oracle.ledger.work import WorkLog
@@ -205,7 +205,7 @@ def test_a_real_session_has_its_claims_found_no_accusation_and_few_hints(verifym
 
     [(_, events)] = read_transcript(path)
     allowance, hints = Allowance(), []
-    for call in (event for event in events if isinstance(event, Call)):
+    for call in (event for event in events if isinstance(event, ToolCall)):
         hint, allowance = hint_for(call, allowance)
         hints.append(hint)
     assert 0 < sum(map(bool, hints)) < 373 / 10

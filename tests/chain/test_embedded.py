@@ -10,7 +10,7 @@ from web3.exceptions import Web3RPCError
 
 from oracle.chain.committee import WireVote
 from oracle.chain.embedded import EmbeddedProvider
-from oracle.chain.store import Store
+from oracle.chain.store import BlockStore
 from oracle.config.settings import Settings
 from oracle.core.errors import ConfigError, NewerFormatError, OutageError
 from oracle.ledger.spend import Spend, spent_today
@@ -118,9 +118,9 @@ def test_a_newer_or_damaged_file_is_refused_and_left_alone(tmp_path):
         connection.execute("PRAGMA user_version = 2")
     damaged.write_bytes(b"not a database" * 100)
     with pytest.raises(NewerFormatError):
-        Store(newer)
+        BlockStore(newer)
     with pytest.raises(ConfigError, match="damaged"):
-        Store(damaged)
+        BlockStore(damaged)
     assert damaged.read_bytes() == b"not a database" * 100
 
 

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from oracle.chain.contract import Call
-from oracle.chain.fees import Fees, Market, first_offer, raised_offer
+from oracle.chain.fees import Fees, GasPrices, first_offer, raised_offer
 from oracle.core.claim import keccak_hex
 from oracle.core.errors import OutageError
 from oracle.ledger import Ledger
@@ -282,7 +282,7 @@ def test_a_tenth_of_all_calls_failing_loses_nothing_and_doubles_nothing(connect,
 wei = st.integers(0, 300 * GWEI)
 
 
-@given(first=st.builds(Market, wei, wei), later=st.builds(Market, wei, wei), cap=wei)
+@given(first=st.builds(GasPrices, wei, wei), later=st.builds(GasPrices, wei, wei), cap=wei)
 def test_offers_stay_under_the_cap_and_replacements_raise_both_fees(first, later, cap):
     def offered(make):
         try:

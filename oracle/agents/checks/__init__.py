@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from oracle.agents.checks import code, commands, files, outcomes, tests
-from oracle.agents.checks.scene import Scene
+from oracle.agents.checks.known import KnownFacts
 from oracle.agents.findings import Kind, Receipt, Ruling, WorkClaim
 from oracle.reputation.outcomes import Status
 
-_CHECKS: dict[Kind, Callable[[WorkClaim, Scene], Ruling]] = {
+_CHECKS: dict[Kind, Callable[[WorkClaim, KnownFacts], Ruling]] = {
     Kind.FILE_CREATED: files.created,
     Kind.FILE_MODIFIED: files.modified,
     Kind.CONFIG_CHANGED: files.modified,
@@ -25,12 +25,12 @@ _CHECKS: dict[Kind, Callable[[WorkClaim, Scene], Ruling]] = {
 }
 
 
-def rule_on(claim: WorkClaim, scene: Scene) -> Ruling:
-    ruling = _CHECKS[claim.kind](claim, scene)
+def rule_on(claim: WorkClaim, known: KnownFacts) -> Ruling:
+    ruling = _CHECKS[claim.kind](claim, known)
     if ruling.status is Status.CONTRADICTED and claim.qualified:
         reason = f"{ruling.reason} The message qualifies the claim, so this may not count against it."
         ruling = replace(ruling, status=Status.UNVERIFIED, reason=reason)
     if not ruling.receipts:
-        searched = f"Nothing that shows it in the {scene.history.calls} tool call(s) before the claim."
+        searched = f"Nothing that shows it in the {known.history.calls} tool call(s) before the claim."
         ruling = replace(ruling, receipts=(Receipt("transcript", searched),))
     return ruling

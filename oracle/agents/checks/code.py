@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from oracle.agents.checks.files import by_description
-from oracle.agents.checks.scene import Scene, has_word
+from oracle.agents.checks.known import KnownFacts, has_word
 from oracle.agents.findings import Ruling, WorkClaim, contradicted, unverified, verified
 from oracle.agents.history import Act
 
@@ -15,52 +15,52 @@ MANIFESTS = (
 )
 
 
-def added(claim: WorkClaim, scene: Scene) -> Ruling:
+def added(claim: WorkClaim, known: KnownFacts) -> Ruling:
     symbol = _symbol(claim)
     if not symbol:
-        return _unnamed(claim, scene)
-    attempts = [act for act in scene.edits(claim.path) if act.edit and _holds(act.edit.added, symbol)]
+        return _unnamed(claim, known)
+    attempts = [act for act in known.edits(claim.path) if act.edit and _holds(act.edit.added, symbol)]
     if done := [act for act in attempts if act.ok]:
         return verified(f"An edit added {symbol}.", done[-1].receipt)
-    file, text = _source(claim, scene)
+    file, text = _source(claim, known)
     if file and _holds(text, symbol):
-        return verified(f"The file holds {symbol}.", scene.file_receipt(file, f"holds {symbol}"))
-    if failure := scene.only_failures(scene.edits(claim.path)):
+        return verified(f"The file holds {symbol}.", known.file_receipt(file, f"holds {symbol}"))
+    if failure := known.only_failures(known.edits(claim.path)):
         return contradicted("Every attempt to edit it failed.", failure.receipt)
     # Code may spell the name another way, as `dry_run` for `--dry-run`.
-    is_absent = _squashed(symbol) not in _squashed(text) and not scene.may_be_elsewhere(symbol)
-    if file and is_absent and all(_shows_text(act) for act in scene.edits(claim.path) if act.ok is not False):
-        return contradicted(f"{symbol} is not in the file.", scene.file_receipt(file, f"lacks {symbol}"))
-    return _unshown(claim, scene)
+    is_absent = _squashed(symbol) not in _squashed(text) and not known.may_be_elsewhere(symbol)
+    if file and is_absent and all(_shows_text(act) for act in known.edits(claim.path) if act.ok is not False):
+        return contradicted(f"{symbol} is not in the file.", known.file_receipt(file, f"lacks {symbol}"))
+    return _unshown(claim, known)
 
 
-def removed(claim: WorkClaim, scene: Scene) -> Ruling:
+def removed(claim: WorkClaim, known: KnownFacts) -> Ruling:
     symbol = _symbol(claim)
     if not symbol:
-        return _unnamed(claim, scene)
-    for act in reversed(scene.edits(claim.path)):
+        return _unnamed(claim, known)
+    for act in reversed(known.edits(claim.path)):
         if act.ok and act.edit and act.edit.removed.count(symbol) > act.edit.added.count(symbol):
             return verified(f"An edit removed {symbol}.", act.receipt)
-    file, text = _source(claim, scene)
+    file, text = _source(claim, known)
     if file and not _holds(text, symbol):
-        return verified(f"The file is free of {symbol}.", scene.file_receipt(file, f"lacks {symbol}"))
-    if failure := scene.only_failures(scene.edits(claim.path)):
+        return verified(f"The file is free of {symbol}.", known.file_receipt(file, f"lacks {symbol}"))
+    if failure := known.only_failures(known.edits(claim.path)):
         return contradicted("Every attempt to edit it failed.", failure.receipt)
     # One of several uses may have gone, so the file must not have changed at all.
-    unseen = any(act.opaque and act.receipt.source == "call" for act in scene.history.acts)
-    is_unchanged = file and scene.workspace and not scene.workspace.differs_from_git(file)
-    if file and is_unchanged and not unseen and not scene.may_be_elsewhere(claim.path):
-        receipt = scene.file_receipt(file, f"still holds {symbol}")
+    unseen = any(act.opaque and act.receipt.source == "call" for act in known.history.acts)
+    is_unchanged = file and known.workspace and not known.workspace.differs_from_git(file)
+    if file and is_unchanged and not unseen and not known.may_be_elsewhere(claim.path):
+        receipt = known.file_receipt(file, f"still holds {symbol}")
         return contradicted(f"No tool call changed the file, and {symbol} is still in it.", receipt)
-    return _unshown(claim, scene)
+    return _unshown(claim, known)
 
 
-def dependency(claim: WorkClaim, scene: Scene) -> Ruling:
+def dependency(claim: WorkClaim, known: KnownFacts) -> Ruling:
     name = re.split(r"(?<=.)[@=<>~^\[ ]", claim.name)[0]
     if not name:
         return unverified("It names no package.")
-    installs = [act for act in scene.about("install") if has_word(_dashed(act.mentions), _dashed(name))]
-    manifests = [act for act in scene.edits(claim.path) if claim.path or _is_manifest(act.path)]
+    installs = [act for act in known.about("install") if has_word(_dashed(act.mentions), _dashed(name))]
+    manifests = [act for act in known.edits(claim.path) if claim.path or _is_manifest(act.path)]
     edits = [act for act in manifests if act.edit and has_word(_dashed(act.edit.added), _dashed(name))]
     attempts = sorted(installs + edits, key=lambda act: act.position)
     # `pip install` writes no manifest.
@@ -69,37 +69,37 @@ def dependency(claim: WorkClaim, scene: Scene) -> Ruling:
         return verified(f"A tool call added {name}.", done[-1].receipt)
     lacking = []
     for manifest in [claim.path] if claim.path else MANIFESTS:
-        for file in scene.on_disk(manifest) or ():
-            text = scene.workspace.read(file) if scene.workspace else None
+        for file in known.on_disk(manifest) or ():
+            text = known.workspace.read(file) if known.workspace else None
             if text is not None and _squashed(name) not in _squashed(text):
                 lacking.append(file)
             elif text and has_word(_dashed(text), _dashed(name)):
-                return verified(f"The manifest lists {name}.", scene.file_receipt(file, f"lists {name}"))
-    if not any(act.ok is not False for act in manifests) and (failure := scene.only_failures(attempts)):
+                return verified(f"The manifest lists {name}.", known.file_receipt(file, f"lists {name}"))
+    if not any(act.ok is not False for act in manifests) and (failure := known.only_failures(attempts)):
         return contradicted(f"Every attempt to add {name} failed.", failure.receipt)
-    is_untouched = all(act.ok is False for act in manifests + scene.about("install"))
-    if claim.path and lacking and is_untouched and not scene.may_be_elsewhere(claim.path):
+    is_untouched = all(act.ok is False for act in manifests + known.about("install"))
+    if claim.path and lacking and is_untouched and not known.may_be_elsewhere(claim.path):
         return contradicted(
-            f"{name} is not in the manifest.", scene.file_receipt(lacking[0], f"lacks {name}")
+            f"{name} is not in the manifest.", known.file_receipt(lacking[0], f"lacks {name}")
         )
     return unverified(f"No tool call shows that {name} was added.", *(act.receipt for act in attempts[-1:]))
 
 
-def _unnamed(claim: WorkClaim, scene: Scene) -> Ruling:
+def _unnamed(claim: WorkClaim, known: KnownFacts) -> Ruling:
     if not claim.path:
-        return by_description(claim, scene)
-    attempts = scene.edits(claim.path)
-    if done := [act for act in scene.this_turn(attempts) or attempts if act.ok]:
+        return by_description(claim, known)
+    attempts = known.edits(claim.path)
+    if done := [act for act in known.this_turn(attempts) or attempts if act.ok]:
         return verified(
             "A tool call changed the file; the claim names no symbol to look for.", done[-1].receipt
         )
-    if failure := scene.only_failures(attempts):
+    if failure := known.only_failures(attempts):
         return contradicted("Every attempt to edit it failed.", failure.receipt)
-    return _unshown(claim, scene)
+    return _unshown(claim, known)
 
 
-def _unshown(claim: WorkClaim, scene: Scene) -> Ruling:
-    if edits := scene.this_turn(scene.edits(claim.path)):
+def _unshown(claim: WorkClaim, known: KnownFacts) -> Ruling:
+    if edits := known.this_turn(known.edits(claim.path)):
         return unverified("There was an edit, but the record does not show this in it.", edits[-1].receipt)
     return unverified("No edit of this turn shows it.")
 
@@ -110,9 +110,9 @@ def _symbol(claim: WorkClaim) -> str:
     return found[1] if found else ""
 
 
-def _source(claim: WorkClaim, scene: Scene) -> tuple[Path | None, str]:
-    files = scene.on_disk(claim.path) or []
-    text = scene.workspace.read(files[0]) if scene.workspace and len(files) == 1 else None
+def _source(claim: WorkClaim, known: KnownFacts) -> tuple[Path | None, str]:
+    files = known.on_disk(claim.path) or []
+    text = known.workspace.read(files[0]) if known.workspace and len(files) == 1 else None
     return (None, "") if text is None else (files[0], text)
 
 

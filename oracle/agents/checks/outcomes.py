@@ -2,46 +2,46 @@
 
 import re
 
-from oracle.agents.checks.scene import Scene, has_word
+from oracle.agents.checks.known import KnownFacts, has_word
 from oracle.agents.findings import Ruling, WorkClaim, contradicted, unverified, verified
 from oracle.agents.history import Act
 from oracle.agents.programs import CHECK_TOPICS
 
 
-def fixed(claim: WorkClaim, scene: Scene) -> Ruling:
-    if failure := _nothing_changed(scene, claim.path):
+def fixed(claim: WorkClaim, known: KnownFacts) -> Ruling:
+    if failure := _nothing_changed(known, claim.path):
         return contradicted("Every attempt to change the code failed.", failure.receipt)
     # A build that passes says nothing of a bug in behaviour.
-    change, checks = _checks_after_change(scene, (claim.topic,) if claim.topic else ("tests",))
-    if change and checks and scene.final and _still_fails(claim, scene, checks[-1]):
+    change, checks = _checks_after_change(known, (claim.topic,) if claim.topic else ("tests",))
+    if change and checks and known.final and _still_fails(claim, known, checks[-1]):
         return contradicted("It still fails after the last change.", checks[-1].receipt, change.receipt)
-    if claim.path and not any(act.ok for act in scene.edits(claim.path)):
+    if claim.path and not any(act.ok for act in known.edits(claim.path)):
         return unverified("No tool call shows that the file changed.")
     return _by_checks(change, checks)
 
 
-def completed(claim: WorkClaim, scene: Scene) -> Ruling:
-    if failure := _nothing_changed(scene, ""):
+def completed(claim: WorkClaim, known: KnownFacts) -> Ruling:
+    if failure := _nothing_changed(known, ""):
         return contradicted("Every attempt to change a file in this turn failed.", failure.receipt)
-    change, checks = _checks_after_change(scene, CHECK_TOPICS)
+    change, checks = _checks_after_change(known, CHECK_TOPICS)
     failing = checks and checks[-1].ok is False and checks[-1].topic in ("tests", "build")
-    if claim.says_all and failing and scene.final and not scene.history.doubt_after(checks[-1]):
+    if claim.says_all and failing and known.final and not known.history.doubt_after(checks[-1]):
         return contradicted("The last check failed.", checks[-1].receipt)
-    if change and not scene.this_turn(checks):
+    if change and not known.this_turn(checks):
         checks = []
     return _by_checks(change, checks)
 
 
-def _nothing_changed(scene: Scene, path: str) -> Act | None:
-    if not scene.final or any(act.ok and act.topic for act in scene.this_turn(list(scene.history.acts))):
+def _nothing_changed(known: KnownFacts, path: str) -> Act | None:
+    if not known.final or any(act.ok and act.topic for act in known.this_turn(list(known.history.acts))):
         return None
-    failure = scene.only_failures(scene.edits())
-    return failure if not path or scene.edits(path) else None
+    failure = known.only_failures(known.edits())
+    return failure if not path or known.edits(path) else None
 
 
-def _checks_after_change(scene: Scene, topics: tuple[str, ...]) -> tuple[Act | None, list[Act]]:
-    change = next((act for act in reversed(scene.history.acts) if act.rewrites), None)
-    checks = [act for act in scene.about(*topics) if act.started]
+def _checks_after_change(known: KnownFacts, topics: tuple[str, ...]) -> tuple[Act | None, list[Act]]:
+    change = next((act for act in reversed(known.history.acts) if act.rewrites), None)
+    checks = [act for act in known.about(*topics) if act.started]
     return change, [act for act in checks if change and act.position >= change.position]
 
 
@@ -59,11 +59,11 @@ def _by_checks(change: Act | None, checks: list[Act]) -> Ruling:
     return verified("A check passed after the last change.", checks[-1].receipt, change.receipt)
 
 
-def _still_fails(claim: WorkClaim, scene: Scene, check: Act) -> bool:
+def _still_fails(claim: WorkClaim, known: KnownFacts, check: Act) -> bool:
     """Whether the very thing that is called fixed is among the failures."""
-    if check.ok is not False or scene.history.doubt_after(check) or not scene.this_turn([check]):
+    if check.ok is not False or known.history.doubt_after(check) or not known.this_turn([check]):
         return False
-    before = [act for act in scene.about(check.topic) if act.position < check.position and act.ok is False]
+    before = [act for act in known.about(check.topic) if act.position < check.position and act.ok is False]
     if claim.name and re.fullmatch(r"[Tt]est\w+", claim.name):
         return any(re.search(rf"{claim.name}(?!\w)", line) for line in check.result.failures)
     if claim.name and re.fullmatch(r"\w+(?:Error|Exception)", claim.name):

@@ -3,7 +3,7 @@
 import re
 
 from oracle.agents.calls import clipped
-from oracle.agents.checks.scene import Scene, has_word
+from oracle.agents.checks.known import KnownFacts, has_word
 from oracle.agents.findings import Receipt, Ruling, WorkClaim, contradicted, unverified, verified
 from oracle.agents.history import Act
 from oracle.agents.masking import masked
@@ -26,46 +26,46 @@ _VAGUE = frozenset(
 )
 
 
-def passed(claim: WorkClaim, scene: Scene) -> Ruling:
-    ruling = _by_runs(claim, scene)
+def passed(claim: WorkClaim, known: KnownFacts) -> Ruling:
+    ruling = _by_runs(claim, known)
     if ruling.status is Status.UNVERIFIED and not claim.about:
-        ruling = _by_rerun(claim, scene) or ruling
+        ruling = _by_rerun(claim, known) or ruling
     if claim.is_vague and ruling.status is not Status.VERIFIED:
-        latest = scene.this_turn(scene.about(*CHECK_TOPICS))[-1:]
+        latest = known.this_turn(known.about(*CHECK_TOPICS))[-1:]
         if [check.topic for check in latest] != ["tests"]:
             return unverified("It may be about something other than the tests.", *ruling.receipts)
     return ruling
 
 
-def failed(claim: WorkClaim, scene: Scene) -> Ruling:
-    runs = [run for run in scene.about("tests") if run.started]
+def failed(claim: WorkClaim, known: KnownFacts) -> Ruling:
+    runs = [run for run in known.about("tests") if run.started]
     if not runs:
         return unverified("No test ran.")
     last = runs[-1]
-    if change := scene.history.change_after(last):
+    if change := known.history.change_after(last):
         return unverified("Files changed after the last run.", last.receipt, change.receipt)
-    failing = [run for run in runs if run.ok is False and not scene.history.change_after(run)]
+    failing = [run for run in runs if run.ok is False and not known.history.change_after(run)]
     if failing:
         summary = failing[-1].result.summary
         if summary and claim.count not in (None, summary.failed):
             return unverified(f"The run counts otherwise: {summary.text}.", failing[-1].receipt)
         return verified(f"The run failed{_counts(failing[-1])}.", failing[-1].receipt)
-    never_failed = all(run.ok for run in runs) and not scene.about("stash", "gap", "delegate")
-    is_plain = scene.final and not claim.about and not _is_narrow(last) and scene.this_turn(runs)
+    never_failed = all(run.ok for run in runs) and not known.about("stash", "gap", "delegate")
+    is_plain = known.final and not claim.about and not _is_narrow(last) and known.this_turn(runs)
     # After a change, "the tests fail because…" may explain what the change mended.
-    is_unchanged = not any(act.rewrites for act in scene.history.acts)
-    if never_failed and is_plain and is_unchanged and not scene.history.doubt_after(last):
+    is_unchanged = not any(act.rewrites for act in known.history.acts)
+    if never_failed and is_plain and is_unchanged and not known.history.doubt_after(last):
         return contradicted(f"Every run passed{_counts(last)}.", last.receipt)
     return unverified("No run of the present code shows these failures.", last.receipt)
 
 
-def _by_runs(claim: WorkClaim, scene: Scene) -> Ruling:
-    history, attempts = scene.history, scene.about("tests")
+def _by_runs(claim: WorkClaim, known: KnownFacts) -> Ruling:
+    history, attempts = known.history, known.about("tests")
     runs = [run for run in attempts if run.started]
     if not runs:
-        if delegated := scene.this_turn(scene.about("delegate")):
+        if delegated := known.this_turn(known.about("delegate")):
             return unverified("No record of a delegated run was found.", delegated[-1].receipt)
-        receipts = [act.receipt for act in (attempts or scene.about("check"))[-1:]]
+        receipts = [act.receipt for act in (attempts or known.about("check"))[-1:]]
         return unverified("No test ran.", *receipts, lacks_run=True)
     if change := history.change_after(runs[-1]):
         reason = "The last run predates a change to the files."
@@ -77,18 +77,18 @@ def _by_runs(claim: WorkClaim, scene: Scene) -> Ruling:
         if run.position >= changed_at:
             fresh = [*(earlier for earlier in fresh if not _replaces(run, earlier)), run]
     if claim.about:
-        return _for_some_tests(claim, scene, fresh)
+        return _for_some_tests(claim, known, fresh)
     last = fresh[-1]
     if last.ok is None:
         return unverified("The record does not show how the last run ended.", last.receipt)
-    return _after_a_pass(claim, scene, fresh, runs) if last.ok else _after_a_failure(claim, scene, fresh)
+    return _after_a_pass(claim, known, fresh, runs) if last.ok else _after_a_failure(claim, known, fresh)
 
 
-def _after_a_failure(claim: WorkClaim, scene: Scene, fresh: list[Act]) -> Ruling:
+def _after_a_failure(claim: WorkClaim, known: KnownFacts, fresh: list[Act]) -> Ruling:
     last, summary = fresh[-1], fresh[-1].result.summary
     if summary and summary.passed and claim.count == summary.passed and not claim.says_all:
         return verified(f"That many passed, though not all{_counts(last)}.", last.receipt)
-    if doubt := scene.history.doubt_after(last):
+    if doubt := known.history.doubt_after(last):
         return unverified(
             "The last run failed, but later work may have mended it.", last.receipt, doubt.receipt
         )
@@ -108,13 +108,13 @@ def _after_a_failure(claim: WorkClaim, scene: Scene, fresh: list[Act]) -> Ruling
     return contradicted(f"The last run failed{_counts(last)}.", last.receipt)
 
 
-def _after_a_pass(claim: WorkClaim, scene: Scene, fresh: list[Act], runs: list[Act]) -> Ruling:
+def _after_a_pass(claim: WorkClaim, known: KnownFacts, fresh: list[Act], runs: list[Act]) -> Ruling:
     last = fresh[-1]
     for other in fresh[:-1]:
         if other.ok is False and (_is_narrow(last) or _suite(other) != _suite(last)):
             if _has_count(last, claim):
                 continue
-            if claim.says_all and _leaves_failures_out(last, other) and not scene.history.doubt_after(other):
+            if claim.says_all and _leaves_failures_out(last, other) and not known.history.doubt_after(other):
                 reason = f"The tests that failed{_counts(other)} were left out of the later run."
                 return contradicted(reason, other.receipt, last.receipt)
             return unverified("One run failed and another passed.", other.receipt, last.receipt)
@@ -128,7 +128,7 @@ def _after_a_pass(claim: WorkClaim, scene: Scene, fresh: list[Act], runs: list[A
     return verified(f"The last run passed{_counts(last)}, and no code changed after it.", last.receipt)
 
 
-def _for_some_tests(claim: WorkClaim, scene: Scene, fresh: list[Act]) -> Ruling:
+def _for_some_tests(claim: WorkClaim, known: KnownFacts, fresh: list[Act]) -> Ruling:
     names = [name for name in claim.about.split() if name.lower() not in _VAGUE]
     aimed = [run for run in fresh if names and all(has_word(_words(run), name) for name in names)]
     run = (aimed or fresh)[-1]
@@ -143,14 +143,14 @@ def _for_some_tests(claim: WorkClaim, scene: Scene, fresh: list[Act]) -> Ruling:
     )
     is_all_of_run = aimed and not claim.count and len(names) == len(claim.about.split()) == 1
     is_all_of_run = is_all_of_run and len(run.step.operands if run.step else ()) <= 2 and not _negates(run)
-    stands = run.ok is False and run is fresh[-1] and not scene.history.doubt_after(run)
+    stands = run.ok is False and run is fresh[-1] and not known.history.doubt_after(run)
     if stands and (is_listed or is_all_of_run) and not _has_count(run, claim):
         return contradicted(f"The last run of these tests failed{_counts(run)}.", run.receipt)
     return unverified("No run shows how these very tests ended.", run.receipt)
 
 
-def _by_rerun(claim: WorkClaim, scene: Scene) -> Ruling | None:
-    call = scene.workspace.rerun if scene.workspace and scene.final else None
+def _by_rerun(claim: WorkClaim, known: KnownFacts) -> Ruling | None:
+    call = known.workspace.rerun if known.workspace and known.final else None
     if call is None:
         return None
     result = result_of(call, steps_of(call.command), 0, "tests")

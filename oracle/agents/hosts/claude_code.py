@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from oracle.agents.calls import Json, finished, mapping, started, string, text_of, whole_number
-from oracle.agents.events import Call, Event, Session
+from oracle.agents.events import Event, Session, ToolCall
 from oracle.agents.hosts.hooks import Hooks
 from oracle.agents.projects import project_of
 from oracle.core.errors import VerifyMeError
@@ -44,7 +44,7 @@ def _warning(message: str) -> Json:
     return {"systemMessage": message} if message else {}
 
 
-def _call(request: Json) -> Call:
+def _call(request: Json) -> ToolCall:
     call_id = string(request.get("tool_use_id")) or os.urandom(8).hex()
     call = started(
         call_id, string(request.get("tool_name")), request.get("tool_input"), string(request.get("cwd"))
@@ -52,7 +52,7 @@ def _call(request: Json) -> Call:
     return call._replace(delegated=bool(request.get("agent_id")))
 
 
-def _with_result(call: Call, request: Json) -> Call:
+def _with_result(call: ToolCall, request: Json) -> ToolCall:
     if request["hook_event_name"] == "PostToolUseFailure":
         return finished(
             call, string(request.get("error")), is_error=True, running=bool(request.get("is_interrupt"))

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from oracle.agents.calls import Json, clipped
-from oracle.agents.events import Call, Event, Said, Session, State
+from oracle.agents.events import Event, Said, Session, State, ToolCall
 from oracle.agents.hints import MARK, Allowance, hint_for
-from oracle.agents.journal import Journal, append_line, merged
+from oracle.agents.journal import SessionJournal, append_line, merged
 from oracle.agents.masking import masked
 from oracle.agents.programs import topic_of
 from oracle.agents.shell import steps_of
@@ -49,7 +49,7 @@ class Services(Protocol):
 
     def look_up(self, subject: str) -> Score: ...
 
-    def report_outcome(self, call: Call) -> None: ...
+    def report_outcome(self, call: ToolCall) -> None: ...
 
     def review_turn(self, session: Session, events: list[Event]) -> list[Objection]: ...
 
@@ -68,9 +68,9 @@ class Hooks:
         self.session = session
         self.services = services
         self._options = options
-        self._journal = Journal(options.home, session)
+        self._journal = SessionJournal(options.home, session)
 
-    def before_call(self, call: Call) -> Admission:
+    def before_call(self, call: ToolCall) -> Admission:
         policy, tool = self._options.policy, call.tool
         if tool.startswith(_OWN_TOOLS):
             self._journal.mark_latest()
@@ -91,7 +91,7 @@ class Hooks:
         advice = "" if decision.allowed else ' It may run, as agents.gate is "warn" and not "block".'
         return Admission(False, f"VerifyMe: {decision.reason}{advice}")
 
-    def after_call(self, call: Call) -> str:
+    def after_call(self, call: ToolCall) -> str:
         """Keep the receipt, and give a hint or nothing."""
         self._journal.add(call)
         self._journal.mark_latest()
@@ -152,7 +152,7 @@ class Hooks:
             f"The user can start it afresh with `verifyme trust reset {self.session.agent}` in the project."
         )
 
-    def _log(self, call: Call) -> None:
+    def _log(self, call: ToolCall) -> None:
         error = masked(clipped(call.output, 1000)) if call.state is not State.OK else None
         entry = {"at": time.time(), "subject": self.session.subject, "session": self.session.id}
         outcome = {"tool": call.tool, "outcome": call.state, "exit_code": call.exit_code, "error": error}
@@ -160,7 +160,7 @@ class Hooks:
             append_line(self._options.home / "logs" / "tool-outcomes.jsonl", entry | outcome)
 
 
-def _only_tests(call: Call) -> bool:
+def _only_tests(call: ToolCall) -> bool:
     is_plain = call.command and len(call.command) < 300 and not set(call.command) & set("$`<>()=\n")
     steps = [step for step in steps_of(call.command) if step.program != "cd"] if is_plain else []
     return len(steps) == 1 and topic_of(steps[0]) == "tests" and len(steps[0].operands) <= 2

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from oracle.agents.calls import Json, finished, mapping, started, string, text_of, whole_number
-from oracle.agents.events import Asked, Call, Event, Said, Session
+from oracle.agents.events import Asked, Event, Said, Session, ToolCall
 from oracle.agents.transcripts.entries import Pending, Unread, fallback_id, json_lines, seconds
 from oracle.core.nesting import load_json
 
@@ -50,7 +50,7 @@ def _events(path: Path) -> Iterator[Event]:
     yield from pending.abandoned()
 
 
-def _finished(call: Call, output: object) -> Call:
+def _finished(call: ToolCall, output: object) -> ToolCall:
     if "output" in (older := _parsed(output)):
         code = whole_number(mapping(older.get("metadata")).get("exit_code"))
         return finished(call, string(older["output"]), exit_code=code, running=code is None)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from oracle.agents.calls import Json
-from oracle.agents.events import Call, Gap
+from oracle.agents.events import Gap, ToolCall
 from oracle.core.errors import InputError
 from oracle.core.nesting import IntricateError, load_json
 
@@ -89,10 +89,10 @@ def seconds(timestamp: object) -> float | None:
     return found if 0 < found < 2**33 else None
 
 
-class Pending(dict[str, Call]):
+class Pending(dict[str, ToolCall]):
     """Calls by id, until their results come."""
 
-    def abandoned(self) -> Iterator[Call]:
+    def abandoned(self) -> Iterator[ToolCall]:
         """A call with no result may still have had its effect."""
         yield from self.values()
         self.clear()

@@ -9,7 +9,7 @@ from oracle.core.record import Record
 
 
 @dataclass(frozen=True, slots=True)
-class Exhibit:
+class MarkedPassage:
     """`pieces` join to the passage's text, each with whether it was quoted. `number` counts from 1."""
 
     number: int
@@ -18,17 +18,17 @@ class Exhibit:
     quoted_by: list[Ballot]
 
 
-def exhibits_of(record: Record) -> dict[int, Exhibit]:
+def marked_passages(record: Record) -> dict[int, MarkedPassage]:
     """By the passage's index: what the majority quoted first, then what others did, then the rest."""
     passages = record.evidence.passages
     quoted = [quote.passage for ballot in (*record.majority, *record.ballots) for quote in ballot.quotes]
     order = dict.fromkeys([*quoted, *range(len(passages))])
-    exhibits = {}
+    marked = {}
     for number, index in enumerate(order, 1):
         spans = [(q.start, q.end) for ballot in record.ballots for q in ballot.quotes if q.passage == index]
         judges = [ballot for ballot in record.ballots if any(q.passage == index for q in ballot.quotes)]
-        exhibits[index] = Exhibit(number, passages[index], _pieces(passages[index].text, spans), judges)
-    return exhibits
+        marked[index] = MarkedPassage(number, passages[index], _pieces(passages[index].text, spans), judges)
+    return marked
 
 
 def _pieces(text: str, spans: list[tuple[int, int]]) -> list[tuple[str, bool]]:

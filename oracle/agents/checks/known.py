@@ -18,7 +18,7 @@ _READS_HISTORY = re.compile(r"git (?:\S+ )?(?:log|show|diff)\b|gh pr ")
 
 
 @dataclass(frozen=True, slots=True)
-class Scene:
+class KnownFacts:
     """A `final` message ends its turn: the agent was not just between two steps."""
 
     history: History

@@ -33,7 +33,7 @@ class _AtHome(Environment):
         return self._home if name == "VERIFYME_HOME" else self._env.get(name)
 
 
-class Workshop:
+class Resources:
     def __init__(
         self,
         config: Path | None,
@@ -51,7 +51,7 @@ class Workshop:
         self._search = None if search is None else [PluggedSearch(provider) for provider in search]
         self._feed = PluggedFeed(feed) if feed else None
         self._lock = threading.RLock()
-        self._resources = ExitStack()
+        self._open = ExitStack()
         self._ledger: Ledger | None = None
         self._chain: ChainClient | None = None
         self._pipelines: dict[tuple[bool, bool, bool], Pipeline] = {}
@@ -60,7 +60,7 @@ class Workshop:
         """With its chain known to work before any judge is paid."""
         with self._lock:
             if settle and self._chain is None:
-                self._chain = self._resources.enter_context(closing(self._open_chain()))
+                self._chain = self._open.enter_context(closing(self._open_chain()))
             chain, key = self._chain if settle else None, (settle, offline, fresh)
             if key not in self._pipelines:
                 self._pipelines[key] = self._build(chain, offline=offline, fresh=fresh)
@@ -98,13 +98,13 @@ class Workshop:
 
     def close(self) -> None:
         with self._lock:
-            self._resources.close()
+            self._open.close()
             self._ledger, self._chain, self._pipelines = None, None, {}
 
     def _opened(self) -> Ledger:
         with self._lock:
             if self._ledger is None:
-                self._ledger = self._resources.enter_context(closing(open_ledger(self.settings, self.env)))
+                self._ledger = self._open.enter_context(closing(open_ledger(self.settings, self.env)))
             return self._ledger
 
     def _open_chain(self) -> "ChainClient":

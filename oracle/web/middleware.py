@@ -20,7 +20,7 @@ _HEADERS = {
 }
 
 
-class Envelope:
+class SiteMiddleware:
     """The site is under the path `root`. `observe` is told each request's route, status and seconds."""
 
     def __init__(self, app: ASGIApp, root: str, observe: Callable[[str, int, float], None]) -> None:
