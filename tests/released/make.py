@@ -17,6 +17,8 @@ from pathlib import Path
 from tests.fakes.postgres import postgres_server
 from tests.released.dumps import CHAIN_KEY, save
 from tests.released.finished import use_the_product
+from tests.released.interface import save_interface
+from tests.released.journals import calibrate, interrupt_files, start_a_turn
 from tests.released.killed_worker import kill_a_worker
 from tests.support import ROOT
 
@@ -28,6 +30,10 @@ def kill_on_postgres(python, home, side):
 
 PARTS = {
     "finished": use_the_product,
+    "unfinished-files": interrupt_files,
+    "hooks": start_a_turn,
+    "calibration": calibrate,
+    "interface": save_interface,
     **{
         f"killed-{side}-transaction-{database}": partial(kill, side=side)
         for database, kill in (("sqlite", kill_a_worker), ("postgres", kill_on_postgres))

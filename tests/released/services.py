@@ -22,12 +22,16 @@ main()
 
 
 class Services(ExitStack):
-    def __init__(self, home):
+    def __init__(self, home, ports=(0, 0, 0, 0)):
+        """`ports` are those of the three judges and the search."""
         super().__init__()
-        self.judges = [self.enter_context(FakeOpenAI(model=f"judge-{seat}")) for seat in (1, 2, 3)]
-        self.search = self.enter_context(FakeSearxng([Hit(SOURCE, url="https://example.org/orava")]))
+        self.judges = [self._serve(FakeOpenAI, ports[seat], model=f"judge-{seat + 1}") for seat in range(3)]
+        self.search = self._serve(FakeSearxng, ports[3], [Hit(SOURCE, url="https://example.org/orava")])
         self.telegram = self.enter_context(FakeTelegram())
         self.env = {**os.environ, **self.judges[0].env, **self.telegram.env, "VERIFYME_HOME": str(home)}
+
+    def _serve(self, fake, port, *arguments, **options):
+        return self.enter_context(type(fake.__name__, (fake,), {"port": port})(*arguments, **options))
 
     def write_config(self, more=""):
         services = "".join(judge.toml for judge in self.judges) + self.search.toml() + self.telegram.toml()

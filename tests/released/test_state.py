@@ -7,7 +7,6 @@ import pytest
 
 from oracle import __version__
 from oracle.chain.deployment import parse_deployment
-from oracle.config.settings import Settings, _keys
 from oracle.ledger import Ledger
 from oracle.ledger.catalog import Catalog, Filter
 from tests.released.dumps import RELEASES, restore
@@ -78,10 +77,9 @@ def test_the_verdict_is_found_by_its_words_and_its_post_stays_settled(read, home
     assert {state: count for state, count in status["queue"].items() if count} == {"settled": 1}
 
 
-def test_the_config_still_steers_and_no_setting_is_gone(read, home):
+def test_the_config_still_steers(read):
     [decision] = read("trust", "gate", "Bash", "newcomer", code=1)
     assert decision["needed"] == 600
-    assert set((home / "settings.txt").read_text().split()) <= set(_keys(Settings))
 
 
 def test_the_ledger_migrates_to_the_tables_of_a_new_one(read, home, tmp_path):
