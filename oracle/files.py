@@ -18,6 +18,14 @@ SPLIT_IT = "Split it into smaller files."
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
+def state_folder(chosen: str | None) -> Path:
+    if chosen:
+        return Path(chosen).expanduser().absolute()
+    import platformdirs
+
+    return platformdirs.user_data_path("verifyme", False)
+
+
 def read_bytes(
     path: Path, *, max_bytes: int | None = MAX_SETTINGS_BYTES, fix: str = "Check that it is the right file."
 ) -> bytes:

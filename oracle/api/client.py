@@ -14,7 +14,7 @@ from oracle.committee.findings import Audit
 from oracle.core.claim import Claim
 from oracle.core.errors import ConfigError, InputError, OutageError
 from oracle.core.evidence import Passage
-from oracle.core.job import Job, Outcome
+from oracle.core.job import Job, Outcome, OutcomeKind
 from oracle.core.text import one_line
 
 Place = str | os.PathLike[str]
@@ -64,10 +64,10 @@ class Oracle:
         """
         job = Job(Claim(_text(claim), _day(claim_date)), _passages(evidence), again)
         outcome = self._resources.pipeline(settle=settle, offline=offline, fresh=again).check(job)
-        if outcome.pending:
+        if outcome.kind in (OutcomeKind.PENDING, OutcomeKind.LAPSED):
             cause = outcome.request.cause if outcome.request else "operators are voting"
             raise OutageError(f"No quorum has settled the claim: {cause}. Check it again later.")
-        if outcome.is_outage:
+        if outcome.kind is OutcomeKind.OUTAGE:
             from oracle.worker.steps import what_was_down
 
             raise OutageError(what_was_down(outcome.record))

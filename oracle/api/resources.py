@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from oracle.api.plugins import Feed, Judge, PluggedFeed, PluggedJudge, PluggedSearch, Search, ensure_fits
-from oracle.config.environment import Environment
 from oracle.config.judges import ExtractSettings
 from oracle.config.settings import load_config
 from oracle.config.worker import FeedSettings
@@ -25,14 +24,6 @@ if TYPE_CHECKING:
     from oracle.chain.client import ChainClient
 
 
-class _AtHome(Environment):
-    def __init__(self, env: Environment, home: Path) -> None:
-        self._env, self._home = env, str(home.expanduser().absolute())
-
-    def get(self, name: str) -> str | None:
-        return self._home if name == "VERIFYME_HOME" else self._env.get(name)
-
-
 class Resources:
     def __init__(
         self,
@@ -46,7 +37,7 @@ class Resources:
             for plugin in plugins:
                 ensure_fits(plugin, protocol)
         self.settings, env = load_config(config)
-        self.env = _AtHome(env, home or env.home)
+        self.env = env.at_home(home or env.home)
         self._judges = [PluggedJudge(judge) for judge in judges]
         self._search = None if search is None else [PluggedSearch(provider) for provider in search]
         self._feed = PluggedFeed(feed) if feed else None

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from oracle.chain.committee import Committee, Membership, SignedVotes, WireVote
-from oracle.chain.contract import Call
+from oracle.chain.contract import ContractCall
 from oracle.chain.deployment import Deployment
 from oracle.chain.reader import ChainReader
 from oracle.chain.requests import Requests
@@ -40,6 +40,10 @@ class ChainClient(ChainReader):
     @guard.setter
     def guard(self, guard: Callable[[], None]) -> None:
         self.sender.wallet.guard = guard
+
+    @property
+    def voting_window_seconds(self) -> int:
+        return self.committee.voting_window_seconds
 
     def balance_wei(self) -> int:
         return self.node.balance_wei(self.address)
@@ -128,7 +132,9 @@ class ChainClient(ChainReader):
             return poll.deadline
         return None
 
-    def _build(self, votes: Mapping[str, WireVote], intents: Sequence[str]) -> tuple[Call, list[str]] | None:
+    def _build(
+        self, votes: Mapping[str, WireVote], intents: Sequence[str]
+    ) -> tuple[ContractCall, list[str]] | None:
         # One simulation shows that every vote of a batch is due, which spares a question about each.
         batch = [votes[intent] for intent in intents]
         is_plain = len(batch) > 1 and all(vote.poll == NO_POLL for vote in batch)
@@ -140,7 +146,7 @@ class ChainClient(ChainReader):
 
     def _build_one_by_one(
         self, votes: Mapping[str, WireVote], intents: Sequence[str]
-    ) -> tuple[Call, list[str]] | None:
+    ) -> tuple[ContractCall, list[str]] | None:
         latest: dict[str, int] = {}
         due, deadline = [], None
         for intent in intents:

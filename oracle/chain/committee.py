@@ -6,12 +6,9 @@ from functools import cached_property
 from types import SimpleNamespace
 from typing import NamedTuple
 
-from eth_abi.abi import encode
-from eth_account.messages import SignableMessage
 from eth_account.signers.local import LocalAccount
-from eth_hash.auto import keccak
 
-from oracle.chain.contract import COMMITTEE, Call, Contract, Log
+from oracle.chain.contract import COMMITTEE, Contract, ContractCall, Log
 from oracle.chain.node import Node
 from oracle.core.request import Request
 from oracle.core.settlement import NO_POLL, Choice, Seat, Tally, Vote
@@ -19,13 +16,22 @@ from oracle.core.settlement import NO_POLL, Choice, Seat, Tally, Vote
 CHOICES = dict(enumerate(Choice, 1))
 _CODES = {choice: code for code, choice in CHOICES.items()}
 
-_VOTE_TYPE = (
-    b"Vote(bytes32 queryHash,uint32 round,uint32 poll,uint8 choice,uint8 confidence,uint8 modelCount,"
-    b"bytes32 recordHash)"
-)
-_VOTES_TYPE = b"Votes(uint32 epoch,uint64 deadline,Vote[] votes)" + _VOTE_TYPE
-_DOMAIN_TYPE = b"EIP712Domain(string name,string version,uint256 chainId,address verifyingContract)"
-_VOTE_FIELDS = ("bytes32", "uint32", "uint32", "uint8", "uint8", "uint8", "bytes32")
+_SIGNED_FIELDS = {
+    "Votes": {"epoch": "uint32", "deadline": "uint64", "votes": "Vote[]"},
+    "Vote": {
+        "queryHash": "bytes32",
+        "round": "uint32",
+        "poll": "uint32",
+        "choice": "uint8",
+        "confidence": "uint8",
+        "modelCount": "uint8",
+        "recordHash": "bytes32",
+    },
+}
+_SIGNED_TYPES = {
+    struct: [{"name": name, "type": kind} for name, kind in fields.items()]
+    for struct, fields in _SIGNED_FIELDS.items()
+}
 # Another operator's vote may land first, and make ours the one that settles.
 _POLL_VOTE_EXTRA_GAS = 200_000
 
@@ -108,21 +114,19 @@ class Committee:
         self, account: LocalAccount, epoch: int, deadline: int, votes: Sequence[WireVote]
     ) -> SignedVotes:
         """One EIP-712 signature over all the votes."""
-        domain = _struct_hash(
-            _DOMAIN_TYPE,
-            ("bytes32", "bytes32", "uint256", "address"),
-            (keccak(b"VerifyMe"), keccak(b"1"), self._node.chain_id, self.contract.address),
+        place = {"chainId": self._node.chain_id, "verifyingContract": self.contract.address}
+        named = [dict(zip(_SIGNED_FIELDS["Vote"], vote, strict=True)) for vote in votes]
+        message = {"epoch": epoch, "deadline": deadline, "votes": named}
+        signed = account.sign_typed_data(
+            {"name": "VerifyMe", "version": "1", **place}, _SIGNED_TYPES, message
         )
-        each = b"".join(_struct_hash(_VOTE_TYPE, _VOTE_FIELDS, vote) for vote in votes)
-        body = _struct_hash(_VOTES_TYPE, ("uint32", "uint64", "bytes32"), (epoch, deadline, keccak(each)))
-        signature = account.sign_message(SignableMessage(b"\x01", domain, body)).signature
-        return SignedVotes(epoch, deadline, tuple(votes), bytes(signature))
+        return SignedVotes(epoch, deadline, tuple(votes), bytes(signed.signature))
 
     def would_count(self, batches: Sequence[SignedVotes]) -> int:
         """Simulate. The contract skips a bad vote without reverting, so an estimate would not notice."""
         return int(self.contract.read("submit", batches))
 
-    def submission(self, batches: Sequence[SignedVotes]) -> Call:
+    def submission(self, batches: Sequence[SignedVotes]) -> ContractCall:
         in_polls = sum(vote.poll != NO_POLL for batch in batches for vote in batch.votes)
         return self.contract.call("submit", batches, extra_gas=in_polls * _POLL_VOTE_EXTRA_GAS)
 
@@ -150,7 +154,3 @@ class Committee:
         members = self.membership(stored.epoch)
         seats = tuple(votes.get(operator, Seat(operator)) for operator in members.operators)
         return Tally(stored.epoch, stored.poll, members.quorum, seats)
-
-
-def _struct_hash(struct_type: bytes, types: Sequence[str], values: Sequence[object]) -> bytes:
-    return keccak(keccak(struct_type) + encode(types, values))

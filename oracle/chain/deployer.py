@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable
 from dataclasses import replace
 
-from oracle.chain.contract import COMMITTEE, CONSUMER, Call, Contract, creation
+from oracle.chain.contract import COMMITTEE, CONSUMER, Contract, ContractCall, creation
 from oracle.chain.deployment import Deployment
 from oracle.chain.networks import chain_name
 from oracle.chain.plans import ChainlinkPlan, Plan
@@ -45,7 +45,7 @@ def deploy(sender: Sender, plan: Plan, save: Callable[[Deployment], None]) -> De
     return deployment
 
 
-def _creation(plan: Plan, deployer: str) -> Call:
+def _creation(plan: Plan, deployer: str) -> ContractCall:
     if isinstance(plan, ChainlinkPlan):
         return creation(CONSUMER, plan.forwarder, plan.workflow_owner)
     seconds = (

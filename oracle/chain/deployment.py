@@ -7,7 +7,7 @@ from typing import Any
 from eth_utils.address import to_checksum_address
 
 from oracle.core.errors import ConfigError, InputError, NewerFormatError
-from oracle.core.nesting import load_json
+from oracle.core.nesting import load_object
 
 DEPLOYMENT_FORMAT = 1
 _ADDRESS = re.compile(r"0x[0-9a-fA-F]{40}")
@@ -44,11 +44,7 @@ def parse_address(text: str, what: str) -> str:
 
 def parse_deployment(text: str, name: str) -> Deployment:
     advice = "Use the file that `verifyme deploy` wrote."
-    try:
-        fields = load_json(text)
-    except ValueError:
-        fields = None
-    if not isinstance(fields, dict):
+    if not (fields := load_object(text)):
         raise ConfigError(f"{name} is not a JSON object. {advice}")
 
     def field(key: str, kind: type, *, required: bool = False) -> Any:

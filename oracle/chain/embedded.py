@@ -3,7 +3,7 @@
 import json
 import secrets
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, cast
 
@@ -146,23 +146,17 @@ class EmbeddedProvider(BaseProvider):
         return _hex(tx_hash)
 
     def _logs(self, wanted: Json) -> list[Json]:
+        first, last = (self._block(wanted.get(end, "latest")).number for end in ("fromBlock", "toBlock"))
         addresses = _choices(wanted.get("address"))
         topics = [_choices(topic) for topic in wanted.get("topics") or ()]
         return [
             log
-            for block in self._blocks(wanted)
+            for block in map(self.store.block_by_number, range(first, last + 1))
             for log in (_receipt(block) or {}).get("logs", ())
             if (not addresses or log["address"] in addresses)
             and len(log["topics"]) >= len(topics)
             and all(not among or topic in among for topic, among in zip(log["topics"], topics, strict=False))
         ]
-
-    def _blocks(self, wanted: Json) -> Iterator[Block | None]:
-        if "blockHash" in wanted:
-            yield self.store.block_by_hash(_bytes(wanted["blockHash"]))
-            return
-        first, last = (self._block(wanted.get(end, "latest")).number for end in ("fromBlock", "toBlock"))
-        yield from map(self.store.block_by_number, range(first, last + 1))
 
 
 def _gas(call: Json) -> int:

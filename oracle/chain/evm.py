@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, Protocol
+from typing import Any
 
 from eth.constants import BLANK_ROOT_HASH, ZERO_ADDRESS, ZERO_HASH32
 from eth.db.atomic import AtomicDB
@@ -17,6 +17,8 @@ from eth_hash.auto import keccak
 from eth_keys.exceptions import BadSignature
 from eth_utils.exceptions import ValidationError
 from rlp.exceptions import RLPException  # type: ignore[import-untyped]
+
+from oracle.chain.store import BlockStore
 
 EMPTY_STATE = bytes(BLANK_ROOT_HASH)
 GAS_LIMIT = 30_000_000
@@ -51,14 +53,6 @@ class _State(_PragueState):  # type: ignore[misc]
     computation_class = _Computation
 
 
-class Nodes(Protocol):
-    """Where the state's trie nodes and code are kept, by hash."""
-
-    def node(self, key: bytes) -> bytes | None: ...
-
-    def add_node(self, key: bytes, value: bytes) -> None: ...
-
-
 class InvalidTransactionError(Exception):
     """No block could hold this transaction. Messages follow geth's wording."""
 
@@ -77,7 +71,7 @@ class Execution:
 
 
 class _Database(BaseDB):
-    def __init__(self, nodes: Nodes) -> None:
+    def __init__(self, nodes: BlockStore) -> None:
         self._nodes = nodes
 
     def __getitem__(self, key: bytes) -> bytes:
@@ -97,7 +91,13 @@ class Machine:
     """The state at one root, seen from one block. Only `apply` writes. After an error, make another."""
 
     def __init__(
-        self, nodes: Nodes, root: bytes, chain_id: int, number: int, timestamp: int, earlier: Iterable[bytes]
+        self,
+        nodes: BlockStore,
+        root: bytes,
+        chain_id: int,
+        number: int,
+        timestamp: int,
+        earlier: Iterable[bytes],
     ) -> None:
         self._chain_id = chain_id
         context = _Context(

@@ -1,8 +1,8 @@
 """The questions that we put to a node, the same for every provider, with failures as our own errors."""
 
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, cast
@@ -11,11 +11,12 @@ from eth_utils.address import to_checksum_address
 from hexbytes import HexBytes
 from web3 import Web3
 from web3.exceptions import BlockNotFound, ContractLogicError, TransactionNotFound, Web3RPCError
+from web3.manager import RequestManager
 from web3.middleware import ExtraDataToPOAMiddleware
 from web3.providers import BaseProvider
 from web3.types import FilterParams, LogReceipt, RPCEndpoint, TxParams
 
-from oracle.chain.contract import Call, Log
+from oracle.chain.contract import ContractCall, Log, revert_error
 from oracle.chain.networks import is_development
 from oracle.core.errors import OutageError
 
@@ -52,6 +53,29 @@ class Receipt:
     logs: tuple[Log, ...]
 
 
+class _ExplainingManager(RequestManager):
+    """Every request through web3 passes here, so each fails with one of our own errors."""
+
+    def __init__(self, web3: Web3, place: str) -> None:
+        super().__init__(web3, web3.provider, [(ExtraDataToPOAMiddleware, "poa")])
+        self._place = place
+
+    def request_blocking(self, method: Any, *arguments: Any, **options: Any) -> Any:
+        try:
+            return super().request_blocking(method, *arguments, **options)
+        except ContractLogicError as error:
+            raise revert_error(
+                error.data if isinstance(error.data, str) else "", str(error.message)
+            ) from None
+        except TransactionNotFound:
+            return None
+        except BlockNotFound:
+            raise RpcError(self._place, "it has no such block") from None
+        except Web3RPCError as error:
+            body = cast(Any, error.rpc_response or {}).get("error") or {}
+            raise RpcError(self._place, str(body.get("message", error.message))) from None
+
+
 class Node:
     def __init__(self, provider: BaseProvider, chain_id: int | None = None, host: str | None = None) -> None:
         # A contract must not be able to send us to a URL of its choice.
@@ -59,15 +83,16 @@ class Node:
         self.host = host
         self._provider = provider
         self._known_chain_id = chain_id
-        self._eth = Web3(provider, middleware=[ExtraDataToPOAMiddleware]).eth
+        web3 = Web3(provider)
+        web3.manager = _ExplainingManager(web3, f"The RPC server at {host}" if host else "The embedded chain")
+        self._eth = web3.eth
 
     def close(self) -> None:
         cast(Any, self._provider).close()
 
     @cached_property
     def chain_id(self) -> int:
-        with self._answers():
-            return self._known_chain_id or self._eth.chain_id
+        return self._known_chain_id or self._eth.chain_id
 
     @cached_property
     def network(self) -> str:
@@ -77,15 +102,13 @@ class Node:
         )
 
     def header(self, number: int | None = None) -> Header:
-        with self._answers():
-            block = self._eth.get_block("latest" if number is None else number)
+        block = self._eth.get_block("latest" if number is None else number)
         return Header(
             block["number"], block["hash"].to_0x_hex(), block["timestamp"], block.get("baseFeePerGas")
         )
 
     def block_number(self) -> int:
-        with self._answers():
-            return self._eth.block_number
+        return self._eth.block_number
 
     def now(self) -> int:
         """Chain time. It may run ahead of the clock, while an idle chain's last block lags behind it."""
@@ -96,33 +119,27 @@ class Node:
         if self.host is None:
             return self.now()
         # An idle development chain makes no blocks, and its clock may have been set.
-        with self._answers():
-            return self._eth.get_block("pending" if is_development(self.chain_id) else "latest")["timestamp"]
+        return self._eth.get_block("pending" if is_development(self.chain_id) else "latest")["timestamp"]
 
     def balance_wei(self, address: str) -> int:
-        with self._answers():
-            return self._eth.get_balance(to_checksum_address(address))
+        return self._eth.get_balance(to_checksum_address(address))
 
     def has_code(self, address: str) -> bool:
-        with self._answers():
-            return bool(self._eth.get_code(to_checksum_address(address)))
+        return bool(self._eth.get_code(to_checksum_address(address)))
 
     def nonce(self, address: str, *, pending: bool = False) -> int:
         """The next nonce, after the mined transactions or after those in the pool too."""
-        with self._answers():
-            return self._eth.get_transaction_count(
-                to_checksum_address(address), "pending" if pending else "latest"
-            )
+        return self._eth.get_transaction_count(
+            to_checksum_address(address), "pending" if pending else "latest"
+        )
 
     def gas_price_wei(self) -> int:
-        with self._answers():
-            return self._eth.gas_price
+        return self._eth.gas_price
 
     def tip_wei(self) -> int:
-        with self._answers():
-            return self._eth.max_priority_fee
+        return self._eth.max_priority_fee
 
-    def call(self, call: Call, sender: str | None = None) -> bytes:
+    def call(self, call: ContractCall, sender: str | None = None) -> bytes:
         parameters = _parameters(call, sender)
         if not call.value_wei:
             # By far the commonest question, and web3's formatting would add half to its cost.
@@ -130,34 +147,22 @@ class Node:
             with suppress(KeyError, AttributeError, ValueError):
                 return bytes.fromhex(answer["result"].removeprefix("0x"))
         # Whatever failed is asked again through web3, which knows how each kind of node words a revert.
-        with self._answers(call):
-            return bytes(self._eth.call(parameters))
+        return bytes(self._eth.call(parameters))
 
-    def estimate_gas(self, call: Call, sender: str) -> int:
+    def estimate_gas(self, call: ContractCall, sender: str) -> int:
         """The node runs the call to find out, so one that would revert raises `RevertedError` here."""
-        with self._answers(call):
-            return self._eth.estimate_gas(_parameters(call, sender))
+        return self._eth.estimate_gas(_parameters(call, sender))
 
     def broadcast(self, raw: bytes) -> None:
-        with self._answers():
-            self._eth.send_raw_transaction(raw)
+        self._eth.send_raw_transaction(raw)
 
     def knows(self, tx_hash: str) -> bool:
         """Whether the transaction is in the pool or in a block."""
-        with self._answers():
-            try:
-                self._eth.get_transaction(HexBytes(tx_hash))
-            except TransactionNotFound:
-                return False
-        return True
+        return self._eth.get_transaction(HexBytes(tx_hash)) is not None
 
     def receipt(self, tx_hash: str) -> Receipt | None:
-        with self._answers():
-            try:
-                found = self._eth.get_transaction_receipt(HexBytes(tx_hash))
-            except TransactionNotFound:
-                return None
-        if found.get("blockNumber") is None:
+        found = self._eth.get_transaction_receipt(HexBytes(tx_hash))
+        if found is None or found.get("blockNumber") is None:
             return None
         return Receipt(
             tx_hash=tx_hash,
@@ -177,8 +182,7 @@ class Node:
             "address": list(addresses),
             "topics": [None, list(subjects) if subjects[1:] else subjects[0]],
         }
-        with self._answers():
-            return [_log(entry) for entry in self._eth.get_logs(cast(FilterParams, wanted))]
+        return [_log(entry) for entry in self._eth.get_logs(cast(FilterParams, wanted))]
 
     def lacks_logs(self, block_number: int) -> OutageError:
         return OutageError(
@@ -186,24 +190,8 @@ class Node:
             "this claim. Try again, or set chain.rpc_url to a node that keeps old logs."
         )
 
-    @contextmanager
-    def _answers(self, call: Call | None = None) -> Iterator[None]:
-        place = f"The RPC server at {self.host}" if self.host else "The embedded chain"
-        try:
-            yield
-        except ContractLogicError as error:
-            reason = str(error.message)
-            if call is None:
-                raise RpcError(place, reason) from None
-            raise call.reverted(error.data if isinstance(error.data, str) else "", reason) from None
-        except BlockNotFound:
-            raise RpcError(place, "it has no such block") from None
-        except Web3RPCError as error:
-            body = cast(Any, error.rpc_response or {}).get("error") or {}
-            raise RpcError(place, str(body.get("message", error.message))) from None
 
-
-def _parameters(call: Call, sender: str | None) -> TxParams:
+def _parameters(call: ContractCall, sender: str | None) -> TxParams:
     fields = {"from": sender, "to": call.to, "value": call.value_wei, "data": "0x" + call.data.hex()}
     return cast(TxParams, {name: value for name, value in fields.items() if value})
 

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from oracle.chain.committee import CHOICES, Committee, hash_bytes
-from oracle.chain.contract import Call
+from oracle.chain.contract import ContractCall
 from oracle.chain.node import Node, Receipt
 from oracle.chain.reader import ChainReader
 from oracle.chain.sender import TRIES, Sender
@@ -129,7 +129,9 @@ class Requests(RequestReader):
             self._sender.send(list(ids), partial(self._advancing, ids))
         return due
 
-    def _advancing(self, ids: dict[str, int], intents: Sequence[str]) -> tuple[Call, list[str]] | None:
+    def _advancing(
+        self, ids: dict[str, int], intents: Sequence[str]
+    ) -> tuple[ContractCall, list[str]] | None:
         # Every operator does this, so look again at the last moment.
         now = self._node.next_block_time()
         current = {intent: self.request(ids[intent], with_tally=False) for intent in intents}
@@ -142,7 +144,7 @@ class Requests(RequestReader):
         standing = self._chain.consumer.read("getRound", hash_bytes(claim.query_hash), round - 1)
         call = self._asking(claim, standing.openedAt + 1 if standing.answer else 0)
 
-        def build(intents: Sequence[str]) -> tuple[Call, Sequence[str]] | None:
+        def build(intents: Sequence[str]) -> tuple[ContractCall, Sequence[str]] | None:
             return None if self._shared(claim, round) else (call, intents)
 
         for _ in range(TRIES):
@@ -168,7 +170,7 @@ class Requests(RequestReader):
         is_ours = request.asker == self._sender.wallet.address and request.deadline >= now
         return request if is_young or is_ours else None
 
-    def _asking(self, claim: Claim, not_before: int, fee_wei: int = 0) -> Call:
+    def _asking(self, claim: Claim, not_before: int, fee_wei: int = 0) -> ContractCall:
         if flaw := flaw_in(claim.text.encode()):
             raise InputError(
                 f"“{claim.text}” {flaw}, so operators would decline it. Write it as a statement."

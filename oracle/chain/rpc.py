@@ -11,7 +11,7 @@ from web3.types import RPCEndpoint, RPCResponse
 
 from oracle.chain.networks import chain_name
 from oracle.core.errors import ConfigError, OutageError
-from oracle.core.nesting import load_json
+from oracle.core.nesting import load_object
 from oracle.net import USER_AGENT, TransientError, retry_after_seconds, tls_context, with_retries
 from oracle.net.bodies import bounded_answers, cause_of
 from oracle.redaction import host_of, redact
@@ -137,12 +137,7 @@ def _server(url: str) -> str:
 
 
 def _json_rpc(response: httpx.Response) -> dict[str, Any] | None:
-    try:
-        answer = load_json(response.content)
-    except ValueError:
-        return None
-    if not isinstance(answer, dict):
-        return None
+    answer = load_object(response.content)
     error = answer.get("error")
     return answer if (isinstance(error, dict) if error else "result" in answer) else None
 

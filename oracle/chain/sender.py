@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from oracle.chain.contract import Call
+from oracle.chain.contract import ContractCall
 from oracle.chain.journal import Held
 from oracle.chain.node import Receipt, RpcError
 from oracle.chain.wallet import Wallet
@@ -26,7 +26,7 @@ _CURABLE = (
     "limit reached",
 )
 
-Build = Callable[[Sequence[str]], tuple[Call, Sequence[str]] | None]
+Build = Callable[[Sequence[str]], tuple[ContractCall, Sequence[str]] | None]
 """Given the intents that no transaction carries: a call and those that it serves, or None if none is due."""
 
 
@@ -53,7 +53,7 @@ class Sender:
                 awaited.append(self._start(held, *built))
         return [receipt for series in awaited if (receipt := self.watcher.wait(series))]
 
-    def transact(self, call: Call, key: str | None = None) -> Receipt:
+    def transact(self, call: ContractCall, key: str | None = None) -> Receipt:
         """Send one call, and give its confirmed, successful receipt.
 
         A repeat with the same `key` within 30 days gives the first one's receipt, until `forget(key)`.
@@ -78,7 +78,7 @@ class Sender:
         if series := journal.series_for(key):
             journal.forget(series)
 
-    def _start(self, held: Held, call: Call, intents: Sequence[str], key: str | None = None) -> str:
+    def _start(self, held: Held, call: ContractCall, intents: Sequence[str], key: str | None = None) -> str:
         wallet = self.wallet
         nonce = wallet.node.nonce(wallet.address, pending=True)
         # The node may have dropped, or never seen, some of what we signed.

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from filelock import FileLock
 
-from oracle.core.errors import ConfigError, NewerFormatError, OutageError, VerifyMeError
+from oracle.core.errors import ConfigError, NewerFormatError, OutageError
 from oracle.files import explained_write_errors
 
 STORE_FORMAT = 1
@@ -99,9 +99,6 @@ class BlockStore:
     def block_by_number(self, number: int) -> Block | None:
         return self._block("WHERE number = ?", number)
 
-    def block_by_hash(self, block_hash: bytes) -> Block | None:
-        return self._block("WHERE hash = ?", block_hash)
-
     def block_with(self, tx_hash: bytes) -> Block | None:
         return self._block("WHERE tx_hash = ?", tx_hash)
 
@@ -117,12 +114,9 @@ class BlockStore:
         try:
             yield
         except sqlite3.DatabaseError as error:
-            explained = self._explain(error)
-            if explained is None:
-                raise
-            raise explained from None
+            raise self._explain(error) from None
 
-    def _explain(self, error: sqlite3.DatabaseError) -> VerifyMeError | None:
+    def _explain(self, error: sqlite3.DatabaseError) -> Exception:
         match getattr(error, "sqlite_errorcode", 0) & 0xFF:
             case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
                 return OutageError(
@@ -136,4 +130,4 @@ class BlockStore:
                 )
             case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_READONLY | sqlite3.SQLITE_PERM:
                 return ConfigError(f"Cannot write {self.path}. Set VERIFYME_HOME to a folder of your own.")
-        return None
+        return error

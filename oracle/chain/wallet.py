@@ -8,12 +8,12 @@ from typing import Any, cast
 
 from eth_account.signers.local import LocalAccount
 
-from oracle.chain.contract import Call
+from oracle.chain.contract import ContractCall
 from oracle.chain.fees import Fees, GasPrices, first_offer, most_wei, raised_offer
 from oracle.chain.journal import Attempt, Held, TxJournal
 from oracle.chain.networks import chain_name, ether
 from oracle.chain.node import Node, RpcError
-from oracle.core.errors import OutageError
+from oracle.core.errors import UnaffordableError
 
 # About one verdict. A wallet that cannot pay for this is as good as empty.
 _VERDICT_GAS = 75_000
@@ -54,14 +54,14 @@ class Wallet:
             return GasPrices(base_fee, max(0, self.node.gas_price_wei() - base_fee))
 
     def ensure_funds(self) -> None:
-        """Raise `OutageError` if the balance or the day's cap leaves no room for a verdict."""
+        """Raise `UnaffordableError` if the balance or the day's cap leaves no room for a verdict."""
         price = min(self.node.header().base_fee_wei or 1, self._limits.max_fee_wei)
         self._afford(_VERDICT_GAS * price)
 
     def sign(
         self,
         held: Held,
-        call: Call,
+        call: ContractCall,
         nonce: int,
         intents: Sequence[str] = (),
         *,
@@ -96,8 +96,8 @@ class Wallet:
         self._check(held)
         self.node.broadcast(attempt.raw)
 
-    def short_of_funds(self) -> OutageError:
-        return OutageError(
+    def short_of_funds(self) -> UnaffordableError:
+        return UnaffordableError(
             f"The wallet {self.address} holds {ether(self.node.balance_wei(self.address))} on "
             f"{chain_name(self.node.chain_id)}, too little for this transaction. "
             "Send it some ETH and try again."
@@ -107,7 +107,7 @@ class Wallet:
         held.check()
         self.guard()
 
-    def _gas_for(self, call: Call) -> int:
+    def _gas_for(self, call: ContractCall) -> int:
         try:
             estimate = self.node.estimate_gas(call, self.address)
         except RpcError as refusal:
@@ -129,7 +129,7 @@ class Wallet:
         spent = sum(most_wei(a.fields) for a in latest if a.nonce != nonce and a.signed_at.date() == today)
         spent += self.journal.fees_today_wei()
         if spent + fee_wei > cap:
-            raise OutageError(
+            raise UnaffordableError(
                 f"The daily cap on gas fees is reached: {ether(spent)} of {ether(cap)} is used, and this may "
                 f"cost {ether(fee_wei)}. Wait for midnight UTC, or raise chain.max_daily_fees_eth."
             )

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from oracle.chain.contract import Call, RevertedError
+from oracle.chain.contract import ContractCall, RevertedError
 from oracle.chain.fees import Fees
 from oracle.chain.journal import Attempt, Held, State
 from oracle.chain.node import Receipt, RpcError
@@ -118,7 +118,9 @@ class Watcher:
                 gap = self._node.nonce(wallet.address, pending=True)
                 if gap < last_nonce and gap not in ours:
                     log.warning("Nonce %d is unused and holds up later transactions. Filling it.", gap)
-                    hindrance = self._offer(held, wallet.sign(held, Call(wallet.address), gap)) or hindrance
+                    hindrance = (
+                        self._offer(held, wallet.sign(held, ContractCall(wallet.address), gap)) or hindrance
+                    )
         return hindrance
 
     def _conclude(self, attempts: Sequence[Attempt]) -> None:
@@ -155,12 +157,12 @@ class Watcher:
 
     def _replace(self, held: Held, old: Attempt) -> Attempt:
         wallet, fields = self._wallet, old.fields
-        call = Call(fields.get("to"), bytes.fromhex(fields["data"][2:]), fields["value"])
+        call = ContractCall(fields.get("to"), bytes.fromhex(fields["data"][2:]), fields["value"])
         try:
             return wallet.sign(held, call, old.nonce, old.intents, replacing=old)
         except RevertedError:
             # It would fail by now, but its nonce must be used all the same.
-            return wallet.sign(held, Call(wallet.address), old.nonce, replacing=old)
+            return wallet.sign(held, ContractCall(wallet.address), old.nonce, replacing=old)
 
     def _offer(self, held: Held, attempt: Attempt) -> str | None:
         try:

@@ -12,7 +12,7 @@ from typing import Any, BinaryIO
 
 from oracle.claimfiles.tables import column_key
 from oracle.core.errors import InputError
-from oracle.core.job import Outcome
+from oracle.core.job import Outcome, OutcomeKind
 from oracle.core.text import printable, storable
 from oracle.files import replacing
 
@@ -37,8 +37,10 @@ def check_destination(out: Path, source: Path) -> None:
 
 
 def result_of(outcome: Outcome) -> Result:
-    if outcome.is_outage or outcome.pending:
-        return {"note": "waiting for a quorum" if outcome.pending else "outage: run the command again"}
+    if outcome.kind is OutcomeKind.OUTAGE:
+        return {"note": "outage: run the command again"}
+    if outcome.kind in (OutcomeKind.PENDING, OutcomeKind.LAPSED):
+        return {"note": "waiting for a quorum"}
     result: Result = {
         "verdict": outcome.verdict.answer.value,
         "confidence": outcome.verdict.confidence,

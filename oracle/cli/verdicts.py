@@ -6,15 +6,15 @@ from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
+from oracle.api import results
 from oracle.cli.asking import request_json, request_lines
 from oracle.cli.output import say
 from oracle.core.ballot import Ballot
 from oracle.core.consensus import Reason
 from oracle.core.evidence import Passage
-from oracle.core.job import Outcome
+from oracle.core.job import Outcome, OutcomeKind
 from oracle.core.record import Record
 from oracle.core.reply import Answer
-from oracle.core.report import encode_report
 from oracle.core.settlement import Seat, Settlement
 from oracle.core.text import one_line
 
@@ -24,71 +24,31 @@ _REASONS = {
     Reason.OUTAGE: "judges or searches were down",
     Reason.TOO_FEW_ORIGINS: "the quotes come from fewer origins than evidence.min_origins",
 }
+_WHY_UNSETTLED = {
+    OutcomeKind.JUDGED: "no, as asked",
+    OutcomeKind.OUTAGE: "no, an outage is not an answer",
+    OutcomeKind.PENDING: "not yet; it waits for a quorum",
+    OutcomeKind.LAPSED: "no; checking it again asks anew",
+}
 _LABEL_WIDTH = 10
 
 
 def outcome_json(outcome: Outcome) -> dict[str, Any]:
-    verdict, record, settlement = outcome.verdict, outcome.record, outcome.settlement
-    query_hash = settlement.query_hash if settlement else outcome.claim.query_hash
-    supporting = outcome.supporting_record
-    counted = settlement.votes[0].record_hash if settlement and settlement.votes else None
-    has_answer = record is not None or settlement is not None
-    return {
-        "claim": outcome.claim.text,
-        "query_hash": query_hash,
-        "answer": verdict.answer if has_answer else None,
-        "confidence": verdict.confidence,
-        "model_count": verdict.model_count,
-        "rejected": verdict.rejected,
-        "reason": verdict.reason,
-        "explanation": supporting.explanation if supporting else "",
-        "ballots": [_ballot_json(ballot) for ballot in record.ballots] if record else [],
-        "sources": _sources(record) if record else [],
-        "searches": [
-            {
-                "provider": search.provider,
-                "query": search.query,
-                "results": search.results,
-                "error": search.error,
-            }
-            for search in (record.evidence.searches if record else ())
-        ],
-        "report": "0x" + encode_report(query_hash, verdict).hex() if has_answer else None,
-        "record_hash": record.record_hash if record else counted,
+    fields = results.Result.of(outcome).model_dump(exclude={"settlement"})
+    if outcome.record is None and outcome.settlement is None:
+        fields |= {"answer": None, "report": None}
+    return fields | {
         "record_path": str(outcome.record_path) if outcome.record_path else None,
         "reused": outcome.reused,
-        "pending": outcome.pending and not outcome.has_lapsed,
+        "pending": outcome.kind is OutcomeKind.PENDING,
         "request": request_json(outcome.request) if outcome.request else None,
-        "settlement": settlement_json(settlement) if settlement else None,
+        "settlement": settlement_json(outcome.settlement) if outcome.settlement else None,
     }
-
-
-def _ballot_json(ballot: Ballot) -> dict[str, Any]:
-    return {
-        "judge": ballot.judge,
-        "answer": ballot.answer,
-        "confidence": ballot.confidence,
-        "quotes": [quote.text for quote in ballot.quotes],
-        "explanation": ballot.explanation,
-        "error": ballot.error,
-    }
-
-
-def _sources(record: Record) -> list[dict[str, str | None]]:
-    """Every source that the judges saw, the quoted ones first."""
-    passages = [passage for _, passage in record.citations] + list(record.evidence.passages)
-    return [{"url": url, "title": title} for url, title in dict.fromkeys((p.url, p.title) for p in passages)]
 
 
 def settlement_json(settlement: Settlement) -> dict[str, Any]:
-    return {
-        "chain_id": settlement.chain_id,
-        "consumer": settlement.consumer,
-        "tx_hash": settlement.tx_hash,
-        "round": settlement.round,
-        "block_number": settlement.block_number,
+    return results.Settlement.model_validate(settlement).model_dump() | {
         "settled_at": settlement.settled_at.isoformat(),
-        "votes": [{"operator": vote.operator, "record_hash": vote.record_hash} for vote in settlement.votes],
         "tally": asdict(settlement.tally) if settlement.tally else None,
     }
 
@@ -96,8 +56,8 @@ def settlement_json(settlement: Settlement) -> dict[str, Any]:
 def print_headline(outcome: Outcome) -> None:
     """The answer and the claim, on one line."""
     answer = outcome.verdict.answer
-    word = "OUTAGE" if outcome.is_outage else "PENDING" if outcome.pending else answer.value
-    if outcome.request and outcome.has_lapsed:
+    word = outcome.kind.name if outcome.kind in (OutcomeKind.OUTAGE, OutcomeKind.PENDING) else answer.value
+    if outcome.request and outcome.kind is OutcomeKind.LAPSED:
         word = outcome.request.status.upper()
     confidence = f"{outcome.verdict.confidence}%" if word == answer and answer.is_firm else ""
     style = _STYLES[answer] if word == answer else "bold magenta"
@@ -138,11 +98,8 @@ def _print_verdict(outcome: Outcome) -> None:
     else:
         agreed = f"{verdict.model_count}/{size}" if size else verdict.model_count
         detail = f"confidence {verdict.confidence}%, {agreed} judges agreed"
-    say(
-        (f"{'Our vote' if outcome.pending else 'Verdict':<{_LABEL_WIDTH}}", "dim"),
-        (verdict.answer.value, _STYLES[verdict.answer]),
-        f"  ({detail})",
-    )
+    label = "Our vote" if outcome.kind in (OutcomeKind.PENDING, OutcomeKind.LAPSED) else "Verdict"
+    say((f"{label:<{_LABEL_WIDTH}}", "dim"), (verdict.answer.value, _STYLES[verdict.answer]), f"  ({detail})")
 
 
 def _ballot_text(ballot: Ballot) -> str:
@@ -204,11 +161,7 @@ def _advice(record: Record) -> str:
 def _print_settlement(outcome: Outcome, chain_name: str | None, tx_url: str | None) -> None:
     settlement = outcome.settlement
     if settlement is None:
-        cause = "an outage is not an answer" if outcome.is_outage else "as asked"
-        waiting = (
-            "no; checking it again asks anew" if outcome.has_lapsed else "not yet; it waits for a quorum"
-        )
-        print_field("Settled", waiting if outcome.pending else f"no, {cause}")
+        print_field("Settled", _WHY_UNSETTLED[outcome.kind])
         print_field("Request", *(request_lines(outcome.request) if outcome.request else ()))
         return
     print_field(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from oracle.chain.client import ChainClient
 from oracle.chain.committee import Committee
-from oracle.chain.contract import Call, RevertedError
+from oracle.chain.contract import ContractCall, RevertedError
 from oracle.chain.node import Receipt
 from oracle.chain.plans import CommitteePlan
 from oracle.core.errors import InputError
@@ -113,7 +113,7 @@ def apply(chain: ChainClient) -> Receipt:
     *_, ready_at = chain.committee.contract.read("getProposal")
     # Calls are simulated at the last block, and an idle development chain makes none.
     if chain.is_development and chain.node.header().timestamp < ready_at <= chain.node.next_block_time():
-        chain.sender.transact(Call(chain.address))
+        chain.sender.transact(ContractCall(chain.address))
     return send(chain, "applyProposal")
 
 

@@ -5,10 +5,9 @@ import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-import platformdirs
 from dotenv import dotenv_values
 
-from oracle.files import explained_write_errors, read_text, write_durably
+from oracle.files import explained_write_errors, read_text, state_folder, write_durably
 from oracle.redaction import protect
 
 
@@ -50,7 +49,7 @@ class Environment:
     @property
     def home(self) -> Path:
         """The state folder."""
-        chosen = self.get("VERIFYME_HOME")
-        return (
-            Path(chosen).expanduser().absolute() if chosen else platformdirs.user_data_path("verifyme", False)
-        )
+        return state_folder(self.get("VERIFYME_HOME"))
+
+    def at_home(self, home: Path) -> "Environment":
+        return Environment(self._variables | {"VERIFYME_HOME": str(home.expanduser().absolute())})

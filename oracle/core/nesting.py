@@ -30,6 +30,15 @@ def load_json(text: str | bytes, *, strict: bool = True) -> Any:
     return value
 
 
+def load_object(text: str | bytes) -> dict[str, Any]:
+    """The JSON object in `text`; empty if it holds anything else."""
+    try:
+        value = load_json(text)
+    except ValueError:
+        return {}
+    return value if isinstance(value, dict) else {}
+
+
 def check_values(text: str) -> None:
     """Comes before parsing, where three bytes can become an object of seventy."""
     may_be_over = len(text) > MAX_VALUES and sum(map(text.count, "[{,")) > MAX_VALUES

@@ -16,7 +16,7 @@ from oracle.agents.hosts.hooks import MAX_INPUT_BYTES, Hooks, Options, Services
 from oracle.agents.masking import masked, protect_environment
 from oracle.core.errors import InputError, VerifyMeError
 from oracle.core.nesting import IntricateError, load_json
-from oracle.files import MAX_SETTINGS_BYTES, read_at_most
+from oracle.files import MAX_SETTINGS_BYTES, read_at_most, state_folder
 from oracle.reputation.gate import Policy
 
 HOSTS = ("claude-code", "openclaw")
@@ -84,7 +84,7 @@ def _beside_project(project: str) -> Path | None:
 
 
 def _options(found: Path | None) -> Options:
-    home = _usual_home()
+    home = state_folder(os.environ.get("VERIFYME_HOME", "").strip())
     key = json.dumps([__version__, str(found), os.environ.get("VERIFYME_CONFIG"), str(Path.cwd())])
     path = home / "agents" / f"{journal.file_name(key)}.hook"
     kept = journal.load(path)
@@ -133,14 +133,6 @@ def _sqlite_file(url: str | None, home: Path) -> str | None:
     if not url:
         return str(home / SQLITE_FILE)
     return url.removeprefix("sqlite:///") if url.startswith("sqlite:///") and "?" not in url else None
-
-
-def _usual_home() -> Path:
-    if chosen := os.environ.get("VERIFYME_HOME", "").strip():
-        return Path(chosen).expanduser().absolute()
-    import platformdirs
-
-    return platformdirs.user_data_path("verifyme", False)
 
 
 def _stamp(path: Path) -> list[int] | None:

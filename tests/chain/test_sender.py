@@ -10,7 +10,7 @@ from eth_account import Account
 from hypothesis import given
 from hypothesis import strategies as st
 
-from oracle.chain.contract import Call
+from oracle.chain.contract import ContractCall
 from oracle.chain.fees import Fees, GasPrices, first_offer, raised_offer
 from oracle.core.claim import keccak_hex
 from oracle.core.errors import OutageError
@@ -23,7 +23,7 @@ from tests.fakes.anvil import ADDRESSES, KEYS
 from tests.fakes.postgres import postgres_server
 
 SEND = "eth_sendRawTransaction"
-PAYMENT = Call(ADDRESSES[4], value_wei=1)
+PAYMENT = ContractCall(ADDRESSES[4], value_wei=1)
 
 
 def sent_hashes(proxy):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from eth_abi import encode
 
-from oracle.chain.contract import Call
+from oracle.chain.contract import ContractCall
 from oracle.committee import governance
 from oracle.core.claim import Claim
 from oracle.core.errors import OutageError
@@ -124,7 +124,7 @@ def test_text_that_is_no_claim_is_declined_with_its_cause_and_costs_no_judge(net
     selector = asker.committee.contract.call("request", "", 0, 0).data[:4]
     for text in causes:
         data = selector + encode(["bytes", "uint64", "uint32"], [text, 0, 0])
-        asker.sender.transact(Call(asker.deployment.committee, data, value_wei=1))
+        asker.sender.transact(ContractCall(asker.deployment.committee, data, value_wei=1))
     good = network.ask()
     network.serve(0, 1, 2)
     assert [network.request(n).cause for n in range(1, good)] == [f"the text {c}" for c in causes.values()]

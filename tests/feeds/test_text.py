@@ -18,7 +18,7 @@ WRITER = ReplyWriter(True, "https://scan.example/tx/{}".format, "https://oracle.
 def settled(record, verdict=None, operators=1):
     verdict, votes = verdict or record.verdict, (CountedVote("0x1", "0x2"),) * operators
     settlement = Settlement(1, "0xc", record.query_hash, 1, verdict, samples.NOON, 5, "0xabc", votes)
-    return Outcome(record.claim, verdict, record, None, settlement)
+    return Outcome.settled(record.claim, settlement, record, None, reused=False)
 
 
 def test_a_reply_gives_the_verdict_with_all_that_it_rests_on():
