@@ -3,20 +3,18 @@
 import datetime
 import logging
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import asdict, replace
 
-import sqlalchemy as sa
-
-from oracle.beliefs.rows import Row, insert_belief, insert_sources
+from oracle.beliefs.rows import insert_belief
 from oracle.beliefs.sources import Source, SourceType, Stance, read_date
 from oracle.core.claim import Claim
-from oracle.core.consensus import Reason
 from oracle.core.errors import InputError
-from oracle.core.record import Record, parse_record
+from oracle.core.record import Record
 from oracle.core.reply import Answer
 from oracle.core.text import one_line, words
-from oracle.ledger.beliefs import belief_sources, beliefs
-from oracle.ledger.verdicts import records, settlements
+from oracle.ledger import Connection
+from oracle.ledger import beliefs as stored
+from oracle.ledger.history import RecordSummary, SettledRound, read_record, records_of, rounds_of
 
 CONTEXT = "verdicts"
 _WEIGHT_AT_FULL_CONFIDENCE = 0.8
@@ -27,37 +25,33 @@ _STANCES = {Answer.TRUE: Stance.SUPPORTS, Answer.FALSE: Stance.CONTRADICTS}
 log = logging.getLogger(__name__)
 
 
-def derive_beliefs(connection: sa.Connection, query_hashes: list[str]) -> None:
+def derive_beliefs(connection: Connection, query_hashes: list[str]) -> None:
     """Replace the sources that came from verdicts, and leave those that the user gave."""
     for query_hash in query_hashes:
-        rounds = sa.select(settlements).filter_by(query_hash=query_hash)
-        settled = connection.execute(rounds.order_by(settlements.c.settled_at, settlements.c.round)).all()
-        answered = sa.select(*records.c["record_hash", "claim", "reason", "judged_at"]).where(
-            records.c.query_hash == query_hash, records.c.reason.is_distinct_from(Reason.OUTAGE)
-        )
-        judged = connection.execute(answered.order_by(records.c.judged_at)).all()
+        settled, judged = rounds_of(connection, query_hash), records_of(connection, query_hash)
         if not settled and not judged:
             continue
         try:
-            claim = Claim([*settled, *judged][0].claim)
-            sources = list(_sources(connection, settled_rounds=list(settled), judged=list(judged)))
+            claim = Claim((settled or judged)[0].claim)
+            sources = list(_sources(connection, settled, judged))
         except InputError as error:
             log.warning("The claim %s is left out of the beliefs. %s", query_hash, error)
             continue
-        belief = connection.scalar(sa.select(beliefs.c.id).filter_by(query_hash=claim.query_hash))
-        if belief is None:
-            belief = insert_belief(connection, claim, CONTEXT)
-        else:
-            connection.execute(belief_sources.delete().filter_by(belief=belief, is_checked=True))
-        insert_sources(connection, belief, sources)
+        known = stored.with_hash(connection, claim.query_hash)
+        belief = known[0].id if known else insert_belief(connection, claim, CONTEXT)
+        if known:
+            stored.delete_checked_sources(connection, belief)
+        stored.add_sources(connection, belief, map(asdict, sources))
 
 
-def _sources(connection: sa.Connection, settled_rounds: list[Row], judged: list[Row]) -> Iterator[Source]:
+def _sources(
+    connection: Connection, settled_rounds: list[SettledRound], judged: list[RecordSummary]
+) -> Iterator[Source]:
     """Those of the standing round, and of the latest check that came after it and was not settled."""
     standing = next((row for row in reversed(settled_rounds) if not row.rejected), None)
     unsettled = [row for row in judged if row.reason is None]
     if standing:
-        record = _record(connection, standing.record_hash) if standing.record_hash else None
+        record = read_record(connection, standing.record_hash)
         if record and record.verdict.answer == standing.answer:
             yield from _quoted(record)
         else:
@@ -66,13 +60,8 @@ def _sources(connection: sa.Connection, settled_rounds: list[Row], judged: list[
         voted = {row.record_hash for row in settled_rounds}
         since = record.judged_at if record else standing.settled_at
         unsettled = [row for row in unsettled if row.judged_at > since and row.record_hash not in voted]
-    if unsettled:
-        yield from _quoted(_record(connection, unsettled[-1].record_hash))
-
-
-def _record(connection: sa.Connection, record_hash: str) -> Record:
-    query = sa.select(records.c.data).filter_by(record_hash=record_hash)
-    return parse_record(connection.execute(query).scalar_one())
+    if unsettled and (latest := read_record(connection, unsettled[-1].record_hash)):
+        yield from _quoted(latest)
 
 
 def _quoted(record: Record) -> Iterator[Source]:

@@ -1,23 +1,20 @@
 """Verdicts on chain that their beliefs no longer bear out."""
 
 import datetime
-from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-
-import sqlalchemy as sa
 
 from oracle.beliefs.confidence import weigh
 from oracle.beliefs.fingerprint import STALE
 from oracle.beliefs.graph import Belief
 from oracle.beliefs.guard import Rival
 from oracle.beliefs.rivals import Rivals
-from oracle.beliefs.rows import Row, load
+from oracle.beliefs.rows import load
 from oracle.beliefs.sources import Stance
 from oracle.core.reply import Answer
 from oracle.ledger import Ledger
-from oracle.ledger.beliefs import belief_sources, beliefs
-from oracle.ledger.verdicts import settlements
+from oracle.ledger.beliefs import last_changed, standing_verdicts
+from oracle.ledger.history import SettledRound
 
 _SEARCHED = 100
 
@@ -39,25 +36,13 @@ class Due:
 
 def find_due(ledger: Ledger, rivals: Rivals, on: datetime.date) -> list[Due]:
     """The oldest first. Beyond the rivals that are known, it searches from the beliefs changed last."""
-    rounds = sa.select(beliefs.c.id, *settlements.c["answer", "round", "settled_at"]).join(
-        settlements, settlements.c.query_hash == beliefs.c.query_hash
-    )
-    changed = sa.select(*beliefs.c["id", "text"]).order_by(beliefs.c.changed_at.desc()).limit(_SEARCHED)
     with ledger.read() as connection:
-        latest = connection.execute(rounds.order_by(settlements.c.settled_at, settlements.c.round)).all()
-        standing, counts = {row.id: row for row in latest}, Counter(row.id for row in latest)
-        since_round = defaultdict(set)
-        for belief, source, rounds_before in connection.execute(
-            sa.select(*belief_sources.c["belief", "id", "rounds_before"])
-        ):
-            if rounds_before == counts.get(belief):
-                since_round[belief].add(source)
-        loaded = load(connection, beliefs.c.query_hash.in_(sa.select(settlements.c.query_hash)), on)
-        recent = connection.execute(changed).all() if standing else []
+        standing = standing_verdicts(connection)
+        loaded = load(connection, standing, on)
 
-    true = {belief for belief, row in standing.items() if row.answer == Answer.TRUE}
+    true = {belief for belief, (settled, _) in standing.items() if settled.answer == Answer.TRUE}
     found = rivals.known(true)
-    for belief, text in recent if true else ():
+    for belief, _, text, _ in last_changed(ledger, _SEARCHED) if true else ():
         for other, is_negation in rivals.search(text, belief).items():
             for one, rival in ((belief, other), (other, belief)):
                 if one in true:
@@ -65,16 +50,16 @@ def find_due(ledger: Ledger, rivals: Rivals, on: datetime.date) -> list[Due]:
     opposed = rivals.weighed(found, on)
 
     due = [
-        Due(loaded[belief], Answer(row.answer), row.round, row.settled_at, reasons)
-        for belief, row in standing.items()
-        if belief in loaded and Answer(row.answer).is_firm
-        if (reasons := tuple(_reasons(loaded[belief], row, since_round[belief], opposed.get(belief, ()))))
+        Due(loaded[belief], Answer(settled.answer), settled.round, settled.settled_at, reasons)
+        for belief, (settled, new_sources) in standing.items()
+        if belief in loaded and Answer(settled.answer).is_firm
+        if (reasons := tuple(_reasons(loaded[belief], settled, new_sources, opposed.get(belief, ()))))
     ]
     return sorted(due, key=lambda entry: entry.settled_at)
 
 
 def _reasons(
-    belief: Belief, standing: Row, new_sources: Collection[str], rivals: Sequence[Rival]
+    belief: Belief, standing: SettledRound, new_sources: Collection[str], rivals: Sequence[Rival]
 ) -> Iterator[str]:
     is_true = standing.answer == Answer.TRUE
     # Age is counted from the round, or a verdict on old sources would be due again at once.

@@ -4,18 +4,17 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-import sqlalchemy as sa
-
 from oracle.beliefs.confidence import Inference
 from oracle.beliefs.graph import path_down
 from oracle.beliefs.guard import quoted
-from oracle.beliefs.rows import Row, load, same_statement, source_from
+from oracle.beliefs.rows import load, same_statement, source_from
 from oracle.beliefs.sources import Source, origin_named, today
 from oracle.core.claim import Claim
 from oracle.core.errors import InputError
 from oracle.core.text import one_line
-from oracle.ledger.beliefs import belief_links, belief_sources, beliefs
-from oracle.ledger.schema import upsert
+from oracle.ledger import Connection
+from oracle.ledger import beliefs as stored
+from oracle.ledger.beliefs import StoredBelief
 
 _HASH_START = re.compile(r"0x[0-9a-f]{6,64}")
 _LONGEST_CYCLE_NAMED = 12
@@ -25,13 +24,12 @@ class UnknownBeliefError(InputError):
     """No belief, or more than one, goes by this name."""
 
 
-def find(connection: sa.Connection, name: str) -> Row:
+def find(connection: Connection, name: str) -> StoredBelief:
     """The belief with this whole text, up to case and a full stop, or whose query hash starts so."""
     text = Claim(name).text
     rows = same_statement(connection, text)
     if not rows and _HASH_START.fullmatch(start := text.lower()):
-        starting = beliefs.c.query_hash.between(start.ljust(66, "0"), start.ljust(66, "f"))
-        rows = connection.execute(sa.select(beliefs).where(starting).limit(5)).all()
+        rows = stored.with_hash(connection, start)
     rows = [row for row in rows if row.text == text] or rows
     shown = one_line(text, 120)
     if not rows:
@@ -44,7 +42,7 @@ def find(connection: sa.Connection, name: str) -> Row:
     return rows[0]
 
 
-def traced_upstream(connection: sa.Connection, belief: int, sources: Iterable[Source]) -> Iterator[Source]:
+def traced_upstream(connection: Connection, belief: int, sources: Iterable[Source]) -> Iterator[Source]:
     """A source that draws on another of the belief's sources counts under that one's origins.
 
     So does one with the same address, whatever it says of its upstream.
@@ -58,8 +56,8 @@ def traced_upstream(connection: sa.Connection, belief: int, sources: Iterable[So
         # A publisher's own report outranks its reprints, as an upstream names only the publisher.
         roots.update({name: source.origins for name in names if roots.get(name) != (name,)})
 
-    for row in connection.execute(sa.select(belief_sources).filter_by(belief=belief).order_by("id")):
-        note(source_from(row))
+    for fields in stored.sources_of(connection, [belief])[belief]:
+        note(source_from(fields))
     for source in sorted(sources, key=lambda source: source.is_derivative):
         traced = source
         if source.url and source.url in by_url:
@@ -71,13 +69,11 @@ def traced_upstream(connection: sa.Connection, belief: int, sources: Iterable[So
         yield traced
 
 
-def link(connection: sa.Connection, belief: Row, premise: Row, inference: Inference) -> None:
+def link(connection: Connection, belief: StoredBelief, premise: StoredBelief, inference: Inference) -> None:
     """Refuse a link that would make a belief rest on itself."""
     # Nothing leads back to a belief that is no one's premise, which spares long chains the walk.
-    is_premise = connection.execute(sa.select(belief_links).filter_by(premise=belief.id).limit(1)).first()
-    below = (
-        load(connection, beliefs.c.id == premise.id, today()) if is_premise or belief.id == premise.id else {}
-    )
+    may_loop = belief.id == premise.id or stored.is_premise(connection, belief.id)
+    below = load(connection, [premise.id], today()) if may_loop else {}
     if belief.id in below:
         by_hash = {found.query_hash: found for found in below.values()}
         cycle = [
@@ -87,5 +83,4 @@ def link(connection: sa.Connection, belief: Row, premise: Row, inference: Infere
         if len(cycle) > _LONGEST_CYCLE_NAMED:
             cycle[5:-5] = [f"({len(cycle) - 10:,} more)"]
         raise InputError(f"That link would make a cycle: {' -> '.join(cycle)}. Unlink one of these first.")
-    kind = {"inference": inference}
-    upsert(connection, belief_links, {"belief": belief.id, "premise": premise.id, **kind}, kind)
+    stored.link(connection, belief.id, premise.id, inference)

@@ -1,11 +1,13 @@
 """Beliefs and the links between them. Nothing here recurses, so a chain may be of any depth."""
 
+import datetime
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from oracle.beliefs.confidence import Confidence, Inference
+from oracle.beliefs.confidence import Confidence, Inference, rest_on, weigh
 from oracle.beliefs.sources import Source
+from oracle.ledger.beliefs import StoredBelief
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +44,19 @@ class Step:
     conclusion: str | None = None
     inference: Inference | None = None
     is_repeat: bool = False
+
+
+def weighed(
+    belief: Belief | StoredBelief,
+    sources: tuple[Source, ...],
+    premises: Sequence[tuple[Inference, Belief]],
+    on: datetime.date,
+) -> Belief:
+    """The belief as these sources and premises leave it on a day."""
+    own = weigh(sources, on)
+    links = tuple(Link(premise.query_hash, inference) for inference, premise in premises)
+    confidence = rest_on(own, [(inference, premise.confidence) for inference, premise in premises])
+    return Belief(belief.query_hash, belief.text, belief.context, sources, links, own, confidence)
 
 
 def walk(beliefs: Mapping[str, Belief], top: str) -> Iterator[Step]:

@@ -3,14 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Protocol
 
-import sqlalchemy as sa
-
-from oracle.beliefs.rows import among
 from oracle.beliefs.wording import Wording, are_siblings
 from oracle.ledger import Ledger
-from oracle.ledger.backlog import Reader, write_alone
-from oracle.ledger.beliefs import belief_pairs, belief_vectors, beliefs
-from oracle.ledger.schema import upsert
+from oracle.ledger.belief_search import judged_pairs, keep_pairs, keep_vectors, vectors_of
 
 if TYPE_CHECKING:
     import numpy as np
@@ -43,14 +38,11 @@ class Meaning:
         """Those of the pool that contradict the text. `belief` is the text's own id, if it has one."""
         if not pool:
             return set()
-        with self._ledger.read() as connection:
-            judged = sa.select(*belief_pairs.c["other", "contradicts"])
-            judged = judged.filter_by(belief=belief, model=self._models.name)
-            known: dict[int, bool] = dict(connection.execute(judged).all())
+        known = judged_pairs(self._ledger, self._models.name, belief)
         nearest = self._nearest(text, belief, pool)
         new = {other: self._contradicts(text, pool[other]) for other in nearest if other not in known}
         if new and belief is not None:
-            self._keep_pairs(belief, new)
+            keep_pairs(self._ledger, self._models.name, belief, new)
         return {other for other, contradicts in (known | new).items() if contradicts}
 
     def _contradicts(self, one: str, other: str) -> bool:
@@ -73,32 +65,10 @@ class Meaning:
     def _vectors(self, texts: Mapping[int, str]) -> "dict[int, NDArray[np.float32]]":
         import numpy as np
 
-        model = self._models.name
-        query = sa.select(*belief_vectors.c["belief", "vector"]).filter_by(model=model)
-        with self._ledger.read() as connection:
-            rows = connection.execute(query.where(among(belief_vectors.c.belief, texts)))
-            stored: dict[int, bytes] = dict(rows.all())
+        stored = vectors_of(self._ledger, self._models.name, texts)
         if missing := [belief for belief in texts if belief not in stored]:
             embedded = self._models.embed([texts[belief] for belief in missing]).astype("<f2")
-            stored |= {belief: vector.tobytes() for belief, vector in zip(missing, embedded, strict=True)}
-            with write_alone(self._ledger, Reader.BELIEFS) as connection:
-                for belief in _still_there(connection, missing):
-                    upsert(
-                        connection,
-                        belief_vectors,
-                        {"belief": belief, "model": model, "vector": stored[belief]},
-                    )
+            new = {belief: vector.tobytes() for belief, vector in zip(missing, embedded, strict=True)}
+            keep_vectors(self._ledger, self._models.name, new)
+            stored |= new
         return {belief: np.frombuffer(data, "<f2").astype(np.float32) for belief, data in stored.items()}
-
-    def _keep_pairs(self, belief: int, judged: Mapping[int, bool]) -> None:
-        with write_alone(self._ledger, Reader.BELIEFS) as connection:
-            present = _still_there(connection, [belief, *judged])
-            for other in present & judged.keys() if belief in present else ():
-                result = {"model": self._models.name, "contradicts": judged[other]}
-                upsert(connection, belief_pairs, {"belief": belief, "other": other, **result})
-                upsert(connection, belief_pairs, {"belief": other, "other": belief, **result})
-
-
-def _still_there(connection: sa.Connection, ids: Sequence[int]) -> set[int]:
-    """The models run outside any transaction, so a belief may have been deleted meanwhile."""
-    return set(connection.scalars(sa.select(beliefs.c.id).where(among(beliefs.c.id, ids))))

@@ -4,14 +4,12 @@ import datetime
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 
-import sqlalchemy as sa
-
 from oracle.beliefs.guard import Rival
 from oracle.beliefs.meaning import Meaning, Models
-from oracle.beliefs.rows import among, load, text_hash
+from oracle.beliefs.rows import load, text_hash
 from oracle.beliefs.wording import Wording, at_odds
-from oracle.ledger import Ledger
-from oracle.ledger.beliefs import belief_pairs, belief_words, beliefs
+from oracle.ledger import Connection, Ledger
+from oracle.ledger.belief_search import known_rivals, newest, texts_of, with_stem
 
 _NEWEST = 200
 _READ_FOR_EACH_WORD = 200
@@ -33,15 +31,11 @@ class Rivals:
         the newest beliefs, and those that share the text's rarest words.
         """
         wording = Wording.of(text)
-        negations = sa.select(beliefs.c.id).filter_by(
-            stem_hash=text_hash(wording.stem), is_negated=not wording.is_negated
-        )
         with self._ledger.read() as connection:
-            negated = dict.fromkeys(connection.scalars(negations), True)
-            query = sa.select(*beliefs.c["id", "text"])
-            if not everywhere:
-                query = query.where(among(beliefs.c.id, self._candidates(connection, wording)))
-            pool = {it: said for it, said in connection.execute(query) if it != belief and it not in negated}
+            negations = with_stem(connection, text_hash(wording.stem), is_negated=not wording.is_negated)
+            texts = texts_of(connection, None if everywhere else _candidates(connection, wording))
+        negated = dict.fromkeys(negations, True)
+        pool = {it: said for it, said in texts.items() if it != belief and it not in negated}
         if self._meaning:
             found = self._meaning.contradicting(text, belief, pool)
         else:
@@ -57,26 +51,16 @@ class Rivals:
 
     def known(self, ids: Collection[int]) -> dict[int, dict[int, bool]]:
         """For many beliefs at once, with no search: plain negations, and pairs that a judge confirmed."""
-        other = beliefs.alias()
-        opposed = sa.and_(
-            other.c.stem_hash == beliefs.c.stem_hash, other.c.is_negated == ~beliefs.c.is_negated
-        )
-        negations = sa.select(beliefs.c.id, other.c.id).join(other, opposed).where(among(beliefs.c.id, ids))
-        confirmed = sa.select(*belief_pairs.c["belief", "other"]).where(
-            among(belief_pairs.c.belief, ids), belief_pairs.c.contradicts
-        )
         found: dict[int, dict[int, bool]] = defaultdict(dict)
-        with self._ledger.read() as connection:
-            for query in (confirmed, negations):
-                for belief, rival in connection.execute(query):
-                    found[belief][rival] = query is negations
+        for belief, rival, is_negation in known_rivals(self._ledger, ids):
+            found[belief][rival] = is_negation
         return found
 
     def weighed(self, found: Mapping[int, Mapping[int, bool]], on: datetime.date) -> dict[int, list[Rival]]:
         """The results of searches as beliefs, the strongest first."""
         ids = {rival for rivals in found.values() for rival in rivals}
         with self._ledger.read() as connection:
-            loaded = load(connection, among(beliefs.c.id, ids), on) if ids else {}
+            loaded = load(connection, ids, on)
         return {
             belief: sorted(
                 (
@@ -89,13 +73,10 @@ class Rivals:
             for belief, rivals in found.items()
         }
 
-    def _candidates(self, connection: sa.Connection, wording: Wording) -> set[int]:
-        shared: Counter[int] = Counter()
-        for word in wording.keywords:
-            query = (
-                sa.select(belief_words.c.belief).filter_by(word=word).order_by(belief_words.c.belief.desc())
-            )
-            holders = connection.scalars(query.limit(_READ_FOR_EACH_WORD)).all()
-            shared.update(dict.fromkeys(holders, 1 + _READ_FOR_EACH_WORD // max(1, len(holders))))
-        newest = connection.scalars(sa.select(beliefs.c.id).order_by(beliefs.c.id.desc()).limit(_NEWEST))
-        return {*newest, *(belief for belief, _ in shared.most_common(_BEST_BY_WORDS))}
+
+def _candidates(connection: Connection, wording: Wording) -> set[int]:
+    shared: Counter[int] = Counter()
+    for word in wording.keywords:
+        holders = newest(connection, _READ_FOR_EACH_WORD, with_word=word)
+        shared.update(dict.fromkeys(holders, 1 + _READ_FOR_EACH_WORD // max(1, len(holders))))
+    return {*newest(connection, _NEWEST), *(belief for belief, _ in shared.most_common(_BEST_BY_WORDS))}

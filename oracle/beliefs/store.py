@@ -3,8 +3,7 @@
 import datetime
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-
-import sqlalchemy as sa
+from dataclasses import asdict
 
 from oracle.beliefs import editing
 from oracle.beliefs.checked import derive_beliefs
@@ -16,14 +15,14 @@ from oracle.beliefs.graph import Belief, Step, walk
 from oracle.beliefs.guard import Guidance, Rival, advise, advise_on_unknown
 from oracle.beliefs.meaning import Models
 from oracle.beliefs.rivals import Rivals
-from oracle.beliefs.rows import among, insert_belief, insert_sources, load, same_statement
+from oracle.beliefs.rows import insert_belief, load, same_statement
 from oracle.beliefs.sources import Source, checked_fraction, today
 from oracle.core.claim import Claim, canonical_text
 from oracle.core.errors import InputError
 from oracle.core.text import storable
-from oracle.ledger import Ledger
+from oracle.ledger import Connection, Ledger
+from oracle.ledger import beliefs as stored
 from oracle.ledger.backlog import Reader, drain, write_alone
-from oracle.ledger.beliefs import belief_links, belief_sources, beliefs
 
 _LONGEST_CONTEXT = 200
 
@@ -53,7 +52,7 @@ class Beliefs:
             if same_statement(connection, claim.text):
                 belief = find(connection, claim.text).id
                 if context:
-                    connection.execute(beliefs.update().filter_by(id=belief).values(context=context))
+                    stored.set_context(connection, belief, context)
             else:
                 belief = insert_belief(connection, claim, context)
             return self._attach(connection, belief, sources)
@@ -65,8 +64,7 @@ class Beliefs:
     def retract(self, name: str, source_id: str) -> None:
         """Remove one source."""
         with self._writing() as connection:
-            source = {"belief": find(connection, name).id, "id": storable(source_id.strip())}
-            if not connection.execute(belief_sources.delete().filter_by(**source)).rowcount:
+            if not stored.delete_source(connection, find(connection, name).id, storable(source_id.strip())):
                 raise InputError(
                     f"The belief has no source {source_id}. `verifyme belief trace` lists the ids."
                 )
@@ -74,7 +72,7 @@ class Beliefs:
     def delete(self, name: str) -> None:
         """Remove a belief with its sources and links. Records and verdicts stay."""
         with self._writing() as connection:
-            connection.execute(beliefs.delete().filter_by(id=find(connection, name).id))
+            stored.delete(connection, find(connection, name).id)
 
     def link(self, name: str, premise: str, inference: str = Inference.INDUCTIVE) -> None:
         """Make a belief rest on another. Linking them again changes the inference."""
@@ -84,8 +82,7 @@ class Beliefs:
 
     def unlink(self, name: str, premise: str) -> None:
         with self._writing() as connection:
-            ends = {"belief": find(connection, name).id, "premise": find(connection, premise).id}
-            if not connection.execute(belief_links.delete().filter_by(**ends)).rowcount:
+            if not stored.unlink(connection, find(connection, name).id, find(connection, premise).id):
                 raise InputError(
                     "The belief does not rest on that premise. `verifyme belief chain` lists them."
                 )
@@ -103,8 +100,7 @@ class Beliefs:
     def dependants(self, name: str) -> list[str]:
         """The texts of the beliefs that rest directly on this one."""
         with self._reading() as connection:
-            resting = sa.select(belief_links.c.belief).filter_by(premise=find(connection, name).id)
-            return list(connection.scalars(sa.select(beliefs.c.text).where(beliefs.c.id.in_(resting))))
+            return [belief.text for belief in stored.dependants(connection, find(connection, name).id)]
 
     def query(
         self,
@@ -117,7 +113,7 @@ class Beliefs:
         """The beliefs that pass every filter, oldest first. `low` means a value under 0.5."""
         context, least = _context(context), checked_fraction(fragility_from, "threshold")
         with self._reading() as connection:
-            loaded = load(connection, beliefs.c.context == context if context else sa.true(), self._clock())
+            loaded = load(connection, None, self._clock(), context=context)
         return [
             belief
             for _, belief in sorted(loaded.items())
@@ -141,9 +137,8 @@ class Beliefs:
 
     def contexts(self) -> dict[str | None, int]:
         """How many beliefs each context has."""
-        query = sa.select(beliefs.c.context, sa.func.count()).group_by(beliefs.c.context)
-        with self._reading() as connection:
-            return dict(connection.execute(query.order_by(sa.func.count().desc())).all())
+        self._catch_up()
+        return stored.count_contexts(self._ledger)
 
     def due(self) -> list[Due]:
         """Verdicts on chain whose beliefs have gone stale or been contradicted."""
@@ -178,29 +173,31 @@ class Beliefs:
     def _twins(self, belief: Belief) -> list[Rival]:
         with self._ledger.read() as connection:
             ids = [row.id for row in same_statement(connection, belief.text) if row.text != belief.text]
-            loaded = load(connection, among(beliefs.c.id, ids), self._clock()) if ids else {}
+            loaded = load(connection, ids, self._clock())
         return [Rival(loaded[twin], is_twin=True) for twin in ids if twin in loaded]
 
     def _with_premises(self, name: str) -> tuple[int, dict[int, Belief]]:
         with self._reading() as connection:
             belief = find(connection, name).id
-            return belief, load(connection, beliefs.c.id == belief, self._clock())
+            return belief, load(connection, [belief], self._clock())
 
-    def _attach(self, connection: sa.Connection, belief: int, sources: Iterable[Source]) -> Belief:
-        insert_sources(connection, belief, list(editing.traced_upstream(connection, belief, sources)))
-        return load(connection, beliefs.c.id == belief, self._clock())[belief]
+    def _attach(self, connection: Connection, belief: int, sources: Iterable[Source]) -> Belief:
+        stored.add_sources(
+            connection, belief, map(asdict, editing.traced_upstream(connection, belief, sources))
+        )
+        return load(connection, [belief], self._clock())[belief]
 
     def _catch_up(self) -> None:
         drain(self._ledger, Reader.BELIEFS, derive_beliefs)
 
     @contextmanager
-    def _reading(self) -> Iterator[sa.Connection]:
+    def _reading(self) -> Iterator[Connection]:
         self._catch_up()
         with self._ledger.read() as connection:
             yield connection
 
     @contextmanager
-    def _writing(self) -> Iterator[sa.Connection]:
+    def _writing(self) -> Iterator[Connection]:
         self._catch_up()
         with write_alone(self._ledger, Reader.BELIEFS) as connection:
             yield connection

@@ -47,10 +47,7 @@ def write_alone(ledger: Ledger, reader: Reader) -> Iterator[sa.Connection]:
 def drain(ledger: Ledger, reader: Reader, handle: Callable[[sa.Connection, list[str]], None]) -> None:
     """Hand over the waiting keys in batches. Each leaves the backlog in the transaction that handles it."""
     waiting = sa.select(backlog.c.id, backlog.c.key).where(backlog.c.reader == reader).order_by(backlog.c.id)
-    while True:
-        with ledger.read() as connection:
-            if connection.execute(waiting.limit(1)).first() is None:
-                return
+    while ledger.rows(waiting.limit(1)):
         with write_alone(ledger, reader) as connection:
             rows = connection.execute(waiting.limit(_BATCH)).all()
             handle(connection, list(dict.fromkeys(row.key for row in rows)))

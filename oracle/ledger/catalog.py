@@ -11,23 +11,18 @@ import sqlalchemy as sa
 
 from oracle.chain.networks import is_development
 from oracle.core.claim import Claim
-from oracle.core.job import Outcome, settled_verdict
-from oracle.core.record import Record, parse_record
+from oracle.core.job import Outcome
+from oracle.core.record import Record
 from oracle.core.reply import Answer
 from oracle.core.settlement import Settlement
 from oracle.core.text import storable
 from oracle.ledger import fulltext
 from oracle.ledger.assertions import assertions
 from oracle.ledger.database import Ledger
-from oracle.ledger.listing import (
-    catch_up,
-    first_id_at,
-    listing,
-    private_claims,
-    standing_rounds,
-)
+from oracle.ledger.history import read_record
+from oracle.ledger.listing import catch_up, first_id_at, listing, private_claims, standing_rounds
 from oracle.ledger.queue import items
-from oracle.ledger.verdicts import records, settlement_from, settlements, votes
+from oracle.ledger.verdicts import settlement_from, settlements, votes
 
 _HASH = re.compile(r"0x[0-9a-f]{64}")
 _HASHES_A_QUERY = 500
@@ -153,9 +148,9 @@ class Catalog:
             rows = standing_rounds(known)
             if (row := next((row for row in reversed(rows) if round in (None, row.round)), None)) is None:
                 return None
-            record = _record(connection, row.record_hash) if row.record_hash else None
+            record = read_record(connection, row.record_hash)
         settlement, claim = settlement_from(row), record.claim if record else Claim(row.claim)
-        outcome = Outcome(claim, settled_verdict(settlement, record), record, None, settlement, reused=True)
+        outcome = Outcome.settled(claim, settlement, record, None, reused=True)
         rounds = [settlement_from(each) for each in rows]
         return Case(outcome, settlement, rounds, row.scope, row.record_hash, entry.is_public)
 
@@ -164,7 +159,7 @@ class Catalog:
         if not _HASH.fullmatch(record_hash):
             return None
         with self._reading() as connection:
-            record = _record(connection, record_hash)
+            record = read_record(connection, record_hash)
             if record is None or self.sees_all:
                 return record
             if private_claims(connection, [record.query_hash]) or not record.evidence.is_from_the_web:
@@ -180,9 +175,8 @@ class Catalog:
         query = sa.select(assertions.c.author, assertions.c.asserted_at, items.c.url)
         query = query.outerjoin(items, items.c.key == assertions.c.source)
         query = query.where(assertions.c.query_hash == case.outcome.claim.query_hash)
-        with self._ledger.read() as connection:
-            rows = connection.execute(query.order_by(assertions.c.asserted_at).limit(limit))
-            return [Assertion(*row) for row in rows]
+        rows = self._ledger.rows(query.order_by(assertions.c.asserted_at).limit(limit))
+        return [Assertion(*row) for row in rows]
 
     def _entries(self, connection: sa.Connection) -> sa.Select[*tuple[Any, ...]]:
         query = sa.select(*(listing.c[field.name] for field in fields(Entry)))
@@ -206,8 +200,3 @@ def _has_real_verdicts(connection: sa.Connection) -> bool:
 
 def _first_id_on(day: datetime.date) -> int:
     return first_id_at(datetime.datetime.combine(day, datetime.time.min, datetime.UTC))
-
-
-def _record(connection: sa.Connection, record_hash: str) -> Record | None:
-    data = connection.scalar(sa.select(records.c.data).filter_by(record_hash=record_hash))
-    return parse_record(data) if data else None

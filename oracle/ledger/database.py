@@ -1,10 +1,10 @@
 """The connection to the ledger: SQLite in the state folder, or Postgres."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, TypeVarTuple
 
 import sqlalchemy as sa
 
@@ -19,6 +19,8 @@ from oracle.redaction import protect, redact
 SQLITE_FILE = "ledger.db"
 DEFAULT_LEASE_SECONDS = 60.0
 _BUSY_SECONDS = 60
+_Value = TypeVar("_Value")
+_Columns = TypeVarTuple("_Columns")
 
 
 class Ledger:
@@ -68,6 +70,26 @@ class Ledger:
         """One transaction, on disk when it ends. It blocks other writers: make no outside call in it."""
         with self._explained(), self._commits.write() if self._shares else self._begin() as connection:
             yield connection
+
+    def rows(self, query: sa.Select[*_Columns], **values: object) -> Sequence[sa.Row[*_Columns]]:
+        with self.read() as connection:
+            return connection.execute(query, values).all()
+
+    def scalar(self, query: sa.Select[_Value], **values: object) -> _Value | None:
+        with self.read() as connection:
+            return connection.scalar(query, values)
+
+    def count_by(self, column: sa.ColumnElement[_Value]) -> dict[_Value, int]:
+        """How many rows have each value."""
+        return dict(self.rows(sa.select(column, sa.func.count()).group_by(column)))
+
+    def change(self, statement: sa.Update | sa.Delete, **values: object) -> int:
+        """Run one statement as a transaction, and give the number of rows that it changed."""
+        with self.write() as connection:
+            return connection.execute(statement, values).rowcount
+
+    def check_readable(self) -> None:
+        self.scalar(sa.select(sa.column("version_num")).select_from(sa.table(migrations.VERSION_TABLE)))
 
     @contextmanager
     def lock(self, name: str, *, timeout_seconds: float | None = None) -> Iterator[Lock]:

@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, fields
 from enum import StrEnum
 from functools import cache
 from typing import Any
@@ -47,19 +47,6 @@ replies = sa.Table(
 )
 
 
-def _is_in(column: sa.ColumnElement[str], states: Collection[ReplyState]) -> sa.ColumnElement[bool]:
-    """As `in_`, which SQLAlchemy would write out anew each time that a statement runs."""
-    return sa.or_(*(column == state for state in states))
-
-
-_ITEM, _FEED = sa.bindparam("item", type_=sa.Text), sa.bindparam("feed", type_=sa.Text)
-_OF_ITEM = replies.select().where(replies.c.item_key == _ITEM).order_by(replies.c.round)
-_COUNT = sa.select(sa.func.count()).where(replies.c.feed == _FEED, replies.c.state == sa.bindparam("state"))
-_UPDATE_UNSENT = replies.update().where(
-    replies.c.item_key == _ITEM, replies.c.round == sa.bindparam("of_round"), _is_in(replies.c.state, UNSENT)
-)
-
-
 @dataclass(frozen=True, slots=True)
 class StoredReply:
     item_key: str
@@ -74,10 +61,23 @@ class StoredReply:
     attempts: int = 0
 
 
+def _is_in(column: sa.ColumnElement[str], states: Collection[ReplyState]) -> sa.ColumnElement[bool]:
+    """As `in_`, which SQLAlchemy would write out anew each time that a statement runs."""
+    return sa.or_(*(column == state for state in states))
+
+
+_ITEM, _FEED = sa.bindparam("item", type_=sa.Text), sa.bindparam("feed", type_=sa.Text)
+_REPLIES = sa.select(*(replies.c[field.name] for field in fields(StoredReply)))
+_OF_ITEM = _REPLIES.where(replies.c.item_key == _ITEM).order_by(replies.c.round)
+_COUNT = sa.select(sa.func.count()).where(replies.c.feed == _FEED, replies.c.state == sa.bindparam("state"))
+_UPDATE_UNSENT = replies.update().where(
+    replies.c.item_key == _ITEM, replies.c.round == sa.bindparam("of_round"), _is_in(replies.c.state, UNSENT)
+)
+
+
 def add_reply(connection: sa.Connection, reply: StoredReply) -> None:
     """The first text for a post and a round stands."""
-    row = {name: getattr(reply, name) for name in StoredReply.__dataclass_fields__}
-    upsert(connection, replies, row | {"written_at": now()})
+    upsert(connection, replies, asdict(reply) | {"written_at": now()})
 
 
 def update_reply(connection: sa.Connection, reply: StoredReply, **values: Any) -> bool:
@@ -87,7 +87,7 @@ def update_reply(connection: sa.Connection, reply: StoredReply, **values: Any) -
 
 
 @cache
-def _next_due(states: tuple[ReplyState, ...], most: int) -> sa.Select[Any]:
+def _next_due(states: tuple[ReplyState, ...], most: int) -> sa.Select[*tuple[Any, ...]]:
     original = replies.alias()
     corrects_unsent = sa.exists().where(
         original.c.item_key == replies.c.item_key,
@@ -95,9 +95,7 @@ def _next_due(states: tuple[ReplyState, ...], most: int) -> sa.Select[Any]:
         _is_in(original.c.state, (*UNSENT, ReplyState.PARKED)),
     )
     is_due = replies.c.retry_at.is_(None) | (replies.c.retry_at <= sa.bindparam("now"))
-    query = replies.select().where(
-        replies.c.feed == _FEED, _is_in(replies.c.state, states), is_due, ~corrects_unsent
-    )
+    query = _REPLIES.where(replies.c.feed == _FEED, _is_in(replies.c.state, states), is_due, ~corrects_unsent)
     failed_at = sa.case((replies.c.retry_at.is_not(None), replies.c.tried_at))
     return query.order_by(failed_at.nulls_first(), replies.c.round == NO_ROUND, replies.c.written_at).limit(
         most
@@ -113,34 +111,27 @@ class Replies:
         return self._select(_OF_ITEM, item=key)
 
     def in_state(self, *states: ReplyState) -> list[StoredReply]:
-        return self._select(
-            replies.select().where(replies.c.state.in_(states)).order_by(replies.c.written_at)
-        )
+        return self._select(_REPLIES.where(replies.c.state.in_(states)).order_by(replies.c.written_at))
 
     def count(self, feed: str, state: ReplyState) -> int:
-        with self._ledger.read() as connection:
-            return connection.scalar(_COUNT, {"feed": feed, "state": state}) or 0
+        return self._ledger.scalar(_COUNT, feed=feed, state=state) or 0
 
     def counts(self) -> dict[ReplyState, int]:
-        with self._ledger.read() as connection:
-            rows = connection.execute(sa.select(replies.c.state, sa.func.count()).group_by(replies.c.state))
-            return dict.fromkeys(ReplyState, 0) | dict(rows.all())
+        return dict.fromkeys(ReplyState, 0) | self._ledger.count_by(replies.c.state)
 
     def put_off(self, limit: int) -> list[tuple[str, str]]:
         """The item's key of each reply that waits for a reason, and the reason."""
         query = sa.select(replies.c.item_key, replies.c.reason).limit(limit)
         query = query.where(replies.c.state.in_(UNSENT), replies.c.reason.is_not(None))
-        with self._ledger.read() as connection:
-            return [(key, reason) for key, reason in connection.execute(query)]
+        return [(key, reason) for key, reason in self._ledger.rows(query)]
 
     def next_due(self, feed: str, states: Collection[ReplyState], most: int) -> list[StoredReply]:
         """Verdicts go before explanations, and what has failed goes last, so that it blocks nothing."""
         return self._select(_next_due(tuple(states), most), feed=feed, now=now())
 
     def make_due(self) -> None:
-        with self._ledger.write() as connection:
-            put_off = (replies.c.state.in_(UNSENT), replies.c.retry_at > now())
-            connection.execute(replies.update().where(*put_off).values(retry_at=now()))
+        put_off = (replies.c.state.in_(UNSENT), replies.c.retry_at > now())
+        self._ledger.change(replies.update().where(*put_off).values(retry_at=now()))
 
     def posted_since(self, feed: str, since: datetime.datetime) -> list[datetime.datetime]:
         """When each comment that the feed may have counted was made, oldest first."""
@@ -148,23 +139,20 @@ class Replies:
         query = sa.select(replies.c.tried_at).where(
             replies.c.tried_at > since, replies.c.feed == feed, counted
         )
-        with self._ledger.read() as connection:
-            return list(connection.scalars(query.order_by(replies.c.tried_at)))
+        return [at for (at,) in self._ledger.rows(query.order_by(replies.c.tried_at))]
 
     def explanations(self, feed: str) -> list[tuple[str, datetime.datetime]]:
         """The text and time of each comment on a post with no claim."""
         query = sa.select(replies.c.text, replies.c.written_at).where(
             replies.c.feed == feed, replies.c.round == NO_ROUND, replies.c.state != ReplyState.WITHHELD
         )
-        with self._ledger.read() as connection:
-            return [(text, at) for text, at in connection.execute(query)]
+        return [(text, at) for text, at in self._ledger.rows(query)]
 
     def count_on_claim(self, feed: str, query_hash: str, since: datetime.datetime) -> int:
         query = sa.select(sa.func.count()).select_from(replies.join(items))
         query = query.where(items.c.query_hash == query_hash, replies.c.feed == feed)
-        with self._ledger.read() as connection:
-            recent = (replies.c.written_at > since, replies.c.state != ReplyState.WITHHELD)
-            return connection.scalar(query.where(*recent)) or 0
+        recent = (replies.c.written_at > since, replies.c.state != ReplyState.WITHHELD)
+        return self._ledger.scalar(query.where(*recent)) or 0
 
     def mark_hidden(self, feed: str, comment_ids: Collection[str]) -> list[str]:
         """Give the ids of the posts whose replies were not known to be hidden."""
@@ -182,14 +170,7 @@ class Replies:
         parked = replies.update().where(replies.c.state == ReplyState.PARKED)
         if name is not None:
             parked = parked.where((replies.c.item_key == name) | (replies.c.post_id == name))
-        with self._ledger.write() as connection:
-            return connection.execute(
-                parked.values(state=ReplyState.UNSURE, attempts=0, retry_at=None)
-            ).rowcount
+        return self._ledger.change(parked.values(state=ReplyState.UNSURE, attempts=0, retry_at=None))
 
-    def _select(self, query: sa.Select[Any], **values: object) -> list[StoredReply]:
-        with self._ledger.read() as connection:
-            rows = connection.execute(query, values).mappings()
-            return [
-                StoredReply(**{name: row[name] for name in StoredReply.__dataclass_fields__}) for row in rows
-            ]
+    def _select(self, query: sa.Select[*tuple[Any, ...]], **values: object) -> list[StoredReply]:
+        return [StoredReply(*row) for row in self._ledger.rows(query, **values)]

@@ -1,8 +1,15 @@
-"""Authors' and agents' outcomes and running totals, and judges' track records."""
+"""What came of authors' and agents' statements, and their running totals."""
+
+import datetime
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from typing import Any
 
 import sqlalchemy as sa
 
-from oracle.ledger.schema import Moment, metadata
+from oracle.ledger.database import Ledger
+from oracle.ledger.hook_totals import TOTALS_COLUMNS, StoredTotals
+from oracle.ledger.schema import Moment, metadata, upsert
 
 # Hooks read a row by key with the standard `sqlite3`, so `as_of` is in plain Unix seconds.
 subjects = sa.Table(
@@ -33,15 +40,75 @@ outcomes = sa.Table(
     sa.Index("ix_outcomes_subject_at", "subject", "at"),
 )
 
-judge_tallies = sa.Table(
-    "judge_tallies",
-    metadata,
-    sa.Column("judge", sa.Text, primary_key=True),
-    sa.Column("ballots", sa.Integer, nullable=False),
-    sa.Column("failures", sa.Integer, nullable=False),
-    sa.Column("outages", sa.Integer, nullable=False),
-    sa.Column("compared", sa.Integer, nullable=False),
-    sa.Column("agreed", sa.Integer, nullable=False),
-    sa.Column("quotes", sa.Integer, nullable=False),
-    sa.Column("invented_quotes", sa.Integer, nullable=False),
-)
+
+class Status(StrEnum):
+    VERIFIED = "verified"
+    CONTRADICTED = "contradicted"
+    UNVERIFIED = "unverified"
+
+
+@dataclass(frozen=True, slots=True)
+class ScoredStatement:
+    """What came of one statement. `source` names the statement, so that it counts once."""
+
+    subject: str
+    source: str
+    status: Status
+    weight: float
+    at: datetime.datetime
+    text: str = ""
+    is_easy: bool = False
+    query_hash: str | None = None
+
+
+def totals_of(
+    connection: sa.Connection, subject: str
+) -> tuple[StoredTotals | tuple[()], datetime.datetime | None]:
+    """The subject's totals, which are empty for a stranger, and when it was last reset."""
+    query = sa.select(*subjects.c[TOTALS_COLUMNS], subjects.c.reset_at).filter_by(subject=subject)
+    row: Any = connection.execute(query).first()
+    return (row[:-1], row.reset_at) if row else ((), None)
+
+
+def all_totals(ledger: Ledger, name: str | None) -> dict[str, StoredTotals]:
+    """Of each subject, or of those with this name."""
+    query = sa.select(subjects.c.subject, *subjects.c[TOTALS_COLUMNS])
+    rows: Any = ledger.rows(query if name is None else query.filter_by(name=name))
+    return {row[0]: row[1:] for row in rows}
+
+
+def save_totals(
+    connection: sa.Connection,
+    subject: str,
+    name: str,
+    totals: StoredTotals,
+    reset_at: datetime.datetime | None,
+) -> None:
+    values = dict(zip(TOTALS_COLUMNS, totals, strict=True), reset_at=reset_at)
+    upsert(connection, subjects, {"subject": subject, "name": name, **values}, values)
+
+
+def statements_of(
+    connection: sa.Connection, subject: str, source: str | None = None
+) -> list[ScoredStatement]:
+    """All the subject's, oldest first, or only the one from `source`."""
+    query = outcomes.select().filter_by(subject=subject)
+    query = query.order_by(*outcomes.c["at", "source"]) if source is None else query.filter_by(source=source)
+    rows = connection.execute(query)
+    return [ScoredStatement(**{**row._asdict(), "status": Status(row.status)}) for row in rows]
+
+
+def replace_statement(connection: sa.Connection, statement: ScoredStatement) -> None:
+    """Store it in place of its source's earlier one. An unverified one only removes that."""
+    connection.execute(outcomes.delete().filter_by(subject=statement.subject, source=statement.source))
+    if statement.status is not Status.UNVERIFIED:
+        connection.execute(outcomes.insert(), asdict(statement))
+
+
+def was_verified(connection: sa.Connection, statement: ScoredStatement, within: datetime.timedelta) -> bool:
+    """Whether the subject earned full credit for the same text, from another source near in time."""
+    same = sa.select(outcomes.c.source).filter_by(
+        subject=statement.subject, status=Status.VERIFIED, text=statement.text, is_easy=False
+    )
+    near = outcomes.c.at.between(statement.at - within, statement.at + within)
+    return connection.scalar(same.where(near, outcomes.c.source != statement.source).limit(1)) is not None

@@ -37,8 +37,7 @@ class SearchCache:
     lifetime: datetime.timedelta
 
     def get(self, key: str) -> list[Passage] | None:
-        with self.ledger.read() as connection:
-            data = connection.scalar(_GET, {"key": _digest(key), "oldest": now() - self.lifetime})
+        data = self.ledger.scalar(_GET, key=_digest(key), oldest=now() - self.lifetime)
         return None if data is None else [Passage(**fields) for fields in json.loads(zlib.decompress(data))]
 
     def put(self, key: str, passages: Sequence[Passage]) -> None:
@@ -51,8 +50,7 @@ class SearchCache:
 
     def prune(self) -> int:
         """Delete what has outlived the lifetime, and say how many entries that was."""
-        with self.ledger.write() as connection:
-            return connection.execute(_PRUNE, {"oldest": now() - self.lifetime}).rowcount
+        return self.ledger.change(_PRUNE, oldest=now() - self.lifetime)
 
 
 def count_search(ledger: Ledger, daily_cap: int | None) -> None:

@@ -44,8 +44,7 @@ def spent_today(ledger: Ledger, kind: Spend) -> int:
 def spent_in_all(ledger: Ledger) -> dict[str, int]:
     """The total of each kind, over all days."""
     totals = sa.select(spend.c.kind, sa.func.sum(spend.c.amount)).group_by(spend.c.kind)
-    with ledger.read() as connection:
-        return {kind: int(amount) for kind, amount in connection.execute(totals)}
+    return {kind: int(amount) for kind, amount in ledger.rows(totals)}
 
 
 def spent_so_far(connection: sa.Connection, kind: Spend) -> int:

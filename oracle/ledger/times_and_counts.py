@@ -40,9 +40,7 @@ class TimesAndCounts:
 
     def read(self, *names: str) -> list[tuple[datetime.datetime | None, int]]:
         """The time and the count under each name."""
-        with self._ledger.read() as connection:
-            rows = connection.execute(_NAMED, {"names": names})
-            found = {name: (at, count or 0) for name, at, count in rows}
+        found = {name: (at, count or 0) for name, at, count in self._ledger.rows(_NAMED, names=names)}
         return [found.get(name, (None, 0)) for name in names]
 
     def time(self, name: str) -> datetime.datetime | None:

@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from dataclasses import asdict
 
 import sqlalchemy as sa
 
@@ -47,22 +48,12 @@ class Transactions:
         return self._ledger.lock(f"the nonce of {self._owner['sender']}")
 
     def add(self, attempt: Attempt, key: str | None = None) -> None:
-        row = {
-            "tx_hash": attempt.tx_hash,
-            "series": attempt.series,
-            "key": key,
-            "intents": attempt.intents,
-            "fields": attempt.fields,
-            "raw": attempt.raw,
-            "signed_at": attempt.signed_at,
-            "state": attempt.state,
-        }
         # The same call at the same nonce and fees has the hash of a series that was given up.
         given_up = sa.and_(_columns.series == attempt.tx_hash, ~_is_pending)
         old = sa.and_(_columns.signed_at < now() - _KEPT_FOR, ~_is_pending)
         with self._ledger.write() as connection:
             connection.execute(transactions.delete().where(self._ours, sa.or_(given_up, old)))
-            connection.execute(transactions.insert(), row | self._owner)
+            connection.execute(transactions.insert(), asdict(attempt) | self._owner | {"key": key})
 
     def pending(self) -> Sequence[Sequence[Attempt]]:
         grouped: dict[str, list[Attempt]] = {}
@@ -78,8 +69,7 @@ class Transactions:
         return found[-1].series if found else None
 
     def forget(self, series: str) -> None:
-        with self._ledger.write() as connection:
-            connection.execute(self._update(_columns.series == series).values(key=None))
+        self._ledger.change(self._update(_columns.series == series).values(key=None))
 
     def mark_mined(self, attempt: Attempt, gas_used: int, fee_wei: int) -> None:
         in_series = _columns.series == attempt.series
@@ -91,12 +81,10 @@ class Transactions:
             connection.execute(self._update(in_series, _is_pending).values(state=State.LOST))
 
     def mark_lost(self, series: str) -> None:
-        with self._ledger.write() as connection:
-            connection.execute(self._update(_columns.series == series, _is_pending).values(state=State.LOST))
+        self._ledger.change(self._update(_columns.series == series, _is_pending).values(state=State.LOST))
 
     def reopen(self, series: str) -> None:
-        with self._ledger.write() as connection:
-            connection.execute(self._update(_columns.series == series).values(state=State.PENDING))
+        self._ledger.change(self._update(_columns.series == series).values(state=State.PENDING))
 
     def fees_today_wei(self) -> int:
         return spent_today(self._ledger, Spend.FEES_GWEI) * _GWEI
@@ -106,16 +94,15 @@ class Transactions:
 
     def _attempts(self, condition: sa.ColumnElement[bool]) -> list[Attempt]:
         query = sa.select(transactions).where(self._ours, condition).order_by(_columns.id)
-        with self._ledger.read() as connection:
-            return [
-                Attempt(
-                    row.tx_hash,
-                    row.series,
-                    tuple(row.intents),
-                    row.fields,
-                    row.raw,
-                    row.signed_at,
-                    State(row.state),
-                )
-                for row in connection.execute(query)
-            ]
+        return [
+            Attempt(
+                row.tx_hash,
+                row.series,
+                tuple(row.intents),
+                row.fields,
+                row.raw,
+                row.signed_at,
+                State(row.state),
+            )
+            for row in self._ledger.rows(query)
+        ]

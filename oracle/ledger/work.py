@@ -37,6 +37,7 @@ work_claims = sa.Table(
     sa.Column("asked", sa.Boolean, nullable=False),
     sa.Index("ix_work_claims_session_position", "session", "position"),
 )
+_CLAIMS = sa.select(*(column for column in work_claims.c if column.name != "position"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,28 +113,23 @@ class WorkLog:
 
     def claims(self, session: str) -> list[StoredClaim]:
         """In the order that they were made."""
-        query = self._select().filter_by(session=storable(session))
+        query = _CLAIMS.filter_by(session=storable(session))
         return self._claims(query.order_by(work_claims.c.at, work_claims.c.position))
 
     def claim(self, claim_id: str) -> StoredClaim | None:
-        return next(iter(self._claims(self._select().filter_by(id=storable(claim_id)))), None)
+        return next(iter(self._claims(_CLAIMS.filter_by(id=storable(claim_id)))), None)
 
     def search(self, words: str = "", *, status: str | None = None, limit: int = 50) -> list[StoredClaim]:
         """The latest claims whose text, target or reason holds each of the words."""
-        query = self._select() if status is None else self._select().filter_by(status=storable(status))
+        query = _CLAIMS if status is None else _CLAIMS.filter_by(status=storable(status))
         columns = (work_claims.c.text, work_claims.c.target, work_claims.c.reason)
         for word in storable(words).split()[:20]:
             query = query.where(sa.or_(*(column.icontains(word, autoescape=True) for column in columns)))
         return self._claims(query.order_by(work_claims.c.at.desc()).limit(limit))
 
-    def _select(self) -> sa.Select[Any]:
-        return sa.select(*(column for column in work_claims.c if column.name != "position"))
-
     def _claims(self, query: sa.Select[Any]) -> list[StoredClaim]:
-        with self._ledger.read() as connection:
-            return [StoredClaim(**row._asdict()) for row in connection.execute(query)]
+        return [StoredClaim(**row._asdict()) for row in self._ledger.rows(query)]
 
     def _sessions(self, query: sa.Select[Any]) -> list[StoredSession]:
         ordered = query.order_by(agent_sessions.c.last_at.desc(), agent_sessions.c.id)
-        with self._ledger.read() as connection:
-            return [StoredSession(**row._asdict()) for row in connection.execute(ordered)]
+        return [StoredSession(**row._asdict()) for row in self._ledger.rows(ordered)]

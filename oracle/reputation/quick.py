@@ -2,36 +2,18 @@
 
 import json
 import os
-import sqlite3
 import zlib
 from pathlib import Path
 
-from oracle.core.errors import OutageError
+from oracle.ledger.hook_totals import read_totals
 from oracle.reputation.score import Score, Totals, score_of
 
 _CACHE_FORMAT = 1
-_BUSY_SECONDS = 1.0
 
 
 def read_score(database: Path, subject: str, now: float) -> Score:
     """An agent's score from an SQLite ledger, in one read by key. With no ledger yet, it is a newcomer's."""
-    query = f"SELECT {', '.join(Totals._fields)} FROM subjects WHERE subject = ?"
-    row = None
-    try:
-        if database.exists():
-            address = f"{database.absolute().as_uri()}?mode=rw"
-            connection = sqlite3.connect(address, timeout=_BUSY_SECONDS, uri=True)
-            try:
-                row = connection.execute(query, (subject,)).fetchone()
-            finally:
-                connection.close()
-    except (sqlite3.Error, OSError) as error:
-        # Another process is still creating the ledger, or it is older than the table.
-        if "no such table" not in str(error):
-            raise OutageError(
-                f"Cannot read the ledger {database} ({error}). Run `verifyme doctor`."
-            ) from None
-    return score_of(Totals(*row) if row else Totals(), now)
+    return score_of(Totals(*read_totals(database, subject) or ()), now)
 
 
 class ScoreCache:

@@ -3,27 +3,24 @@
 import datetime
 from dataclasses import dataclass, replace
 
-import sqlalchemy as sa
-
 from oracle.core.errors import InputError
 from oracle.core.text import one_line, storable
 from oracle.ledger import Ledger
 from oracle.ledger.backlog import Reader, drain, write_alone
-from oracle.ledger.reputation import outcomes, subjects
+from oracle.ledger.reputation import (
+    ScoredStatement,
+    Status,
+    all_totals,
+    save_totals,
+    statements_of,
+    totals_of,
+    was_verified,
+)
 from oracle.ledger.schema import now
+from oracle.ledger.track_records import TrackRecord, track_records
 from oracle.redaction import redact
 from oracle.reputation.authors import score_assertions
-from oracle.reputation.judges import TrackRecord, track_records
-from oracle.reputation.outcomes import (
-    Outcome,
-    Status,
-    apply_outcome,
-    outcome_from,
-    save_totals,
-    stored_outcome,
-    subject_row,
-    totals_from,
-)
+from oracle.reputation.outcomes import added, apply_statement
 from oracle.reputation.quick import ScoreCache
 from oracle.reputation.score import Score, Totals, recency, score_of
 from oracle.reputation.subjects import AGENT, AUTHOR, split_subject
@@ -38,7 +35,7 @@ class Step:
     """A point in a subject's history, with the score just after it. A reset has no `outcome`."""
 
     at: datetime.datetime
-    outcome: Outcome | None
+    outcome: ScoredStatement | None
     score: Score
 
 
@@ -64,28 +61,30 @@ class Reputation:
         The same `source` again corrects the outcome, and "unverified" withdraws it. A truth is easy,
         and buys no tier, if it weighs under 1 or repeats the `text` of another within an hour.
         """
-        checked = _checked(subject, source, status, weight, at, text)
+        statement = _checked(subject, source, status, weight, at, text)
         with write_alone(self._ledger, Reader.SCORES) as connection:
-            earlier = stored_outcome(connection, subject, checked.source)
-            # A correction keeps its time, so reading an old transcript again undoes no reset.
-            outcome = replace(checked, at=earlier.at) if earlier else checked
-            if earlier and replace(earlier, is_easy=False) == outcome:
-                return
-            is_easy = outcome.status is Status.VERIFIED and (weight < 1 or _is_repeat(connection, outcome))
-            apply_outcome(connection, replace(outcome, is_easy=is_easy))
+            for earlier in statements_of(connection, subject, statement.source):
+                # A correction keeps its time, so reading an old transcript again undoes no reset.
+                statement = replace(statement, at=earlier.at)
+                if replace(earlier, is_easy=False) == statement:
+                    return
+            is_easy = statement.status is Status.VERIFIED and (
+                weight < 1 or (bool(statement.text) and was_verified(connection, statement, _REPEAT_WINDOW))
+            )
+            apply_statement(connection, replace(statement, is_easy=is_easy))
         self._cache.forget(subject)
 
     def reset(self, subject: str) -> None:
         """Give the subject a newcomer's score. Its history stays, and no longer counts."""
         self._catch_up(subject)
         with write_alone(self._ledger, Reader.SCORES) as connection:
-            save_totals(connection, subject, Totals(), reset_at=now())
+            save_totals(connection, subject, split_subject(subject)[1], Totals(), now())
         self._cache.forget(subject)
 
     def totals(self, subject: str) -> Totals:
         self._catch_up(subject)
         with self._ledger.read() as connection:
-            return totals_from(subject_row(connection, subject))
+            return Totals(*totals_of(connection, subject)[0])
 
     def score(self, subject: str, *, at: datetime.datetime | None = None) -> Score:
         """The score now, or at a later time if nothing else happens. A stranger has a newcomer's."""
@@ -94,26 +93,20 @@ class Reputation:
     def scores(self, *, name: str | None = None) -> dict[str, Score]:
         """The score of each subject with a record, or of those with this name, the highest first."""
         self._catch_up()
-        query = sa.select(subjects) if name is None else sa.select(subjects).filter_by(name=storable(name))
-        time = now().timestamp()
-        with self._ledger.read() as connection:
-            found = {row.subject: score_of(totals_from(row), time) for row in connection.execute(query)}
+        stored, time = all_totals(self._ledger, name and storable(name)), now().timestamp()
+        found = {subject: score_of(Totals(*totals), time) for subject, totals in stored.items()}
         return dict(sorted(found.items(), key=lambda entry: (-entry[1].points, entry[0])))
 
     def history(self, subject: str) -> list[Step]:
         """Oldest first, with each outcome as it stands after corrections."""
         self._catch_up(subject)
-        query = sa.select(outcomes).filter_by(subject=subject).order_by(outcomes.c.at, outcomes.c.source)
         with self._ledger.read() as connection:
-            row = subject_row(connection, subject)
-            events: list[tuple[datetime.datetime, Outcome | None]] = [
-                (stored.at, outcome_from(stored)) for stored in connection.execute(query)
-            ]
-        if row and row.reset_at:
-            events.append((row.reset_at, None))
+            _, reset_at = totals_of(connection, subject)
+            events = [(it.at, it) for it in statements_of(connection, subject)]
+        resets = [(reset_at, None)] if reset_at else []
         steps, totals = [], Totals()
-        for at, outcome in sorted(events, key=lambda event: event[0]):
-            totals = outcome.added_to(totals) if outcome else Totals()
+        for at, outcome in sorted([*events, *resets], key=lambda event: event[0]):
+            totals = added(totals, outcome) if outcome else Totals()
             steps.append(Step(at, outcome, score_of(totals, at.timestamp())))
         return steps
 
@@ -137,7 +130,7 @@ class Reputation:
 
 def _checked(
     subject: str, source: str, status: str, weight: float, at: datetime.datetime | None, text: str
-) -> Outcome:
+) -> ScoredStatement:
     kind, name, _ = split_subject(subject)
     if kind not in (AGENT, AUTHOR) or not name or storable(subject) != subject:
         raise InputError(f"subject {subject!r} is not usable. Make it with agent_subject or author_subject.")
@@ -150,13 +143,4 @@ def _checked(
     # A date in the future would never age, and would outlast a reset.
     time = min(at.astimezone(datetime.UTC), now()) if at else now()
     shown = one_line(storable(redact(text)), _LONGEST_TEXT)
-    return Outcome(subject, storable(source), Status(status), weight, time, shown)
-
-
-def _is_repeat(connection: sa.Connection, outcome: Outcome) -> bool:
-    same = sa.select(outcomes.c.source).filter_by(
-        subject=outcome.subject, status=Status.VERIFIED, text=outcome.text, is_easy=False
-    )
-    near = outcomes.c.at.between(outcome.at - _REPEAT_WINDOW, outcome.at + _REPEAT_WINDOW)
-    others = same.where(near, outcomes.c.source != outcome.source).limit(1)
-    return bool(outcome.text) and connection.execute(others).first() is not None
+    return ScoredStatement(subject, storable(source), Status(status), weight, time, shown)

@@ -6,7 +6,6 @@ import re
 import time
 from typing import Annotated, Any, Literal
 
-import sqlalchemy as sa
 from fastapi import APIRouter, Header, HTTPException, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from prometheus_client import CONTENT_TYPE_LATEST
@@ -195,8 +194,7 @@ def get_session(site: TheSite, id: str) -> Session:
 @router.get("/healthz")
 def get_health(site: TheSite) -> Health:
     """Answers 503 while the ledger cannot be read."""
-    with site.ledger.read() as connection:
-        connection.execute(sa.text("SELECT version_num FROM ledger_version"))
+    site.ledger.check_readable()
     return Health()
 
 

@@ -2,19 +2,16 @@
 
 import graphlib
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-
-import sqlalchemy as sa
+from dataclasses import dataclass
 
 from oracle.beliefs import Belief, Beliefs
 from oracle.beliefs.checked import CONTEXT
-from oracle.beliefs.confidence import rest_on, weigh
-from oracle.beliefs.graph import Step, walk
+from oracle.beliefs.graph import Step, walk, weighed
 from oracle.beliefs.sources import today
 from oracle.core.claim import Claim
 from oracle.core.errors import InputError
 from oracle.ledger import Ledger
-from oracle.ledger.beliefs import beliefs
+from oracle.ledger.beliefs import with_hash
 from oracle.ledger.catalog import Catalog, Entry
 from oracle.reputation import store
 from oracle.reputation.score import MOST_POINTS
@@ -22,9 +19,6 @@ from oracle.reputation.score import MOST_POINTS
 _MOST_NODES = 200
 _MOST_POINTS_DRAWN = 300
 _CHART_WIDTH = 1000
-
-# A belief that a user added or tagged, as against one that came from a verdict.
-USERS_OWN = beliefs.c.context.is_distinct_from(CONTEXT)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,9 +32,9 @@ class Graph:
 
 
 def is_users_own(ledger: Ledger, query_hash: str) -> bool:
-    own = sa.select(beliefs.c.id).filter_by(query_hash=query_hash)
+    """Whether a user added or tagged the belief, as against one that came from a verdict."""
     with ledger.read() as connection:
-        return connection.scalar(own.where(USERS_OWN)) is not None
+        return any(belief.context != CONTEXT for belief in with_hash(connection, query_hash))
 
 
 def graph_of(ledger: Ledger, catalog: Catalog, query_hash: str) -> Graph | None:
@@ -72,11 +66,8 @@ def _public(nodes: dict[str, Belief]) -> dict[str, Belief]:
     public: dict[str, Belief] = {}
     for name in graphlib.TopologicalSorter(needs).static_order():
         sources = tuple(source for source in nodes[name].sources if source.is_checked)
-        own = weigh(sources, today())
-        confidence = rest_on(own, [(link.inference, public[link.premise].confidence) for link in links[name]])
-        public[name] = replace(
-            nodes[name], sources=sources, links=tuple(links[name]), own=own, confidence=confidence
-        )
+        premises = [(link.inference, public[link.premise]) for link in links[name]]
+        public[name] = weighed(nodes[name], sources, premises, today())
     return public
 
 

@@ -3,20 +3,18 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-import sqlalchemy as sa
 from prometheus_client import CollectorRegistry, Histogram, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
 from oracle.core.reply import Answer
 from oracle.ledger import Ledger
-from oracle.ledger.listing import catch_up, listing
-from oracle.ledger.queue import OPEN, Queue, items
-from oracle.ledger.replies import ReplyState, replies
-from oracle.ledger.runs import runs
+from oracle.ledger.queue import Queue
+from oracle.ledger.replies import Replies
 from oracle.ledger.schema import now
 from oracle.ledger.spend import Spend, spent_today
-from oracle.reputation.judges import track_records
+from oracle.ledger.statistics import last_run_endings, oldest_open_item, standing_answers
+from oracle.ledger.track_records import track_records
 
 
 class Metrics(Collector):
@@ -41,20 +39,13 @@ class Metrics(Collector):
 
     def collect(self) -> Iterator[Metric]:
         ledger = self._ledger
-        catch_up(ledger)
-        finished = sa.select(runs.c.status, sa.func.max(runs.c.finished_at)).group_by(runs.c.status)
-        with ledger.read() as connection:
-            answers = dict.fromkeys(Answer, 0) | _counts(connection, listing.c.answer)
-            sent = dict.fromkeys(ReplyState, 0) | _counts(connection, replies.c.state)
-            ended = {status: at.timestamp() for status, at in connection.execute(finished) if at}
-            oldest = connection.scalar(
-                sa.select(sa.func.min(items.c.queued_at)).where(items.c.state.in_(OPEN))
-            )
+        answers = dict.fromkeys(Answer, 0) | standing_answers(ledger)
         yield _gauge("verdicts", "Claims by standing verdict.", "answer", answers)
         yield _gauge("queue_items", "Items in the worker's queue.", "state", Queue(ledger).counts())
-        age = (now() - oldest).total_seconds() if oldest else 0
+        age = (now() - oldest).total_seconds() if (oldest := oldest_open_item(ledger)) else 0
         yield GaugeMetricFamily("verifyme_queue_oldest_seconds", "Age of the oldest open item.", age)
-        yield _gauge("replies", "Replies to posts.", "state", sent)
+        yield _gauge("replies", "Replies to posts.", "state", Replies(ledger).counts())
+        ended = {status: at.timestamp() for status, at in last_run_endings(ledger).items()}
         yield _gauge("last_run_timestamp_seconds", "When a run last ended with this status.", "status", ended)
         spent = {kind: spent_today(ledger, kind) for kind in Spend}
         yield _gauge("spent_today", "Used since midnight UTC.", "kind", spent)
@@ -65,10 +56,6 @@ class Metrics(Collector):
             for judge in judges:
                 counter.add_metric([judge.judge], getattr(judge, name))
             yield counter
-
-
-def _counts(connection: sa.Connection, column: sa.ColumnElement[str]) -> dict[str, int]:
-    return dict(connection.execute(sa.select(column, sa.func.count()).group_by(column)).all())
 
 
 def _gauge(name: str, meaning: str, label: str, values: Mapping[Any, float]) -> Metric:

@@ -3,21 +3,20 @@
 import re
 from typing import Annotated
 
-import sqlalchemy as sa
 from fastapi import APIRouter, Form, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
+from oracle.beliefs.checked import CONTEXT
 from oracle.core.ballot import Ballot
-from oracle.core.record import parse_record
 from oracle.ledger import Ledger
-from oracle.ledger.beliefs import beliefs
+from oracle.ledger.beliefs import last_changed
+from oracle.ledger.history import latest_records
 from oracle.ledger.queue import OPEN, Queue, State
 from oracle.ledger.runs import Runs
 from oracle.ledger.spend import Spend, spent_today
-from oracle.ledger.verdicts import records
+from oracle.ledger.track_records import track_records
 from oracle.ledger.work import WorkLog
-from oracle.reputation.judges import track_records
-from oracle.web import api, graphs
+from oracle.web import api
 from oracle.web.access import COOKIE, SESSION_SECONDS
 from oracle.web.rendering import render
 from oracle.web.site import OPERATOR_ONLY, Site, TheSite
@@ -57,9 +56,6 @@ def sign_out(site: TheSite) -> Response:
 @router.get("/operator", dependencies=[OPERATOR_ONLY])
 def operator_page(request: Request, site: TheSite) -> Response:
     ledger, queue = site.ledger, Queue(site.ledger)
-    own = sa.select(beliefs.c.query_hash, beliefs.c.text).where(graphs.USERS_OWN)
-    with ledger.read() as connection:
-        own_beliefs = connection.execute(own.order_by(beliefs.c.changed_at.desc()).limit(_ROWS)).all()
     return render(
         request,
         "operator.html",
@@ -70,7 +66,7 @@ def operator_page(request: Request, site: TheSite) -> Response:
         latest=_latest_ballots(ledger),
         spent={kind: spent_today(ledger, kind) for kind in Spend},
         sessions=WorkLog(ledger).sessions(limit=_ROWS),
-        beliefs=own_beliefs,
+        beliefs=last_changed(ledger, _ROWS, outside=CONTEXT),
     )
 
 
@@ -89,9 +85,7 @@ def session_page(request: Request, site: TheSite, id: str) -> Response:
 
 def _latest_ballots(ledger: Ledger) -> dict[str, Ballot]:
     """Totals hide a judge that has just gone down."""
-    newest = sa.select(records.c.data).order_by(records.c.judged_at.desc()).limit(_ROWS)
-    with ledger.read() as connection:
-        recent = [parse_record(data) for data in connection.scalars(newest)]
+    recent = latest_records(ledger, _ROWS)
     return {ballot.judge: ballot for record in reversed(recent) for ballot in record.ballots}
 
 

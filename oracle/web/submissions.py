@@ -8,13 +8,13 @@ import threading
 import time
 from collections import deque
 
-import sqlalchemy as sa
 from fastapi import HTTPException
 
 from oracle.core.claim import MAX_CLAIM_CHARACTERS, Claim, canonical_text
 from oracle.core.text import storable
 from oracle.ledger import Ledger
-from oracle.ledger.queue import OPEN, Item, Queue, items
+from oracle.ledger.queue import Item, Queue
+from oracle.ledger.statistics import count_open_items
 
 _PREFIX = "api/"
 _WINDOW_SECONDS = 60
@@ -58,8 +58,6 @@ class Submissions:
             seconds = math.ceil(self._recent[0] - start)
             problem = f"The limit is {self._per_minute} claims a minute (web.submissions_per_minute)."
             raise HTTPException(429, f"{problem} Try again in {seconds} s.", {"Retry-After": str(seconds)})
-        waiting = sa.select(sa.func.count()).where(items.c.state.in_(OPEN), items.c.key.startswith(_PREFIX))
-        with self._ledger.read() as connection:
-            if (count := connection.execute(waiting).scalar_one()) >= self._max_waiting:
-                problem = f"{count:,} claims wait already (web.max_waiting). Check that `verifyme run` is up."
-                raise HTTPException(429, problem, {"Retry-After": str(_WINDOW_SECONDS)})
+        if (count := count_open_items(self._ledger, _PREFIX)) >= self._max_waiting:
+            problem = f"{count:,} claims wait already (web.max_waiting). Check that `verifyme run` is up."
+            raise HTTPException(429, problem, {"Retry-After": str(_WINDOW_SECONDS)})

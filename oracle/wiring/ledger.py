@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from oracle.config.environment import Environment
 from oracle.config.settings import Settings
 from oracle.core.claim import Claim
-from oracle.core.job import Outcome, settled_verdict
+from oracle.core.job import Outcome
 from oracle.core.settlement import Settlement
 from oracle.ledger.database import SQLITE_FILE, Ledger
 from oracle.ledger.verdicts import Verdicts
@@ -38,5 +38,5 @@ def with_own_record(
             text = text or verdicts.claim_text(settlement.query_hash)
             record = verdicts.record_behind(scope, settlement)
             path = verdicts.path_of(record) if record else None
-    verdict = settled_verdict(settlement, record)
-    return Outcome(Claim(text or settlement.query_hash), verdict, record, path, settlement, reused=True), text
+    claim = Claim(text or settlement.query_hash)
+    return Outcome.settled(claim, settlement, record, path, reused=True), text

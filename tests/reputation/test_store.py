@@ -13,9 +13,9 @@ from oracle.core.errors import InputError, OutageError
 from oracle.core.job import Judgement
 from oracle.core.record import build_record
 from oracle.ledger.backlog import backlog
+from oracle.ledger.track_records import TrackRecord, track_records
 from oracle.ledger.verdicts import Verdicts
 from oracle.reputation.gate import Policy, gate
-from oracle.reputation.judges import TrackRecord, track_records
 from oracle.reputation.quick import read_score
 from oracle.reputation.store import Reputation
 from oracle.reputation.subjects import agent_subject, author_subject, split_subject

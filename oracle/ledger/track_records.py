@@ -8,10 +8,9 @@ import sqlalchemy as sa
 
 from oracle.core.errors import InputError
 from oracle.core.record import parse_record
-from oracle.ledger import Ledger
 from oracle.ledger.backlog import Reader, drain
-from oracle.ledger.reputation import judge_tallies
-from oracle.ledger.schema import upsert
+from oracle.ledger.database import Ledger
+from oracle.ledger.schema import metadata, upsert
 from oracle.ledger.verdicts import records
 
 log = logging.getLogger(__name__)
@@ -38,12 +37,19 @@ class TrackRecord:
         return asdict(self) | {"agreement": self.agreement}
 
 
+_COUNTS = [field.name for field in fields(TrackRecord)[1:]]
+judge_tallies = sa.Table(
+    "judge_tallies",
+    metadata,
+    sa.Column("judge", sa.Text, primary_key=True),
+    *(sa.Column(name, sa.Integer, nullable=False) for name in _COUNTS),
+)
+
+
 def track_records(ledger: Ledger) -> list[TrackRecord]:
     """One for each judge that any record names, up to date."""
     drain(ledger, Reader.JUDGES, _tally)
-    with ledger.read() as connection:
-        rows = connection.execute(sa.select(judge_tallies).order_by(judge_tallies.c.judge))
-        return [TrackRecord(**row._asdict()) for row in rows]
+    return [TrackRecord(*row) for row in ledger.rows(judge_tallies.select().order_by(judge_tallies.c.judge))]
 
 
 def _tally(connection: sa.Connection, record_hashes: list[str]) -> None:
@@ -67,6 +73,6 @@ def _tally(connection: sa.Connection, record_hashes: list[str]) -> None:
                 invented_quotes=len(ballot.invented_quotes),
             )
     for judge, tally in tallies.items():
-        counts = {field.name: tally[field.name] for field in fields(TrackRecord)[1:]}
+        counts = {name: tally[name] for name in _COUNTS}
         sums = {name: judge_tallies.c[name] + count for name, count in counts.items()}
         upsert(connection, judge_tallies, {"judge": judge, **counts}, sums)
