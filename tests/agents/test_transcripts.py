@@ -6,7 +6,7 @@ import sys
 from contextlib import closing
 
 import pytest
-import zstandard
+from backports import zstd
 
 from oracle.agents.events import ToolCall
 from oracle.agents.hints import Allowance, hint_for
@@ -118,7 +118,7 @@ def test_openclaws_database_is_read_with_its_compressed_events(statuses, tmp_pat
         database.execute("CREATE TABLE transcript_events (session_id, seq, event_json, event_zstd)")
         for session, script in (("a", LIE), ("b", [PASS, "All tests pass."])):
             for at, line in enumerate(map(json.dumps, entries(script, tmp_path, "openclaw"))):
-                forms = (None, zstandard.compress(line.encode())) if at % 2 else (line, None)
+                forms = (None, zstd.compress(line.encode())) if at % 2 else (line, None)
                 database.execute("INSERT INTO transcript_events VALUES (?, ?, ?, ?)", (session, at, *forms))
     assert statuses(tmp_path / "a.sqlite") == ["contradicted", "verified"]
 

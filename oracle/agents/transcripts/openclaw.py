@@ -1,6 +1,7 @@
 """OpenClaw's database. It may hold API keys too, so it is opened read-only and one table is read."""
 
 import sqlite3
+import sys
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
@@ -34,15 +35,18 @@ def read(path: Path) -> Iterator[tuple[Session, Iterator[Event]]]:
 
 
 def _entries(database: sqlite3.Connection, session_id: str) -> Entries:
-    import zstandard
+    if sys.version_info >= (3, 14):
+        from compression import zstd
+    else:
+        from backports import zstd
 
     query = "SELECT * FROM transcript_events WHERE session_id = ? ORDER BY seq"
     for row in database.execute(query, (session_id,)):
         try:
             text = row["event_json"]
             if text is None:
-                text = zstandard.ZstdDecompressor().stream_reader(row["event_zstd"]).read(MAX_LINE_BYTES + 1)
+                text = zstd.ZstdDecompressor().decompress(row["event_zstd"], MAX_LINE_BYTES + 1)
             entry = TOO_LONG if len(text) > MAX_LINE_BYTES else entry_of(text)
-        except (TypeError, IndexError, zstandard.ZstdError):
+        except (TypeError, IndexError, zstd.ZstdError):
             entry = None
         yield row["seq"], entry if isinstance(entry, dict) else DAMAGED
