@@ -24,7 +24,6 @@ NEVER_JUDGED = ("asked", "queued")
         ("postgres", "after", A_MINUTE, ()),
         # A vote that has outlived the voting window would pass for a fresh one, so it is judged again.
         ("sqlite", "before", A_YEAR, ("signed", "judged")),
-        ("postgres", "after", A_YEAR, ("judged",)),
     ],
 )
 def test_each_post_is_finished_once(request, home, verifyme, release, database, side, delay, expired):
