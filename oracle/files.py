@@ -30,13 +30,8 @@ def read_bytes(
     path: Path, *, max_bytes: int | None = MAX_SETTINGS_BYTES, fix: str = "Check that it is the right file."
 ) -> bytes:
     """`fix` says what to do about a file that is too large. Only files that we write have no limit."""
-    try:
-        with path.open("rb") as file:
-            data = file.read() if max_bytes is None else read_at_most(file, max_bytes)
-    except FileNotFoundError:
-        raise InputError(f"There is no file {path}. Check the path.") from None
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Name a file that you may read.") from None
+    with explained_read_errors(path), path.open("rb") as file:
+        data = file.read() if max_bytes is None else read_at_most(file, max_bytes)
     if max_bytes is not None and len(data) > max_bytes:
         raise InputError(f"{path} is over the limit of {max_bytes / 2**20:g} MiB. {fix}")
     return data
@@ -56,7 +51,14 @@ def read_text(path: Path, *, max_bytes: int | None = MAX_SETTINGS_BYTES) -> str:
 
 def decode_text(data: bytes, name: str, encoding: str | None = None, *, fix: str = "save it as UTF-8") -> str:
     """The text, with line ends as `\\n`. With no `encoding` named, it is Unicode or else Windows-1252."""
-    encoding = encoding or _detected_encoding(data, name, fix)
+    if not encoding:
+        if (encoding := encoding_of(data)) is None:
+            raise InputError(f"{name} is binary, or text in an unknown encoding. If it is text, {fix}.")
+        if encoding == "cp1252":
+            import logging
+
+            message = "%s is not Unicode, so Windows-1252 was assumed. If that is wrong, %s."
+            logging.getLogger(__name__).warning(message, printable(name), fix)
     try:
         text = data.decode(encoding).removeprefix("\ufeff").removesuffix("\x1a")
     except LookupError:
@@ -66,31 +68,33 @@ def decode_text(data: bytes, name: str, encoding: str | None = None, *, fix: str
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\x00", "")
 
 
-def _detected_encoding(data: bytes, name: str, fix: str) -> str:
+def encoding_of(data: bytes) -> str | None:
+    """A form of Unicode, or Windows-1252. None for binary data."""
     # chardet takes these codes for signs of a binary file or of UTF-16, but saved logs and exports have them.
     strays = b"\x1b\x1a" + (b"\0" if data.count(0) * 10 < len(data) else b"")
     sample = data.translate(bytes.maketrans(strays, b" " * len(strays)))
     # chardet takes 130 ms to start, which every hook and command would pay to read its config.
     if sample.isascii() and b"\0" not in sample:
         return "ascii"
-    import logging
-
     import chardet
 
-    encoding = chardet.detect(
+    return chardet.detect(
         sample,
         max_bytes=len(data),
         include_encodings=_ENCODINGS,
         no_match_encoding=None,
         compat_names=False,
     )["encoding"]
-    if encoding is None:
-        raise InputError(f"{name} is binary, or text in an unknown encoding. If it is text, {fix}.")
-    if encoding == "cp1252" and not data.isascii():
-        logging.getLogger(__name__).warning(
-            "%s is not Unicode, so Windows-1252 was assumed. If that is wrong, %s.", printable(name), fix
-        )
-    return encoding
+
+
+@contextmanager
+def explained_read_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        raise InputError(f"There is no file {path}. Check the path.") from None
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Name a file that you may read.") from None
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import datetime
 import time
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Protocol, runtime_checkable
@@ -13,6 +13,7 @@ from oracle.core.evidence import Passage
 from oracle.core.post import Post
 from oracle.core.reply import Opinion, Prompt, Reply
 from oracle.core.text import one_line, storable
+from oracle.feeds import base
 from oracle.feeds.base import Account, Comment, Listing
 from oracle.redaction import redact
 
@@ -103,7 +104,7 @@ class PluggedSearch:
             return list(self._search.search(query))
 
 
-class PluggedFeed:
+class PluggedFeed(base.Feed):
     def __init__(self, feed: Feed) -> None:
         self.name = self.source = f"custom:{feed.name}"
         self._feed = feed
@@ -115,9 +116,6 @@ class PluggedFeed:
         with _as_outage(self._feed.name):
             return Listing([_storable(post) for post in self._feed.posts()])
 
-    def read(self, post: Post) -> Post:
-        return post
-
     def reply(self, post_id: str, text: str, parent_id: str | None = None) -> Comment:
         with _as_outage(self._feed.name):
             self._feed.reply(post_id, text)
@@ -126,9 +124,6 @@ class PluggedFeed:
     def find_reply(self, post_id: str, text: str) -> Comment | None:
         with _as_outage(self._feed.name):
             return Comment(post_id) if self._feed.has_reply(post_id, text) else None
-
-    def hidden_replies(self) -> Collection[str]:
-        return ()
 
 
 def _storable(post: Post) -> Post:

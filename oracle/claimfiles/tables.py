@@ -47,12 +47,6 @@ class TableRow:
     error: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Table:
-    rows: list[TableRow]
-    delimiter: str = ","
-
-
 _Cells = tuple[int, Sequence[Any] | str]
 """A row's first line, and its cells or why it has none."""
 
@@ -61,11 +55,6 @@ def column_key(name: object) -> str:
     """`Claim Date`, `claim-date` and `claimDate` all name `claim_date`."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", canonical_text(str(name)[:200]))
     return "_".join(re.findall(r"[^\W_]+", spaced.casefold()))
-
-
-def read_table(path: Path, encoding: str | None = None) -> Table:
-    rows, delimiter = stream_table(path, encoding)
-    return Table(list(rows), delimiter)
 
 
 def stream_table(path: Path, encoding: str | None = None) -> tuple[Iterator[TableRow], str]:

@@ -37,7 +37,7 @@ def extract(
     config: options.Config = None,
 ) -> None:
     """Find the claim in a post, or say why it has none."""
-    from oracle.claimfiles.tables import read_table
+    from oracle.claimfiles.tables import stream_table
     from oracle.config.settings import load_config
     from oracle.core.post import Post
     from oracle.wiring.judges import build_extractor
@@ -49,7 +49,7 @@ def extract(
     if text is not None and not text.strip():
         raise InputError("The post is empty. Give its text, in quotes.")
     posted = _moment(date, "--date")
-    rows = read_table(file, encoding).rows if file else []
+    rows = list(stream_table(file, encoding)[0]) if file else []
     if file and not rows:
         raise InputError(f'{file} holds no posts. Write each line as {{"text": "…"}}.')
     extractor = build_extractor(*load_config(config), offline=offline)

@@ -107,7 +107,7 @@ def _read_text(data: bytes, path: Path) -> Passage:
         raise InputError(f"{path} is over the limit of {MAX_TEXT_BYTES >> 20} MiB of text. {SPLIT_IT}")
     suffix = path.suffix.lower()
     if suffix in _HTML:
-        return markup.read_html(markup.decode_html(data, str(path)))
+        return markup.read_html(decode_text(data, str(path), markup.declared_encoding(data)))
     text = without_colour_codes(decode_text(data, str(path)))
     if _LOOKS_LIKE_HTML.match(text):
         return markup.read_html(text)

@@ -9,13 +9,12 @@ import lxml.html
 from lxml.etree import ParserError
 from lxml.html import HtmlElement
 
-from oracle.core.errors import InputError
 from oracle.core.evidence import Passage
 from oracle.core.nesting import IntricateError
 from oracle.core.text import one_line
 from oracle.evidence.hidden import drop_all, drop_hidden
 from oracle.evidence.prose import tidy, unwrap
-from oracle.files import decode_text
+from oracle.files import encoding_of
 
 _BLOCKS = re.compile(
     r"address|article|aside|blockquote|br|caption|d[dlt]|details|div|fig\w+|footer|h[1-6r]|header|li|main"
@@ -32,16 +31,18 @@ _MAX_DEPTH = 2048  # That of libxml2.
 _MAX_REPEATED_CHARACTERS = 10_000_000
 
 
-def decode_html(data: bytes, name: str, content_type: str = "") -> str:
-    """Decode by the declared charset, unless the bytes are UTF-8: editors re-save and leave the label."""
+def declared_encoding(data: bytes, content_type: str = "") -> str | None:
+    """The declared charset, unless the bytes are UTF-8: editors re-save and leave the label."""
     declared = _DECLARED_CHARSET.search(content_type.encode() + b" " + data[:4096])
     if declared and not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         label = declared[1].decode().lower()
         # Browsers read Latin-1 as its Windows superset.
         for encoding in ("utf-8", "cp1252" if label in ("iso-8859-1", "latin1", "us-ascii") else label):
-            with contextlib.suppress(InputError):
-                return decode_text(data, name, encoding)
-    return decode_text(data, name)
+            with contextlib.suppress(LookupError, ValueError):
+                # Binary data may carry a label too.
+                if encoding_of(data.decode(encoding).encode()):
+                    return encoding
+    return None
 
 
 def read_html(html: str) -> Passage:

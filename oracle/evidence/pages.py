@@ -14,8 +14,9 @@ import httpx
 from oracle.core.errors import InputError, OutageError
 from oracle.core.evidence import Passage
 from oracle.evidence.dates import iso_date, now
-from oracle.evidence.markup import decode_html, read_article
+from oracle.evidence.markup import declared_encoding, read_article
 from oracle.evidence.prose import unwrap
+from oracle.files import decode_text, encoding_of
 from oracle.net import USER_AGENT, tls_context
 from oracle.net.bodies import ACCEPTED_ENCODING, read_body
 
@@ -68,7 +69,7 @@ class PageReader:
         """The page's main text, under the address where it was found in the end, or an `OutageError`."""
         address, content_type, data = self.download(url, _PAGE_TYPES)
         try:
-            text = decode_html(data, "The page", content_type)
+            text = decode_text(data, "The page", declared_encoding(data, content_type) or encoding_of(data))
             page = Passage(unwrap(text)) if content_type.startswith("text/plain") else read_article(text)
         except (InputError, ValueError, RecursionError):
             raise OutageError("The page is not readable text.") from None

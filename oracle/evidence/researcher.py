@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import TypeVar
 
 from oracle.core.claim import Claim
 from oracle.core.errors import OutageError
@@ -12,14 +13,16 @@ from oracle.core.ports import SearchProvider
 from oracle.core.post import Post
 from oracle.core.text import one_line
 from oracle.evidence.admission import Domains, is_echo
-from oracle.evidence.parallel import in_parallel
 from oracle.evidence.pieces import cut
 from oracle.evidence.queries import queries_for
 from oracle.evidence.ranking import page_of
 from oracle.evidence.selection import Budget, best_found, best_given
+from oracle.net.background import BackgroundCall
 from oracle.redaction import redact
 
 log = logging.getLogger(__name__)
+
+Found = TypeVar("Found")
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,10 +90,10 @@ class SearchResearcher:
 
     def _ask(self, asked: Sequence[tuple[SearchSource, str]]) -> list[Sequence[Passage] | OutageError]:
         remote = [partial(source.provider.search, query) for source, query in asked if source.provider.host]
-        answers = iter(in_parallel(remote, self.timeout_seconds))
+        answers = iter(_in_parallel(remote, self.timeout_seconds))
         # A folder gets no deadline: its first search reads every file.
         return [
-            next(answers) if source.provider.host else _ask_here(source.provider, query)
+            next(answers) if source.provider.host else _or_outage(partial(source.provider.search, query))
             for source, query in asked
         ]
 
@@ -100,7 +103,7 @@ class SearchResearcher:
         for hit in hits:
             if hit.source.read and hit.passage.url and len(reads) < self.max_pages:
                 reads.setdefault(page_of(hit.passage), partial(hit.source.read, hit.passage.url))
-        pages = dict(zip(reads, in_parallel(list(reads.values()), self.timeout_seconds), strict=True))
+        pages = dict(zip(reads, _in_parallel(list(reads.values()), self.timeout_seconds), strict=True))
         read: dict[tuple[str, str], _Hit] = {}
         for hit in hits:
             address, passage = page_of(hit.passage), hit.passage
@@ -115,8 +118,14 @@ class SearchResearcher:
         return list(read.values())
 
 
-def _ask_here(provider: SearchProvider, query: str) -> Sequence[Passage] | OutageError:
+def _in_parallel(calls: Sequence[Callable[[], Found]], seconds: float) -> list[Found | OutageError]:
+    started = [BackgroundCall(call, seconds, grace_seconds=1) for call in calls]
+    late = OutageError(f"No answer came in {seconds:g} seconds. Try again later.")
+    return [_or_outage(call.result) if call.ends_in_time() else late for call in started]
+
+
+def _or_outage(call: Callable[[], Found]) -> Found | OutageError:
     try:
-        return provider.search(query)
+        return call()
     except OutageError as error:
         return error

@@ -59,13 +59,10 @@ class SuspendedError(RateLimitedError):
 
 
 class Feed(Protocol):
-    @property
-    def name(self) -> str:
-        """Sets this feed's posts and limits apart in the ledger."""
-
-    @property
-    def source(self) -> str:
-        """What is listed, such as one submolt."""
+    name: str
+    """Sets this feed's posts and limits apart in the ledger."""
+    source: str
+    """What is listed, such as one submolt."""
 
     def account(self) -> Account: ...
 
@@ -74,6 +71,7 @@ class Feed(Protocol):
 
     def read(self, post: Post) -> Post:
         """The whole post as it is now, or `PostClosedError`."""
+        return post
 
     def reply(self, post_id: str, text: str, parent_id: str | None = None) -> Comment:
         """Try once. After a `TransientError` the reply may be there or not: ask `find_reply`."""
@@ -82,3 +80,4 @@ class Feed(Protocol):
 
     def hidden_replies(self) -> Collection[str]:
         """The ids of our recent comments that the feed hides as spam."""
+        return ()

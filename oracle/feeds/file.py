@@ -5,13 +5,11 @@ import hashlib
 import json
 import os
 import threading
-from collections.abc import Collection
 from pathlib import Path
 
 from oracle.core.errors import InputError, NewerFormatError
-from oracle.core.nesting import load_json
-from oracle.core.post import Post
-from oracle.feeds.base import Account, Comment, Listing
+from oracle.core.nesting import load_object
+from oracle.feeds.base import Account, Comment, Feed, Listing
 from oracle.feeds.posts import add_to_listing, parse_post
 from oracle.files import decode_text, explained_write_errors, read_bytes, write_durably
 
@@ -20,7 +18,7 @@ MAX_FEED_BYTES = 256 * 2**20
 MAX_FEED_LINES = 2_000_000
 
 
-class FileFeed:
+class FileFeed(Feed):
     def __init__(self, path: Path, replies: Path, agent_name: str | None = None) -> None:
         self.name = self.source = f"file:{path.name}"
         self._path = path
@@ -44,9 +42,6 @@ class FileFeed:
                 except ValueError as error:
                     listing.problems.append(f"Line {number} of {self._path.name} was left out: {error}.")
         return listing
-
-    def read(self, post: Post) -> Post:
-        return post
 
     def reply(self, post_id: str, text: str, parent_id: str | None = None) -> Comment:
         comment = Comment(_comment_id(post_id, text))
@@ -82,16 +77,9 @@ class FileFeed:
                 continue  # Half a line is no reply.
         return None
 
-    def hidden_replies(self) -> Collection[str]:
-        return ()
-
 
 def _add_line(listing: Listing, line: str) -> None:
-    try:
-        fields = load_json(line)
-    except ValueError:
-        fields = None
-    if not isinstance(fields, dict):
+    if not (fields := load_object(line)):
         raise ValueError('it is not a JSON object such as {"id": "1", "content": "…"}')
     if not fields.keys() & {"content", "text", "title"}:
         raise ValueError("it has no content, text or title")

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 import httpx
 
 from oracle.core.errors import ConfigError, VerifyMeError
-from oracle.core.nesting import load_json
+from oracle.core.nesting import load_object
 from oracle.core.text import one_line, storable
 from oracle.feeds.base import PostClosedError, RateLimitedError, RefusedError, SuspendedError
 from oracle.feeds.posts import parse_moment
@@ -92,7 +92,7 @@ class MoltbookApi:
                 raise TransientError(
                     f"Moltbook at {self._host} did not answer ({cause_of(error)})."
                 ) from None
-            body = _json(response)
+            body = load_object(response.content)
             if self._holds and (until := _limit_resets(response, body)):
                 self._holds.hold(limit, until)
         if response.is_success and body and body.get("success") is not False:
@@ -131,14 +131,6 @@ class MoltbookApi:
         if re.search(r"\blocked\b", said.lower()):
             return PostClosedError("The post is locked.")
         return RefusedError(f"Moltbook refused with {status}: {shown}.")
-
-
-def _json(response: httpx.Response) -> Json:
-    try:
-        body = load_json(response.content)
-    except ValueError:
-        return {}
-    return body if isinstance(body, dict) else {}
 
 
 def _limit_resets(response: httpx.Response, body: Json) -> datetime.datetime | None:

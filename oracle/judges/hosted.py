@@ -17,6 +17,7 @@ from oracle.core.text import one_line
 from oracle.judges.failures import NoAnswerError, StatusError
 from oracle.judges.prompt import BALLOT_SCHEMA
 from oracle.net import TransientError
+from oracle.net.bodies import OversizeError, SlowAnswerError
 from oracle.net.throttle import throttle_for
 from oracle.redaction import host_of, protect, redact
 
@@ -173,12 +174,10 @@ class HostedJudge(ABC, Generic[Client]):
         """Each SDK has its own exceptions, but all of them carry the response or the transport's error."""
         import httpx2
 
-        from oracle.judges.transport import OversizeReplyError
-
         for cause in _causes(error):
-            if isinstance(cause, OversizeReplyError):
+            if isinstance(cause, OversizeError):
                 return NoAnswerError("the reply is far too long")
-            if isinstance(cause, httpx2.TimeoutException):
+            if isinstance(cause, httpx2.TimeoutException | SlowAnswerError):
                 return OutageError(timeout_message(self.host))
             if isinstance(cause, httpx2.TransportError):
                 return TransientError(

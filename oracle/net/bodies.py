@@ -17,6 +17,10 @@ class OversizeError(OutageError):
     """The server sends more than the limit."""
 
 
+class SlowAnswerError(OutageError):
+    """A read timeout starts again with each byte, so alone it never stops a server that trickles."""
+
+
 def read_body(chunks: Iterable[bytes], encoding: str, *, max_bytes: int, deadline: float) -> bytes:
     """Unpack raw chunks, never holding more than `max_bytes`. `deadline` is on `time.monotonic`."""
     encoding = encoding.strip().lower()
@@ -33,7 +37,7 @@ def read_body(chunks: Iterable[bytes], encoding: str, *, max_bytes: int, deadlin
         if max(received, len(body)) > max_bytes:
             raise OversizeError(f"The answer is over the limit of {max_bytes / 2**20:g} MiB.")
         if time.monotonic() > deadline:
-            raise OutageError("The answer came too slowly.")
+            raise SlowAnswerError("The answer came too slowly.")
     return bytes(body)
 
 

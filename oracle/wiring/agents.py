@@ -4,6 +4,7 @@ import logging
 import os
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qs, urlsplit
@@ -91,14 +92,10 @@ def build_tools(
         job = Job(Claim(claim), (Passage(evidence),) if evidence else None)
         # With no chain: an agent's question must not spend the operator's gas.
         outcome = build_pipeline(settings, env, ledger, None).check(job)
-        record, verdict = outcome.record, outcome.verdict
+        record = outcome.record
         return {
             "claim": outcome.claim.text,
-            "answer": verdict.answer,
-            "confidence": verdict.confidence,
-            "model_count": verdict.model_count,
-            "rejected": verdict.rejected,
-            "reason": verdict.reason,
+            **asdict(outcome.verdict),
             "explanation": record.explanation if record else "",
             "quotes": [
                 {"text": quote.text, "url": passage.url}

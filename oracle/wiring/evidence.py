@@ -11,7 +11,7 @@ from oracle.core.errors import ConfigError
 from oracle.core.evidence import Passage
 from oracle.core.ports import Researcher, SearchProvider
 from oracle.evidence.admission import Domains
-from oracle.evidence.caching import Cache
+from oracle.evidence.caching import cached
 from oracle.evidence.providers.factcheck import FactCheck
 from oracle.evidence.providers.local import FolderProvider
 from oracle.evidence.providers.service import SearchService
@@ -82,8 +82,8 @@ class _Builder:
             return source
         from oracle.ledger.search_cache import SearchCache
 
-        cache = Cache(SearchCache(self.ledger, self.options.cache_lifetime), self.fresh)
-        return cache.around(source, service.base_url)
+        store = SearchCache(self.ledger, self.options.cache_lifetime)
+        return cached(source, service.base_url, store, fresh=self.fresh)
 
     def _service(self, search: SearchSettings) -> SearchService:
         kind = _SERVICES[search.provider]

@@ -6,8 +6,8 @@ import os
 import re
 import sys
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import Any, cast
 
 from oracle import __version__
 from oracle.agents import journal
@@ -37,7 +37,7 @@ def run_hook(host_name: str, config: Path | None) -> int:
         options = _options(found)
         if problem:
             raise InputError(f"The hook's input is {problem}, so it was not checked. Make the call smaller.")
-        services = cast(Services, _OnDemand(found, named=config is not None))
+        services = partial(_load_services, found, named=config is not None)
         answer = host.answer(request, Hooks(session, options, services))
     except Exception as error:
         # Not even a bug of ours may stop the host's tools, unless the user chose that.
@@ -49,16 +49,10 @@ def run_hook(host_name: str, config: Path | None) -> int:
     return 0
 
 
-class _OnDemand:
-    """Stands in for the services until one is called."""
+def _load_services(found: Path | None, *, named: bool) -> Services:
+    from oracle.wiring.agents import HookServices
 
-    def __init__(self, found: Path | None, *, named: bool) -> None:
-        self._found, self._named = found, named
-
-    def __getattr__(self, name: str) -> Any:
-        from oracle.wiring.agents import HookServices
-
-        return getattr(HookServices(self._found, named=self._named), name)
+    return HookServices(found, named=named)
 
 
 def _request() -> tuple[Json, str]:

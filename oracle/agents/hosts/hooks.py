@@ -1,7 +1,7 @@
 """What happens before a tool call, after it, and at the end of a turn, in any host."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -64,9 +64,9 @@ class Admission(NamedTuple):
 
 
 class Hooks:
-    def __init__(self, session: Session, options: Options, services: Services) -> None:
+    def __init__(self, session: Session, options: Options, load_services: Callable[[], Services]) -> None:
         self.session = session
-        self.services = services
+        self.load_services = load_services
         self._options = options
         self._journal = SessionJournal(options.home, session)
 
@@ -98,7 +98,7 @@ class Hooks:
         if self._options.log_outcomes:
             self._log(call)
         if self._options.reports_outcomes and call.state in (State.OK, State.FAILED):
-            self.services.report_outcome(call)
+            self.load_services().report_outcome(call)
         if not self._options.hints:
             return ""
         hint, left = hint_for(call, Allowance(*self._journal.recall("hints") or ()))
@@ -114,9 +114,8 @@ class Hooks:
         if not self._options.check_replies:
             return ""
         told = self._journal.recall("told") or []
-        new = [
-            found for found in self.services.review_turn(self.session, events) if found.claim_id not in told
-        ]
+        objections = self.load_services().review_turn(self.session, events)
+        new = [found for found in objections if found.claim_id not in told]
         if not new:
             return ""
         self._journal.note("told", [*told, *(found.claim_id for found in new)][-200:])
@@ -136,7 +135,7 @@ class Hooks:
         try:
             if self._options.database:
                 return read_score(self._options.database, self.session.subject, time.time()), ""
-            return self.services.look_up(self.session.subject), ""
+            return self.load_services().look_up(self.session.subject), ""
         except VerifyMeError as error:
             return None, str(error)
 

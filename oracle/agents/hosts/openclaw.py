@@ -36,7 +36,8 @@ def answer(request: Json, hooks: Hooks) -> Json:
         return {"objection": hooks.hold("")}
     if event == "tool":
         try:
-            return {"result": hooks.services.use_tool(hooks.session, tool, mapping(request.get("arguments")))}
+            arguments = mapping(request.get("arguments"))
+            return {"result": hooks.load_services().use_tool(hooks.session, tool, arguments)}
         except VerifyMeError as error:
             return {"error": str(error)}
     return {}

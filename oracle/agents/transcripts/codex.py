@@ -8,7 +8,7 @@ from pathlib import Path
 from oracle.agents.calls import Json, finished, mapping, started, string, text_of, whole_number
 from oracle.agents.events import Asked, Event, Said, Session, ToolCall
 from oracle.agents.transcripts.entries import Pending, Unread, fallback_id, json_lines, seconds
-from oracle.core.nesting import load_json
+from oracle.core.nesting import load_object
 
 _STATUS = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d{1,4})$", re.MULTILINE)
 
@@ -65,7 +65,4 @@ def _finished(call: ToolCall, output: object) -> ToolCall:
 
 
 def _parsed(value: object) -> Json:
-    try:
-        return mapping(load_json(value) if isinstance(value, str) else value)
-    except ValueError:
-        return {}
+    return load_object(value) if isinstance(value, str) else mapping(value)

@@ -1,6 +1,5 @@
 """What the readers share: lines of JSON, times, and calls that wait for their results."""
 
-import codecs
 import datetime
 import hashlib
 import json
@@ -12,6 +11,7 @@ from oracle.agents.calls import Json
 from oracle.agents.events import Gap, ToolCall
 from oracle.core.errors import InputError
 from oracle.core.nesting import IntricateError, load_json
+from oracle.files import encoding_of, explained_read_errors
 
 Entries = Iterator[tuple[int, Json]]
 
@@ -58,7 +58,7 @@ def entry_of(text: str | bytes) -> object:
 
 
 def head_of(path: Path) -> bytes:
-    try:
+    with explained_read_errors(path):
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             raise InputError(f"{path} is not a file. Name one transcript, saved on disk.")
@@ -68,10 +68,6 @@ def head_of(path: Path) -> bytes:
             )
         with path.open("rb") as file:
             return file.read(4096)
-    except FileNotFoundError:
-        raise InputError(f"There is no file {path}. Check the path.") from None
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Name a file that you may read.") from None
 
 
 def fallback_id(path: Path) -> str:
@@ -101,9 +97,7 @@ class Pending(dict[str, ToolCall]):
 def _lines(path: Path) -> Iterator[tuple[str | None, bool]]:
     """Each line, trimmed, or None if it is too long; and whether it has its line end."""
     head = head_of(path)
-    wide = "utf-16-le" if head[1:2] == b"\0" else "utf-16-be" if head[:1] == b"\0" else None
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        wide = "utf-32" if head.startswith(codecs.BOM_UTF32_LE) else "utf-16"
+    wide = encoding_of(head) if b"\0" in head[:4] else None
     # Latin-1 keeps each byte, so that every line can be decoded by itself.
     with path.open(encoding=wide or "latin-1", errors="replace") as file:
         while line := file.readline(MAX_LINE_BYTES + 1):
