@@ -8,7 +8,7 @@ import typer
 
 from oracle.cli import options
 from oracle.cli.belief_view import Context, Name, opened, show_belief
-from oracle.cli.output import emit, note, say
+from oracle.cli.output import note, show
 from oracle.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -148,10 +148,8 @@ def delete(
             if sys.stdin.readline().strip().lower() not in ("y", "yes"):
                 raise InputError("Nothing was deleted. Answer y, or give --yes.")
         beliefs.delete(belief.query_hash)
-    if as_json:
-        emit({"deleted": belief.text, "query_hash": belief.query_hash, "dependants": dependants})
-    else:
-        say(f'Deleted "{belief.text}"')
+    facts = {"deleted": belief.text, "query_hash": belief.query_hash, "dependants": dependants}
+    show(as_json, facts, f'Deleted "{belief.text}"')
 
 
 def _sources(

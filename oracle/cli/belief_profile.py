@@ -35,22 +35,22 @@ def fingerprint(
 ) -> None:
     """The profile of a context, or of the whole store."""
     with opened(config) as beliefs:
-        profile = _profile(beliefs, context)
-    if as_json:
-        emit({"context": context, **profile})
-    else:
-        _show_columns({context or "": profile})
+        _show_profiles(beliefs, [context], as_json)
 
 
 def compare(first: Tag, second: Tag, as_json: options.Json = False, config: options.Config = None) -> None:
     """Two contexts' profiles, side by side."""
     with opened(config) as beliefs:
-        profiles = {context: _profile(beliefs, context) for context in (first, second)}
+        _show_profiles(beliefs, [first, second], as_json)
+
+
+def _show_profiles(beliefs: "Beliefs", contexts: list[str | None], as_json: bool) -> None:
+    profiles = {context: _profile(beliefs, context) for context in contexts}
     if as_json:
         for context, profile in profiles.items():
             emit({"context": context, **profile})
     else:
-        _show_columns(profiles)
+        _show_columns({context or "": profile for context, profile in profiles.items()})
 
 
 def _profile(beliefs: "Beliefs", context: str | None) -> dict[str, Any]:

@@ -54,6 +54,14 @@ def emit(result: Mapping[str, object]) -> None:
     print(json.dumps(result), flush=True)
 
 
+def show(as_json: bool, result: Mapping[str, object], *parts: Styled) -> None:
+    """Print one result, as JSON or as a line of text."""
+    if as_json:
+        emit(result)
+    else:
+        say(*parts)
+
+
 @contextmanager
 def progress(description: str, total: int) -> Iterator["Callable[[], None]"]:
     """Show a bar on a terminal, or a line each tenth elsewhere. Call what it gives after each step."""

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from oracle.cli import options
-from oracle.cli.output import emit, note, say
+from oracle.cli.output import Styled, emit, note, say, show
 from oracle.cli.trust_subject import Name, OptionalName, Project, find_subject, opened
 from oracle.core.errors import InputError
 from oracle.reputation import score as scoring
 from oracle.reputation.score import Score
 
 if TYPE_CHECKING:
-    from oracle.reputation.store import Step
+    from oracle.reputation.store import HistoryEntry
     from oracle.reputation.vouch import Vouch
 
 app = typer.Typer(no_args_is_help=True, help="Who has earned trust, and which tools that opens.")
@@ -37,10 +37,8 @@ def score(
         client = _vouch(config)
         found = client.score(_hex_key(name, "NAME") if name else None)
         subject = f"vouch:{name or client.public_key}"
-        if as_json:
-            emit({"subject": subject, "score": found.points, "percent": found.percent, "tier": found.tier})
-        else:
-            say((f"{found.points:4} {found.tier:8}", "bold"), f" {subject}")
+        facts = {"subject": subject, "score": found.points, "percent": found.percent, "tier": found.tier}
+        show(as_json, facts, (f"{found.points:4} {found.tier:8}", "bold"), f" {subject}")
         return
     with opened(config) as reputation:
         if name is None and project is None:
@@ -67,10 +65,7 @@ def history(
         subject = find_subject(reputation, name, project)
         steps = reputation.history(subject)
     for step in steps[-limit:]:
-        if as_json:
-            emit({"subject": subject, **_step_json(step)})
-        else:
-            _show_step(step)
+        show(as_json, {"subject": subject, **_step_json(step)}, *_step_line(step))
     if not steps:
         note(f"{subject} has no record yet.")
 
@@ -87,14 +82,8 @@ def explain(
     found = scoring.score_of(totals, now)
     if as_json:
         weights = {"credit": totals.credit, "easy_credit": totals.easy_credit, "debit": totals.debit}
-        emit(
-            {
-                "subject": subject,
-                **found.to_json(),
-                **weights,
-                "faults": [_step_json(step) for step in faults],
-            }
-        )
+        worst = [_step_json(step) for step in faults]
+        emit({"subject": subject, **found.to_json(), **weights, "faults": worst})
         return
     _show_score(subject, found, as_json)
     prior, easy = scoring.PRIOR_WEIGHT, min(totals.easy_credit, scoring.MOST_EASY_CREDIT)
@@ -102,7 +91,7 @@ def explain(
     say(f"Against: {prior:g} to start with + {scoring.FAULT_FACTOR:g} x {totals.debit:.2f} contradicted")
     say(f"The score is the share that is for. Weights halve in {scoring.HALF_LIFE_SECONDS // 86400} days.")
     for step in faults:
-        _show_step(step)
+        say(*_step_line(step))
 
 
 @app.command()
@@ -115,26 +104,21 @@ def gate(
 ) -> None:
     """Whether the policy lets an agent use a tool. Exit 1 if not."""
     from oracle.config.settings import load_config
-    from oracle.reputation.keeper import Gatekeeper
-    from oracle.wiring.trust import build_gatekeeper
+    from oracle.wiring.trust import decide, look_up_score
 
     settings, env = load_config(config)
-    keeper = build_gatekeeper(settings, env)
 
-    def from_ledger(_: str) -> Score:
+    def look_up() -> Score:
+        if settings.trust.vouch:
+            return look_up_score(settings, env, "vouch")
+        # The name is resolved inside the look-up, so that a broken ledger gets the policy's answer.
         with opened(config) as reputation:
             return reputation.score(find_subject(reputation, name, project))
 
-    # The name is resolved inside the look-up, so that a broken ledger gets the policy's answer.
-    decision = (keeper if settings.trust.vouch else Gatekeeper(keeper.policy, from_ledger)).decide(
-        tool, "vouch"
-    )
-    if as_json:
-        emit({"tool": tool, **decision._asdict()})
-    elif decision.allowed:
-        say(("ALLOWED", "bold yellow" if decision.warning else "bold green"), f" {decision.reason}")
-    else:
-        say(("REFUSED", "bold red"), f" {decision.reason}")
+    decision = decide(settings, tool, look_up)
+    allowed = ("ALLOWED", "bold yellow" if decision.warning else "bold green")
+    verdict = allowed if decision.allowed else ("REFUSED", "bold red")
+    show(as_json, {"tool": tool, **decision._asdict()}, verdict, f" {decision.reason}")
     raise typer.Exit(0 if decision.allowed else 1)
 
 
@@ -157,10 +141,9 @@ def judges(as_json: options.Json = False, config: options.Config = None) -> None
     with opened(config) as reputation:
         records = reputation.judges()
     for record in records:
-        if as_json:
-            emit(record.to_json())
-            continue
-        say(
+        show(
+            as_json,
+            record.to_json(),
             (record.judge, "bold"),
             f": agreed in {record.agreed:,} of {record.compared:,} majorities; failed {record.failures:,} of "
             f"{record.ballots:,} ballots ({record.outages:,} while down); "
@@ -175,10 +158,8 @@ def register(as_json: options.Json = False, config: options.Config = None) -> No
     """Register this agent's key with the Vouch server."""
     client = _vouch(config)
     is_new = client.register()
-    if as_json:
-        emit({"public_key": client.public_key, "new": is_new})
-    else:
-        say(f"{client.public_key} is {'now' if is_new else 'already'} registered at {client.host}.")
+    text = f"{client.public_key} is {'now' if is_new else 'already'} registered at {client.host}."
+    show(as_json, {"public_key": client.public_key, "new": is_new}, text)
 
 
 @app.command()
@@ -194,10 +175,7 @@ def report(
 ) -> None:
     """Report the outcome of a task to the Vouch server."""
     is_new = _vouch(config).report(_hex_key(counterparty, "--for"), task_type, task, success=not failed)
-    if as_json:
-        emit({"task": task, "new": is_new})
-    else:
-        say(f"{task} is {'now' if is_new else 'already'} reported.")
+    show(as_json, {"task": task, "new": is_new}, f"{task} is {'now' if is_new else 'already'} reported.")
 
 
 def _vouch(config: Path | None) -> "Vouch":
@@ -214,22 +192,20 @@ def _hex_key(text: str, field: str) -> str:
 
 
 def _show_score(subject: str, found: Score, as_json: bool) -> None:
-    if as_json:
-        emit({"subject": subject, **found.to_json()})
-        return
     record = f"{found.verified:,} verified, {found.contradicted:,} contradicted"
     detail = f" ({found.percent} of 100; between {found.low} and {found.high}; {record})"
-    say((f"{found.points:4} {found.tier:8}", "bold"), f" {subject}", (detail, "dim"))
+    points = (f"{found.points:4} {found.tier:8}", "bold")
+    show(as_json, {"subject": subject, **found.to_json()}, points, f" {subject}", (detail, "dim"))
 
 
-def _step_json(step: "Step") -> dict[str, object]:
+def _step_json(step: "HistoryEntry") -> dict[str, object]:
     fields = ("source", "status", "weight", "text", "is_easy", "query_hash")
     outcome = {name: getattr(step.outcome, name) for name in fields} if step.outcome else {"status": "reset"}
     return {"at": step.at.isoformat(), **outcome, "score": step.score.points, "tier": step.score.tier}
 
 
-def _show_step(step: "Step") -> None:
+def _step_line(step: "HistoryEntry") -> tuple[Styled, ...]:
     outcome, what = step.outcome, "reset"
     if outcome:
         what = f"{outcome.status}{' (easy)' * outcome.is_easy}, weight {outcome.weight:g}: {outcome.text}"
-    say((f"{step.at:%Y-%m-%d %H:%M} ", "dim"), (f"{step.score.points:4} ", "bold"), what)
+    return (f"{step.at:%Y-%m-%d %H:%M} ", "dim"), (f"{step.score.points:4} ", "bold"), what

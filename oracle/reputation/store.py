@@ -31,7 +31,7 @@ _LONGEST_TEXT = 500
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class HistoryEntry:
     """A point in a subject's history, with the score just after it. A reset has no `outcome`."""
 
     at: datetime.datetime
@@ -97,7 +97,7 @@ class Reputation:
         found = {subject: score_of(Totals(*totals), time) for subject, totals in stored.items()}
         return dict(sorted(found.items(), key=lambda entry: (-entry[1].points, entry[0])))
 
-    def history(self, subject: str) -> list[Step]:
+    def history(self, subject: str) -> list[HistoryEntry]:
         """Oldest first, with each outcome as it stands after corrections."""
         self._catch_up(subject)
         with self._ledger.read() as connection:
@@ -107,12 +107,12 @@ class Reputation:
         steps, totals = [], Totals()
         for at, outcome in sorted([*events, *resets], key=lambda event: event[0]):
             totals = added(totals, outcome) if outcome else Totals()
-            steps.append(Step(at, outcome, score_of(totals, at.timestamp())))
+            steps.append(HistoryEntry(at, outcome, score_of(totals, at.timestamp())))
         return steps
 
-    def faults(self, subject: str) -> list[Step]:
+    def faults(self, subject: str) -> list[HistoryEntry]:
         """The contradicted outcomes since any reset, those that weigh most today first."""
-        weighed: list[tuple[float, Step]] = []
+        weighed: list[tuple[float, HistoryEntry]] = []
         for step in self.history(subject):
             if step.outcome is None:
                 weighed.clear()

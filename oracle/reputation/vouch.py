@@ -19,9 +19,10 @@ from oracle.reputation.score import MOST_POINTS, Score
 class VouchRefusalError(ConfigError):
     """The server is up and says no, so asking again will not help."""
 
-    def __init__(self, message: str, code: str) -> None:
+    def __init__(self, message: str, code: str, status: int) -> None:
         super().__init__(message)
         self.code = code
+        self.status = status
 
 
 class Vouch:
@@ -59,8 +60,8 @@ class Vouch:
     def _create(self, path: str, body: dict[str, Any], repeat: str | None = None) -> bool:
         try:
             self._call(path, body)
-        except _ConflictError as conflict:
-            if repeat not in (None, conflict.code):
+        except VouchRefusalError as refusal:
+            if refusal.status != httpx.codes.CONFLICT or repeat not in (None, refusal.code):
                 raise
             return False
         return True
@@ -104,12 +105,8 @@ class Vouch:
             "DUPLICATE_NAME": "Choose another trust.vouch.agent_name.",
         }.get(code, "Check VOUCH_NSEC, trust.vouch and this machine's clock.")
         cause = one_line(redact(f"HTTP {response.status_code} {code} {error.get('message', '')}"), 200)
-        kind = _ConflictError if response.status_code == httpx.codes.CONFLICT else VouchRefusalError
-        return kind(f"Vouch at {self.host} refused the request ({cause}). {advice}", code)
-
-
-class _ConflictError(VouchRefusalError):
-    """The thing to be created exists."""
+        message = f"Vouch at {self.host} refused the request ({cause}). {advice}"
+        return VouchRefusalError(message, code, response.status_code)
 
 
 def _member(response: httpx.Response, name: str) -> dict[str, Any]:

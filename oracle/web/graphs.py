@@ -13,8 +13,8 @@ from oracle.core.errors import InputError
 from oracle.ledger import Ledger
 from oracle.ledger.beliefs import with_hash
 from oracle.ledger.catalog import Catalog, Entry
-from oracle.reputation import store
 from oracle.reputation.score import MOST_POINTS
+from oracle.reputation.store import HistoryEntry
 
 _MOST_NODES = 200
 _MOST_POINTS_DRAWN = 300
@@ -71,7 +71,7 @@ def _public(nodes: dict[str, Belief]) -> dict[str, Belief]:
     return public
 
 
-def score_line(steps: Sequence[store.Step]) -> str:
+def score_line(steps: Sequence[HistoryEntry]) -> str:
     """The points of an SVG line in a box of 1000 by 1000: a newcomer's score, then a stair for each step."""
     drawn = steps[::-1][:: len(steps) // _MOST_POINTS_DRAWN + 1][::-1]
     start, span = drawn[0].at, (drawn[-1].at - drawn[0].at).total_seconds()

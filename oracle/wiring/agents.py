@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qs, urlsplit
@@ -23,7 +24,7 @@ from oracle.core.errors import ConfigError, VerifyMeError
 from oracle.ledger import Ledger
 from oracle.reputation.score import Score
 from oracle.wiring.ledger import open_ledger
-from oracle.wiring.trust import build_gatekeeper, report_outcome
+from oracle.wiring.trust import look_up_score, report_outcome
 
 if TYPE_CHECKING:
     from oracle.agents.claims import SecondOpinion
@@ -109,7 +110,7 @@ def build_tools(
 
         return build_beliefs(ledger).guard(belief).to_json()
 
-    look_up = build_gatekeeper(settings, env).score
+    look_up = partial(look_up_score, settings, env)
     return AgentTools(ledger, build_reviewer(settings, env), current, look_up, check_fact, advise)
 
 
@@ -120,7 +121,7 @@ class HookServices:
         self._settings, self._env = load_for_host(found, named=named)
 
     def look_up(self, subject: str) -> Score:
-        return build_gatekeeper(self._settings, self._env).score(subject)
+        return look_up_score(self._settings, self._env, subject)
 
     def report_outcome(self, call: ToolCall) -> None:
         report_outcome(self._settings, self._env, call.tool, call.id, success=call.state is State.OK)

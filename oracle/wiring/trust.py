@@ -2,14 +2,15 @@
 
 import logging
 import secrets
+import time
+from collections.abc import Callable
 from contextlib import closing
 from typing import TYPE_CHECKING
 
 from oracle.config.environment import Environment
 from oracle.config.settings import Settings
-from oracle.core.errors import ConfigError, VerifyMeError
-from oracle.reputation.gate import Policy
-from oracle.reputation.keeper import Gatekeeper
+from oracle.core.errors import ConfigError, OutageError, VerifyMeError
+from oracle.reputation.gate import Decision, Policy, gate, is_allowlisted
 from oracle.reputation.quick import ScoreCache
 from oracle.reputation.score import Score
 from oracle.reputation.tools import ACTING_CLASSES, tool_class
@@ -34,20 +35,32 @@ def build_policy(settings: Settings) -> Policy:
     )
 
 
-def build_gatekeeper(settings: Settings, env: Environment) -> Gatekeeper:
-    """Nothing is opened before the first look-up, so that the policy decides what any failure means."""
-
-    def look_up(subject: str) -> Score:
-        if settings.trust.vouch:
-            return build_vouch(settings, env).score()
+def look_up_score(settings: Settings, env: Environment, subject: str) -> Score:
+    """From Vouch or the ledger. A score that costs a trip over the network is cached, and a failure never."""
+    trust, cache = settings.trust, ScoreCache(env.home)
+    is_remote = trust.vouch or (settings.ledger.url or "").startswith("postgres")
+    if is_remote and (kept := cache.get(subject, time.time(), trust.cache_lifetime.total_seconds())):
+        return kept
+    if trust.vouch:
+        score = build_vouch(settings, env).score()
+    else:
         from oracle.reputation.store import Reputation
         from oracle.wiring.ledger import open_ledger
 
         with closing(open_ledger(settings, env)) as ledger:
-            return Reputation(ledger).score(subject)
+            score = Reputation(ledger).score(subject)
+    if is_remote:
+        cache.put(subject, score, time.time())
+    return score
 
-    is_remote = settings.trust.vouch or (settings.ledger.url or "").startswith("postgres")
-    return Gatekeeper(build_policy(settings), look_up, ScoreCache(env.home) if is_remote else None)
+
+def decide(settings: Settings, tool: str, look_up: Callable[[], Score]) -> Decision:
+    """The gate's answer. A look-up that fails gets the policy's answer too."""
+    policy = build_policy(settings)
+    try:
+        return gate(tool, None if is_allowlisted(tool, policy) else look_up(), policy)
+    except (ConfigError, OutageError) as error:
+        return gate(tool, None, policy, problem=str(error))
 
 
 def build_vouch(settings: Settings, env: Environment) -> "Vouch":
