@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any
 
-from oracle.reputation.outcomes import Status
+from oracle.ledger.reputation import Status
 
 WORKSPACE_SOURCES = ("file", "git", "rerun")
 

@@ -8,9 +8,9 @@ from oracle.agents.events import Session
 from oracle.agents.findings import WORKSPACE_SOURCES, Finding, Kind
 from oracle.core.text import storable
 from oracle.ledger import Ledger
+from oracle.ledger.reputation import Status
 from oracle.ledger.schema import now
 from oracle.ledger.work import StoredClaim, WorkLog
-from oracle.reputation.outcomes import Status
 from oracle.reputation.store import Reputation
 
 # What a truth earns and what a falsehood costs. A truth under 1 is easy, and buys no tier.

@@ -14,7 +14,7 @@ from oracle.agents.history import Act, History
 from oracle.agents.hosts.hooks import Objection
 from oracle.agents.workspace import Workspace
 from oracle.core.text import one_line
-from oracle.reputation.outcomes import Status
+from oracle.ledger.reputation import Status
 
 
 class Review:

@@ -9,9 +9,10 @@ import sqlalchemy as sa
 
 from oracle.core.text import storable
 from oracle.ledger.database import Ledger
+from oracle.ledger.reputation import Status
 from oracle.ledger.schema import Moment, metadata, upsert
 
-_STATUSES = ("verified", "contradicted", "unverified")
+_STATUSES = tuple(status.value for status in Status)
 
 agent_sessions = sa.Table(
     "agent_sessions",

@@ -9,8 +9,8 @@ from oracle.ledger.assertions import StoredAssertion, assertions_of
 from oracle.ledger.history import SettledRound, rounds_of
 from oracle.ledger.reputation import ScoredStatement, Status
 from oracle.ledger.schema import now
-from oracle.reputation.outcomes import apply_statement
 from oracle.reputation.subjects import author_subject
+from oracle.reputation.totals import apply_statement
 
 _OBVIOUS_CONFIDENCE = 97
 # A post with no date of its own is dated when we handle it, which may be just after its verdict.

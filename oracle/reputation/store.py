@@ -20,10 +20,10 @@ from oracle.ledger.schema import now
 from oracle.ledger.track_records import TrackRecord, track_records
 from oracle.redaction import redact
 from oracle.reputation.authors import score_assertions
-from oracle.reputation.outcomes import added, apply_statement
 from oracle.reputation.quick import ScoreCache
 from oracle.reputation.score import Score, Totals, recency, score_of
 from oracle.reputation.subjects import AGENT, AUTHOR, split_subject
+from oracle.reputation.totals import added, apply_statement
 
 MOST_WEIGHT = 10.0
 _REPEAT_WINDOW = datetime.timedelta(hours=1)

@@ -7,7 +7,7 @@ from typing import Any
 import httpx
 
 from oracle.core.errors import ConfigError, OutageError
-from oracle.core.nesting import load_json
+from oracle.core.nesting import load_object
 from oracle.core.text import one_line
 from oracle.net import USER_AGENT
 from oracle.net.bodies import bounded_answers, cause_of
@@ -110,8 +110,5 @@ class Vouch:
 
 
 def _member(response: httpx.Response, name: str) -> dict[str, Any]:
-    try:
-        member = load_json(response.content)[name]
-    except (ValueError, KeyError, TypeError):
-        return {}
+    member = load_object(response.content).get(name)
     return member if isinstance(member, dict) else {}

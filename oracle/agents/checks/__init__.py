@@ -6,7 +6,7 @@ from dataclasses import replace
 from oracle.agents.checks import code, commands, files, outcomes, tests
 from oracle.agents.checks.known import KnownFacts
 from oracle.agents.findings import Kind, Receipt, Ruling, WorkClaim
-from oracle.reputation.outcomes import Status
+from oracle.ledger.reputation import Status
 
 _CHECKS: dict[Kind, Callable[[WorkClaim, KnownFacts], Ruling]] = {
     Kind.FILE_CREATED: files.created,

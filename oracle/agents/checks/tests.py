@@ -10,7 +10,7 @@ from oracle.agents.masking import masked
 from oracle.agents.programs import CHECK_TOPICS
 from oracle.agents.runs import result_of
 from oracle.agents.shell import steps_of
-from oracle.reputation.outcomes import Status
+from oracle.ledger.reputation import Status
 
 _FILTERS = re.compile(r"::| (?:-k|-m|-t|-g|-run|--lf|--last-failed|--grep|--filter|--deselect|--ignore\S*)\b")
 _TEST_FILE = re.compile(r"(?<![\w/.-])[\w/.-]+\.(?:py|[cm]?[jt]sx?|rb|go|rs|exs|php)\b")

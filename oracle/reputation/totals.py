@@ -12,8 +12,6 @@ from oracle.ledger.reputation import (
 from oracle.reputation.score import Totals
 from oracle.reputation.subjects import split_subject
 
-__all__ = ["Status", "added", "apply_statement"]
-
 
 def added(totals: Totals, statement: ScoredStatement, count: int = 1) -> Totals:
     verified, time = statement.status is Status.VERIFIED, statement.at.timestamp()
