@@ -132,8 +132,8 @@ def filled(folder, count):
 
     from oracle.beliefs import Source
     from oracle.beliefs.rows import belief_row
-    from oracle.beliefs.wording import Wording
     from oracle.core.claim import Claim
+    from oracle.language.wording import Wording
     from oracle.ledger import Ledger
     from oracle.ledger.beliefs import belief_sources, belief_words, beliefs
 

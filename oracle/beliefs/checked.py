@@ -11,7 +11,8 @@ from oracle.core.claim import Claim
 from oracle.core.errors import InputError
 from oracle.core.record import Record
 from oracle.core.reply import Answer
-from oracle.core.text import one_line, words
+from oracle.core.text import one_line
+from oracle.language.words import words
 from oracle.ledger import Connection
 from oracle.ledger import beliefs as stored
 from oracle.ledger.history import RecordSummary, SettledRound, read_record, records_of, rounds_of

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Protocol
 
-from oracle.beliefs.wording import Wording, are_siblings
+from oracle.beliefs.wording import are_siblings
+from oracle.language.wording import Wording
 from oracle.ledger import Ledger
 from oracle.ledger.belief_search import judged_pairs, keep_pairs, keep_vectors, vectors_of
 

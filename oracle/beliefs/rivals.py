@@ -7,7 +7,8 @@ from collections.abc import Collection, Mapping
 from oracle.beliefs.guard import Rival
 from oracle.beliefs.meaning import Meaning, Models
 from oracle.beliefs.rows import load, text_hash
-from oracle.beliefs.wording import Wording, at_odds
+from oracle.beliefs.wording import at_odds
+from oracle.language.wording import Wording
 from oracle.ledger import Connection, Ledger
 from oracle.ledger.belief_search import known_rivals, newest, texts_of, with_stem
 

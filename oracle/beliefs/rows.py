@@ -8,8 +8,9 @@ from collections.abc import Collection
 from oracle.beliefs.confidence import Inference
 from oracle.beliefs.graph import Belief, weighed
 from oracle.beliefs.sources import Source, SourceType, Stance
-from oracle.beliefs.wording import Wording, lookup_key
+from oracle.beliefs.wording import lookup_key
 from oracle.core.claim import Claim
+from oracle.language.wording import Wording
 from oracle.ledger import Connection
 from oracle.ledger import beliefs as stored
 from oracle.ledger.beliefs import StoredBelief, StoredSource

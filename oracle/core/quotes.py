@@ -1,4 +1,8 @@
-"""Whether a judge's quote really stands in the evidence."""
+"""Whether a judge's quote really stands in the evidence.
+
+These rules are part of the record's format, as an audit works each quote out again. So they find
+sentences for themselves: a library's next version must not change a signed verdict.
+"""
 
 import bisect
 import functools
@@ -10,7 +14,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from oracle.core.evidence import Passage
-from oracle.core.text import Span, sentence_spans
+from oracle.core.text import Span
 
 MIN_QUOTE_WORDS = 4
 
@@ -20,6 +24,13 @@ _INSIDE_WORD = re.compile(r"(?<=\w)(?=\w)|(?<=\d)(?=[.,]\d)|(?<=\d[.,])(?=\d)|(?
 _CLOSING_PUNCTUATION = ".!?…。！？"
 _CLOSED = re.compile(r"""[.!?…。！？।؟۔]["'”’»」)\]]*$""")
 _ITEM_OR_VALUE = re.compile(r"^[-*+•] |[:：] ?\w")
+_SENTENCE_END = re.compile(r"""(?<![.!?…])[.!?…]+["'”’)\]]*(?=\s|$)|[。！？]+[”’」]*|\n""")
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|Sr|Jr|St|Mt|Gen|Gov|Sen|Rep|Rev|Lt|Col|Sgt|Capt|Fig|vs?|approx|ca|al"
+    r"|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec|e\.g|i\.e)|(?<![\w°'’])[A-Z])$"
+)
+_NUMBER_SIGN = re.compile(r"\bNo\. \d")
+_LOWER_CASE_NEXT = re.compile(r"[ \t]*[a-z]+\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,9 +94,22 @@ def _count_words(text: str) -> int:
 @functools.lru_cache(maxsize=16)
 def _sentences(text: str) -> tuple[list[Span], list[bool]]:
     """Where each sentence is, and whether it is only a heading."""
-    spans = sentence_spans(text)
+    ends = [match.end() for match in _SENTENCE_END.finditer(text) if _ends_sentence(text, match)]
+    spans = []
+    for start, end in zip([0, *ends], [*ends, len(text)], strict=True):
+        if (piece := text[start:end]).strip():
+            spans.append((end - len(piece.lstrip()), start + len(piece.rstrip())))
     parts = [text[start:end] for start, end in spans]
     return spans, [_is_heading(*pair) for pair in zip(parts, [*parts[1:], ""], strict=False)]
+
+
+def _ends_sentence(text: str, mark: re.Match[str]) -> bool:
+    at = mark.start()
+    return mark.group() != "." or not (
+        _ABBREVIATION.search(text, max(0, at - 8), at)
+        or _NUMBER_SIGN.match(text, max(0, at - 2))
+        or _LOWER_CASE_NEXT.match(text, mark.end())
+    )
 
 
 def _is_whole_sentence(text: str, wanted: str, start: int, end: int) -> bool:

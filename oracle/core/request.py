@@ -1,11 +1,14 @@
 """A question put to the committee on chain, and which texts operators decline to judge."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 
 from oracle.core.claim import MAX_CLAIM_CHARACTERS, canonical_text
 from oracle.core.settlement import Tally
-from oracle.core.text import words
+
+# Not `language.words`, which may change: operators on different releases must decline alike.
+_WORD = re.compile(r"\w+(?:['’]\w+|(?<=\d)[.,]\d+)*")
 
 
 class Status(StrEnum):
@@ -96,6 +99,6 @@ def flaw_in(data: bytes) -> str | None:
     if text.endswith(("?", "？", "؟")):
         return "is a question"
     # Some scripts put no spaces between words.
-    if len(words(text)) < (2 if text.isascii() else 1):
+    if len(_WORD.findall(text.casefold())) < (2 if text.isascii() else 1):
         return "is not a whole statement"
     return None

@@ -10,7 +10,8 @@ from oracle.core.errors import InputError
 from oracle.core.evidence import Evidence, Passage
 from oracle.core.ports import Researcher
 from oracle.core.reply import Answer
-from oracle.core.text import one_line, words
+from oracle.core.text import one_line
+from oracle.language.words import words
 
 # Spreadsheets and public data sets spell the three answers in many ways.
 _SPELLINGS = {

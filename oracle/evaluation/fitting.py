@@ -8,8 +8,8 @@ import numpy as np
 
 from oracle.core.reply import Answer
 from oracle.evaluation.trials import Call
+from oracle.judges.local.assessment import Assessment
 from oracle.judges.local.calibration import Calibration
-from oracle.judges.local.reading import Reading
 
 FOLDS = 5
 _STEPS = 1000
@@ -19,7 +19,7 @@ _STEPS = 1000
 class Example:
     """Examples of one `group` are never split between fitting and scoring."""
 
-    reading: Reading
+    reading: Assessment
     label: Answer
     group: str
     weight: float = 1
@@ -64,7 +64,7 @@ def held_out(
     return (fits[fold[example.group]] for example in examples)
 
 
-def call_of(reading: Reading, calibration: Calibration) -> Call:
+def call_of(reading: Assessment, calibration: Calibration) -> Call:
     opinion = reading.opinion(calibration)
     return Call(opinion.answer, opinion.confidence)
 

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from oracle.core.text import sentences
 from oracle.evidence.pieces import DENIAL
-from oracle.evidence.terms import is_negation, is_number, spelt_words, term_of
+from oracle.language.negation import is_negated
+from oracle.language.sentences import sentences
+from oracle.language.stems import is_number, term_of
+from oracle.language.words import spelt_words
 
 _SHINGLE_WORDS = 3
 _COPIED_SHARE = 0.6
@@ -70,4 +72,4 @@ def _statement(unit: str, claim_terms: frozenset[str]) -> frozenset[str]:
         if is_number(term)
         and (about_figures or shared & {*terms[max(0, at - _NEAR_WORDS) : at + _NEAR_WORDS]})
     }
-    return shared | figures | ({"not"} if any(map(is_negation, words)) else set())
+    return shared | figures | ({"not"} if is_negated(unit) or "without" in words else set())

@@ -10,7 +10,8 @@ from pathlib import Path
 from oracle.core.errors import InputError
 from oracle.core.evidence import Passage
 from oracle.core.nesting import IntricateError
-from oracle.evidence.prose import unwrap, without_colour_codes
+from oracle.core.text import without_colour_codes
+from oracle.evidence.prose import unwrap
 from oracle.files import SPLIT_IT, decode_text, read_bytes
 
 MAX_FILE_BYTES = 256 * 2**20

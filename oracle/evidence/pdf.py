@@ -12,9 +12,10 @@ from pypdf.generic import IndirectObject, PdfObject, StreamObject
 
 from oracle.core.errors import InputError
 from oracle.core.evidence import Passage
-from oracle.core.text import one_line, sentence_spans
+from oracle.core.text import one_line
 from oracle.evidence.prose import mend_hyphenation, tidy, unwrap
 from oracle.files import SPLIT_IT
+from oracle.language.sentences import sentence_spans
 
 MAX_PAGES = 5000
 MAX_CHARACTERS = 20_000_000

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from oracle.core.evidence import Passage
-from oracle.core.text import Span, sentence_spans
+from oracle.core.text import Span
+from oracle.language.negation import FALSEHOOD
+from oracle.language.sentences import cut_between_words, sentence_spans
 
 WHOLE_CHARACTERS = 1200
 """A text up to this size is never cut, and no piece is larger."""
@@ -15,11 +17,7 @@ _TARGET = 550
 _SHORTEST = 150
 _CONTEXT = 200
 
-_DENIAL = (
-    r"false(?:ly)?|untrue|not (?:true|so|correct|accurate|the case)|isn['’]t true|incorrect|wrong|myths?|hoax"
-    r"|fake|debunk\w*|misleading|misconceptions?|baseless|unfounded|no evidence|fabricated|satire"
-    r"|pants on fire|disprove\w*|refuted|rumou?rs?"
-)
+_DENIAL = rf"{FALSEHOOD}|not (?:so|correct|accurate|the case)|isn['’]t true|incorrect|wrong|pants on fire"
 DENIAL = re.compile(rf"\b(?:{_DENIAL})\b", re.IGNORECASE)
 _TURN = re.compile(r"(?:but|however|in (?:fact|reality|truth)|actually|facts?|reality|truth|no)\b", re.I)
 _LEANS_BACK = re.compile(r"(?:It|Its|He|His|She|Her|They|Their|This|These|That)\b")
@@ -35,7 +33,7 @@ def cut(passage: Passage) -> list[Passage]:
     text = passage.text
     if len(text) <= WHOLE_CHARACTERS:
         return [passage] if text.strip() else []
-    spans = [part for span in sentence_spans(text) for part in _bounded(text, span)]
+    spans = [part for span in sentence_spans(text) for part in cut_between_words(text, span, _TARGET)]
     rulings = list(_RULING.finditer(text))
     # With several rulings on a page, one that is far off may be about another claim.
     ruling = " ".join(rulings[0][0].split()) if len(rulings) == 1 else ""
@@ -56,17 +54,6 @@ def cut(passage: Passage) -> list[Passage]:
 def _ends_section(sentences: list[str]) -> bool:
     """Whether a run starts with a heading over prose, and is not just more of a list of short lines."""
     return len(sentences) > 1 and sentences[1][-1] in ".!?"
-
-
-def _bounded(text: str, span: Span) -> Iterator[Span]:
-    """Split at spaces what has no sentence marks, such as a transcript."""
-    start, end = span
-    while end - start > _TARGET:
-        space = text.rfind(" ", start + _TARGET // 2, start + _TARGET)
-        stop = space if space > 0 else start + _TARGET
-        yield start, stop
-        start = stop + (space > 0)
-    yield start, end
 
 
 def _runs(text: str, spans: list[Span]) -> Iterator[tuple[int, int]]:

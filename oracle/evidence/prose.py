@@ -10,7 +10,6 @@ from oracle.core.text import composed
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f\xad\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f\ufeff\U000e0000-\U000e007f]"
 )
-_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _LIST_ITEM = re.compile(r"(?:[-*+•◦▪‣–#>|]+|\(?(?:\d{1,2}|[a-z])[.)])\s|[A-Z][\w ]{0,20}:\s")
 _RULE = re.compile(r"[-=_*~]{3,}")
@@ -19,10 +18,6 @@ _LEFT_HANGING = re.compile(r"(?:,|\b(?:an?|the|of|in|on|at|to|by|for|from|with|a
 _BROKEN_WORD = re.compile(r"\b([^\W\d]+)-\n([a-z]+)")
 _SPACELESS = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 _NARROWEST_WRAP = 30
-
-
-def without_colour_codes(text: str) -> str:
-    return _COLOUR_CODE.sub("", text)
 
 
 def tidy(text: str) -> str:

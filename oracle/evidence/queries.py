@@ -3,7 +3,7 @@
 import re
 
 from oracle.core.claim import Claim
-from oracle.evidence.terms import is_number, term_of
+from oracle.language.stems import is_number, term_of
 
 # Within the tightest limits of any service: 50 words, 300 characters.
 _MAX_WORDS = 40

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from oracle.core.evidence import Passage, unarchived
-from oracle.evidence.terms import spelt_words, term_of, terms
+from oracle.language.stems import term_of, terms
+from oracle.language.words import spelt_words
 
 _SATURATION = 0.6
 _LENGTH_PENALTY = 0.4

@@ -11,7 +11,7 @@ from oracle.evidence.admission import Domains
 from oracle.evidence.copies import Fingerprint
 from oracle.evidence.pieces import cut
 from oracle.evidence.ranking import Index, Match
-from oracle.evidence.terms import terms
+from oracle.language.stems import terms
 
 _MIN_COVERAGE = 0.25
 _MANY_TERMS = 4

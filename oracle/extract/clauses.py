@@ -3,7 +3,7 @@
 import re
 
 from oracle.extract import cues
-from oracle.extract.prose import inside_quotes
+from oracle.language.sentences import inside_quotes
 
 _SUBJECT = r"(?:I|we|you|he|she|it|they|that|this|there|the|our|my|his|her|their|now|yet|when|in|honestly)\b"
 _JOINT = re.compile(

@@ -2,14 +2,8 @@
 
 import re
 
-
-def any_of(phrases: str, before: str = r"(?<![\w-])") -> re.Pattern[str]:
-    """Match any of the comma-separated patterns, as whole words in any case."""
-    choices = "|".join(phrase.strip() for phrase in phrases.split(", ") if phrase.strip())
-    return re.compile(
-        rf"{before}(?:{choices.replace(chr(39), '[’' + chr(39) + ']')})(?![\w-])", re.IGNORECASE
-    )
-
+from oracle.language.negation import FALSEHOOD
+from oracle.language.words import any_of
 
 QUOTATION = re.compile(r'["“][^"“”]*["”]')
 BELIEF = any_of(
@@ -92,13 +86,10 @@ PERSONAL_DETAIL = re.compile(
     r"|\b(?:is|was|has been) cheating on\b",
     re.IGNORECASE,
 )
-# Somebody who goes by a first name alone is somebody the author knows.
-GIVEN_NAME = any_of(
-    r"al(?:ex|ice|an), amy, andy, ann[ae]?, ben, bill, bob, brian, carol, chris, dan(?:iel)?, dave, david, "
-    r"ed, emily, emma, eric, frank, fred, greg, jack, jake, james, jane, jason, jeff, jen(?:ny|nifer)?, "
-    r"jess(?:ica)?, jim, joe, john, josh, julie, karen, kate, kevin, laura, linda, lisa, lucy, maria, "
-    r"mark, mary, matt, mi(?:ke|chael), nick, paul, pete, rachel, rob, ryan, sam, sarah?, sean, steve, "
-    r"sue, susan, tim, tom, tony, ahmed, ali, carlos, fatima, ivan, jose, priya, raj, wei"
+PRIVATE_LIFE = any_of(
+    r"divorc\w+, (?:got|is getting) (?:married|engaged|fired|sacked|dumped), (?:is|was) (?:dating|fired), "
+    r"pregnant, broke up, an affair, cheat\w+, drunk, rehab, diagnosed, arrested, stole, steals, evicted, "
+    r"owes, (?:his|her) (?:job|rent|wife|husband|girlfriend|boyfriend|ex|kids?)"
 )
 # What maxims are about: "Life is a journey."
 ABSTRACTION = any_of(
@@ -119,7 +110,6 @@ FIGURE = any_of(
     r"(?:hundred|thousand|million|billion|trillion|dozen)s?, percent, half, "
     r"(?:one|two)[- ](?:third|quarter|fifth)s?, twice, (?:doubl|tripl)ed?, zero"
 )
-YEAR = re.compile(r"(?<![\w$.,-])(?:1\d{3}|20\d\d)s?(?![\w%]|[.,]\d)")
 MEASURE = any_of(
     r"(?:\w+er|more|less) (?:\w+ )?than, (?:high|low|larg|small|bigg|long|tall|old|deep|fast|rich|poor|hott"
     r"|cold)est, (?:in|de)creased?, rose, risen, fell, fallen, dropped, gr[eo]wn?, declined, "
@@ -154,10 +144,6 @@ PUBLIC_AFFAIRS = any_of(
     r"welfare, education, "
     r"emissions, vaccines?, pandemic, oil, industry, " + _MATTERS_OF_STATE
 )
-NEGATION = any_of(r"not, no, never, none, nor, neither, nobody, nothing, cannot, without, \w+n't")
 # Words with which a post holds a statement at arm's length.
-DENIAL = any_of(
-    r"myths?, hoax, false(?:ly)?(?! positive| negative), untrue, lies?, rumou?r\w*, misconception, "
-    r"debunked, nonsense, fake, wrong, not true, nope, den(?:y|ies|ied)"
-)
+DENIAL = any_of(rf"{FALSEHOOD}, lies?, rumou?r\w*, nonsense, wrong, nope, deny")
 DOUBT = any_of(r"doubt\w*, not (?:so|really|sure), don't (?:think|believe|buy), or so, supposedly, kidding")

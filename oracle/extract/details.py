@@ -3,7 +3,8 @@
 import re
 
 from oracle.extract import cues
-from oracle.extract.grammar import Clause
+from oracle.language.dates import YEAR
+from oracle.language.grammar import Clause
 
 _NOTE_FORM = re.compile(r"[|=→]|^\W*\d[^a-z]* - ")
 _CLOCK = re.compile(r"\b\d\d?(?::\d\d| ?[ap]\.?m\b)", re.IGNORECASE)
@@ -38,7 +39,7 @@ def is_anchored(text: str, clause: Clause) -> bool:
     counted, studied = has_figure(text), cues.RESEARCH.search(text)
     related = len(clause.names) > sum(word.tag == "NNP" for word in clause.subject)
     told = counted or related or clause.is_past or cues.ATTRIBUTION.search(text)
-    return bool((named and told) or (cues.YEAR.search(text) and clause.names) or (studied and counted))
+    return bool((named and told) or (YEAR.search(text) and clause.names) or (studied and counted))
 
 
 def has_figure(text: str) -> bool:

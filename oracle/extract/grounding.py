@@ -4,22 +4,23 @@ import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-from oracle.core.text import words
 from oracle.extract import cues
+from oracle.extract.candidates import is_question
 from oracle.extract.prose import Sentence
-from oracle.extract.reading import is_question
 from oracle.extract.standalone import without_opener
+from oracle.language.negation import NEGATION
+from oracle.language.words import any_of, words
 
 _GLUE = frozenset(["the", "a", "an", "of", "that", "s"])
 _PRONOUNS = frozenset(["it", "its", "he", "him", "his", "she", "her", "they", "them", "their", "there"])
 _POINTERS = _PRONOUNS | {"this", "that", "these", "those", "the"}
-_QUALIFIER = cues.any_of(
+_QUALIFIER = any_of(
     r"about, around, nearly, almost, over, under, up to, at (?:least|most), only, some, most, all, few, "
     r"former(?:ly)?, once, used to, except, yesterday, today, last \w+, think\w*, thought, believe\w*, "
-    r"imagine, suppose, doubt\w*, wish"
+    r"without, imagine, suppose, doubt\w*, wish"
 )
 _CHANGES_MEANING = (
-    cues.NEGATION,
+    NEGATION,
     cues.DENIAL,
     cues.ATTRIBUTION,
     cues.RESEARCH,

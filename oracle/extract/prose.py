@@ -6,12 +6,12 @@ import unicodedata
 from dataclasses import dataclass
 
 from oracle.core.claim import canonical_text
-from oracle.core.text import printable, sentences
+from oracle.core.text import printable, without_colour_codes
+from oracle.language.sentences import sentences
 
 MAX_POST_CHARACTERS = 40_000
 
 _HIDDEN = re.compile(r"```.*?(?:```|\Z)|<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)", re.DOTALL)
-_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _BREAK = re.compile(r"\\n|<br\s*/?>|</p>")
 _TAG = re.compile(r"</?[a-zA-Z][^<>\n]{0,200}>")
 _LINK = re.compile(r"!?\[([^\[\]\n]{0,200})\]\([^()\s]{0,500}\)")
@@ -41,7 +41,7 @@ def read_sentences(text: str) -> list[Sentence]:
     for line in _SAYS.sub(r"\1: ", html.unescape(_TAG.sub("", text))).splitlines():
         mark = _LINE_MARK.match(line)
         role = mark.lastgroup if mark else None
-        for sentence in _with_whole_quotes(sentences(_plain(line[mark.end() if mark else 0 :]))):
+        for sentence in sentences(_plain(line[mark.end() if mark else 0 :])):
             if any(map(str.isalnum, sentence)):
                 quoted = role == "quote" or bool(_ALL_QUOTED.fullmatch(sentence))
                 fragment = role in ("heading", "item")
@@ -49,25 +49,8 @@ def read_sentences(text: str) -> list[Sentence]:
     return list(found.values())
 
 
-def inside_quotes(before: str) -> bool:
-    return len(re.findall('["“”]', before)) % 2 == 1
-
-
-def _with_whole_quotes(parts: list[str]) -> list[str]:
-    """A quotation of several sentences stays with whoever is said to have said it."""
-    joined: list[str] = []
-    is_open = False
-    for part in parts:
-        if is_open:
-            joined[-1] += " " + part
-        else:
-            joined.append(part)
-        is_open ^= inside_quotes(part)
-    return joined
-
-
 def _plain(line: str) -> str:
-    line = _LINK.sub(r"\1", _COLOUR_CODE.sub("", line))
+    line = _LINK.sub(r"\1", without_colour_codes(line))
     line = _EMPHASIS.sub("", _ADDRESS.sub("", line))
     line = "".join(" " if _is_picture(character) else character for character in printable(line))
     line = _LAST_HASHTAGS.sub("", canonical_text(_HESITATION.sub("", line)))

@@ -5,6 +5,7 @@ from enum import Enum
 
 from oracle.core.post import Extraction, PostKind
 from oracle.extract import cues
+from oracle.language.words import any_of
 
 _EXCERPT_WORDS = 14
 _EXCERPT_CHARACTERS = 100
@@ -14,7 +15,7 @@ _PLAIN_WORD = re.compile(
     r"|(?<=\b[A-Z])\.(?=[A-Z]\b))+[.,;:?!)…']*|&"
 )
 _RELATION = re.compile(r"\b(?:my|our) ([a-z]+)", re.IGNORECASE)
-_UNFIT = cues.any_of(
+_UNFIT = any_of(
     r"\w*fuck\w*, \w*shit\w*, bitch\w*, cunts?, assholes?, bastards?, idiots?, morons?, retard\w*, nigg\w+, "
     r"fag\w*, whores?, sluts?, rap(?:e|ed|ist)s?, kill\w*, nazis?, porn\w*, p(?:a)?edo\w*, scum, vermin, "
     r"ignore (?:all|any|your|previous), airdrops?, seed phrase, password, 0x\w+"

@@ -8,10 +8,9 @@ from dataclasses import replace
 
 from oracle.core.post import Extraction, Post, PostKind
 from oracle.extract import cues
+from oracle.extract.candidates import Candidate, is_question, read
 from oracle.extract.details import has_figure
-from oracle.extract.grammar import parse, reads_as_english
 from oracle.extract.prose import Sentence, read_sentences
-from oracle.extract.reading import Reading, is_question, read
 from oracle.extract.reasons import Why, excerpt, no_claim
 from oracle.extract.requests import requested, without_address
 from oracle.extract.standalone import (
@@ -22,6 +21,9 @@ from oracle.extract.standalone import (
     without_opener,
 )
 from oracle.extract.voice import is_private, is_self_report
+from oracle.language.dates import YEAR
+from oracle.language.english import is_english
+from oracle.language.grammar import parse
 
 # In a post this short, a plain statement is the point of the post. In a longer one it is mostly rhetoric.
 _SHORT_POST_SENTENCES = 4
@@ -76,40 +78,42 @@ def _find_claim(post: Post, sentences: Sequence[Sentence]) -> Extraction:
     if not sentences:
         return no_claim(Why.NO_STATEMENT)
     prose = "\n".join(sentence.text for sentence in sentences)
-    if not reads_as_english(prose):
+    if not is_english(prose):
         return no_claim(Why.LANGUAGE, sentences[0].text)
     if is_fiction(sentences):
         return no_claim(Why.FICTION, sentences[0].text)
-    readings = _read_in_context(sentences)
+    candidates = _read_in_context(sentences)
     # A post's point comes early, so a later sentence must be clearly richer to win.
     claims = [
-        (reading.weight + 2 * is_flagged_as_fact(sentence.text) - min(at, 6) / 2, -at)
-        for at, (sentence, reading) in enumerate(zip(sentences, readings, strict=True))
-        if reading.why is None
+        (candidate.weight + 2 * is_flagged_as_fact(sentence.text) - min(at, 6) / 2, -at)
+        for at, (sentence, candidate) in enumerate(zip(sentences, candidates, strict=True))
+        if candidate.why is None
     ]
     if not claims:
-        return _explain(readings)
-    best = readings[-max(claims)[1]]
+        return _explain(candidates)
+    best = candidates[-max(claims)[1]]
     if best.dangling:
         reason = f"The post states this as a fact, but does not say who or what “{best.dangling}” is."
         return replace(found(best.text, post, reason), self_contained=False)
     return found(best.text, post)
 
 
-def _read_in_context(sentences: Sequence[Sentence]) -> list[Reading]:
+def _read_in_context(sentences: Sequence[Sentence]) -> list[Candidate]:
     texts = [without_opener(without_address(sentence.text)) or sentence.text for sentence in sentences]
     for at in range(1, len(texts)):
         texts[at] = with_antecedent(texts[at], texts[at - 1])
-    readings = [read(text) for text in texts]
-    if len(readings) == 1:
-        return readings
-    personal = sum(reading.why in (Why.SELF_REPORT, Why.PRIVATE) for reading in readings) / len(readings)
+    candidates = [read(text) for text in texts]
+    if len(candidates) == 1:
+        return candidates
+    personal = sum(candidate.why in (Why.SELF_REPORT, Why.PRIVATE) for candidate in candidates) / len(
+        candidates
+    )
     length = sum(not cues.GREETING.match(text) for text in texts)
-    for at, (sentence, reading) in enumerate(zip(sentences, readings, strict=True)):
-        if reading.why is None:
-            why = _not_asserted(at, sentences, readings) or _too_weak(sentence, reading, length, personal)
-            readings[at] = replace(reading, why=why)
-    return readings
+    for at, (sentence, candidate) in enumerate(zip(sentences, candidates, strict=True)):
+        if candidate.why is None:
+            why = _not_asserted(at, sentences, candidates) or _too_weak(sentence, candidate, length, personal)
+            candidates[at] = replace(candidate, why=why)
+    return candidates
 
 
 def is_denied(at: int, sentences: Sequence[Sentence]) -> bool:
@@ -121,29 +125,29 @@ def is_denied(at: int, sentences: Sequence[Sentence]) -> bool:
     return bool(sentences[at].quoted and len(sentences) > 1) or bool(denied or introduced)
 
 
-def _not_asserted(at: int, sentences: Sequence[Sentence], readings: Sequence[Reading]) -> Why | None:
+def _not_asserted(at: int, sentences: Sequence[Sentence], candidates: Sequence[Candidate]) -> Why | None:
     # "My neighbour is at it again. Bob stole 3 bikes." is still about the neighbour.
-    before = readings[at - 1].why if at else None
-    if before is Why.FICTION or (before is Why.PRIVATE and len(parse(readings[at].text).subject) == 1):
+    before = candidates[at - 1].why if at else None
+    if before is Why.FICTION or (before is Why.PRIVATE and len(parse(candidates[at].text).subject) == 1):
         return before
     return Why.NOT_ASSERTED if is_denied(at, sentences) else None
 
 
-def _too_weak(sentence: Sentence, reading: Reading, length: int, personal: float) -> Why | None:
-    text = reading.text
-    is_placed = reading.is_anchored and (length <= _SHORT_POST_SENTENCES or cues.YEAR.search(text))
+def _too_weak(sentence: Sentence, candidate: Candidate, length: int, personal: float) -> Why | None:
+    text = candidate.text
+    is_placed = candidate.is_anchored and (length <= _SHORT_POST_SENTENCES or YEAR.search(text))
     if cues.ACCOUNT.search(text) or (cues.SHOP_TALK.search(text) and not is_placed):
         return Why.VAGUE
-    if reading.dangling or text.endswith(":") or cues.FIRST_PERSON.match(text):
+    if candidate.dangling or text.endswith(":") or cues.FIRST_PERSON.match(text):
         return Why.VAGUE
     is_whole = text.rstrip('"”’)')[-1:] in (".", "!") and not text.endswith("..")
     is_whole |= bool(_PLAIN_VERB.search(text)) and text[-1].isalnum()
-    if is_flagged_as_fact(sentence.text) and (reading.weight >= 2 or length <= _SHORT_POST_SENTENCES):
+    if is_flagged_as_fact(sentence.text) and (candidate.weight >= 2 or length <= _SHORT_POST_SENTENCES):
         return None
     if length <= _SHORT_POST_SENTENCES:
-        is_plain = not personal and not sentence.fragment and (is_whole or reading.weight >= 2)
-        return None if is_plain or (reading.is_anchored and reading.weight >= 1) else Why.VAGUE
-    is_firm = reading.is_anchored and reading.weight >= _WEIGHT_IN_A_LONG_POST + sentence.fragment
+        is_plain = not personal and not sentence.fragment and (is_whole or candidate.weight >= 2)
+        return None if is_plain or (candidate.is_anchored and candidate.weight >= 1) else Why.VAGUE
+    is_firm = candidate.is_anchored and candidate.weight >= _WEIGHT_IN_A_LONG_POST + sentence.fragment
     return None if is_firm and _is_on_record(text) else Why.VAGUE
 
 
@@ -152,18 +156,22 @@ def _is_on_record(text: str) -> bool:
     return has_figure(text) or bool(cues.PUBLIC_AFFAIRS.search(text))
 
 
-def _explain(readings: Sequence[Reading]) -> Extraction:
+def _explain(candidates: Sequence[Candidate]) -> Extraction:
     """Go by the opening sentence if that has a clear kind, or else by the commonest kind."""
     unclear = (Why.NO_STATEMENT, Why.VAGUE, Why.SUPPOSITION)
-    clear = [reading for reading in readings if reading.why not in unclear]
-    if clear and clear[0] is not readings[0]:
+    clear = [candidate for candidate in candidates if candidate.why not in unclear]
+    if clear and clear[0] is not candidates[0]:
         # A question deep in a long post is mostly rhetoric.
-        if len(readings) > _SHORT_POST_SENTENCES:
-            clear = [reading for reading in clear if reading.why is not Why.QUESTION] or clear
-        commonest = Counter(reading.why for reading in clear).most_common(1)[0][0]
-        clear = [reading for reading in clear if reading.why is commonest]
-    choices = clear or [reading for reading in readings if reading.why is not Why.NO_STATEMENT] or readings
-    shown = next((reading for reading in choices if _quotes_well(reading.text)), choices[0])
+        if len(candidates) > _SHORT_POST_SENTENCES:
+            clear = [candidate for candidate in clear if candidate.why is not Why.QUESTION] or clear
+        commonest = Counter(candidate.why for candidate in clear).most_common(1)[0][0]
+        clear = [candidate for candidate in clear if candidate.why is commonest]
+    choices = (
+        clear
+        or [candidate for candidate in candidates if candidate.why is not Why.NO_STATEMENT]
+        or candidates
+    )
+    shown = next((candidate for candidate in choices if _quotes_well(candidate.text)), choices[0])
     return no_claim(shown.why or Why.VAGUE, shown.text)
 
 

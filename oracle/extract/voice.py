@@ -4,7 +4,11 @@ import re
 
 from oracle.extract import cues
 from oracle.extract.details import has_figure
-from oracle.extract.grammar import Clause, parse, reads_as_english
+from oracle.language.dates import YEAR
+from oracle.language.english import is_english
+from oracle.language.grammar import Clause, parse
+from oracle.language.tags import lexicon
+from oracle.language.words import any_of
 
 _OUR_PUBLIC = re.compile(
     r"\bour (?:\w+ )?(?:country|nation|planet|galaxy|solar system|sun|moon|brains?|bodies)", re.I
@@ -12,18 +16,22 @@ _OUR_PUBLIC = re.compile(
 _REGNAL_NUMBER = re.compile(
     r"\b(?!Then|Today|When|While|Once|Yesterday)([A-Z][a-z]{3,}) I(?= (?:of|was|is|died|ruled)\b|[.,])"
 )
-_SINGULAR = cues.any_of("I, me, my")
+_SINGULAR = any_of("I, me, my")
 
 
 def is_private(text: str) -> bool:
     if cues.ACQUAINTANCE.search(text) or cues.PERSONAL_DETAIL.search(text):
         return True
-    return bool(cues.GIVEN_NAME.search(text) and cues.GIVEN_NAME.fullmatch(parse(text).subject_text))
+    if not cues.PRIVATE_LIFE.search(text) or YEAR.search(text) or cues.PUBLIC_AFFAIRS.search(text):
+        return False
+    # Whose private life is told under a single name, with nothing public about it, the author knows.
+    name = parse(text).subject_text
+    return name.isalpha() and name.istitle() and lexicon().get(name, "NNP") == "NNP"
 
 
 def is_self_report(text: str) -> bool:
     """The author as the subject, unless of public affairs, as in "We cut taxes by a third"."""
-    if cues.MATTERS_OF_STATE.search(text) or not reads_as_english(text):
+    if cues.MATTERS_OF_STATE.search(text) or not is_english(text):
         return False
     clause = parse(text)
     own, subject = own_words(text, clause), clause.subject_text

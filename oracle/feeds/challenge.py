@@ -7,18 +7,11 @@ import operator
 import re
 from collections.abc import Callable
 
+from oracle.language.numbers import NUMBER_WORDS, TENS
+
 MAX_CHALLENGE_CHARACTERS = 2000
 
-_SMALL = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
-    "sixteen seventeen eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_NUMBERS = (
-    {word: value for value, word in enumerate(_SMALL.split())}
-    | {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
-    | {"fourty": 40, "hundred": 100, "thousand": 1000}
-)
+_NUMBERS = NUMBER_WORDS | {"fourty": 40, "hundred": 100, "thousand": 1000}
 _FACTORS = {"double": 2, "doubles": 2, "doubled": 2, "twice": 2, "triple": 3, "triples": 3, "tripled": 3}
 # From the surest sign of an operation to the weakest: "total" also ends a product.
 _CUES = (
@@ -92,7 +85,7 @@ def _spelled(letters: str) -> list[str]:
         return []
     if match := _ANY_WORD.fullmatch(letters):
         return [str(match.lastgroup)[1:]]
-    for tens in _TENS.split():
+    for tens in TENS:
         if match := _VOCABULARY[tens].match(letters):
             unit = _ANY_WORD.fullmatch(letters, match.end())
             if unit and 0 < _NUMBERS.get(word := str(unit.lastgroup)[1:], 0) < 10:

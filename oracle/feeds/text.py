@@ -10,7 +10,8 @@ from oracle.core.consensus import Reason
 from oracle.core.evidence import Passage
 from oracle.core.job import Outcome
 from oracle.core.post import REPLY_OPENING, Post
-from oracle.core.text import one_line, printable, words
+from oracle.core.text import one_line, printable
+from oracle.language.words import words
 
 _MOST_QUOTES = 3
 _NEAR = 0.8

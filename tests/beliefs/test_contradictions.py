@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from oracle.beliefs import Beliefs
-from oracle.beliefs.wording import Wording, are_siblings, at_odds
+from oracle.beliefs.wording import are_siblings, at_odds
+from oracle.language.wording import Wording
 from oracle.wiring.beliefs import build_beliefs, download_models
 from tests.beliefs.pairs import COMPATIBLE, CONTRADICTIONS, PARAPHRASES
 from tests.beliefs.support import independent

@@ -5,9 +5,9 @@ import pytest
 
 from oracle.beliefs import Beliefs, Source
 from oracle.beliefs.rows import belief_row
-from oracle.beliefs.wording import Wording
 from oracle.core.claim import Claim
 from oracle.core.errors import InputError
+from oracle.language.wording import Wording
 from oracle.ledger import beliefs as tables
 from tests.beliefs.support import independent
 

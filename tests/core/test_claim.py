@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from oracle.core.claim import Claim, canonical_text, parse_claim_or_hash
 from oracle.core.errors import InputError
 from oracle.core.evidence import origin_of
-from oracle.core.text import sentences
 
 tricky_text = st.text(
     st.sampled_from("ae \t\n\u00a0\u2003\u200b\u200d\ufeff\u00ad\u0301\u0323é") | st.characters()
@@ -66,13 +65,3 @@ def test_a_hash_stands_for_its_claim():
 )
 def test_an_origin_is_the_file_or_the_publisher(url, origin):
     assert origin_of(url) == origin
-
-
-def test_abbreviations_and_decimals_end_no_sentence():
-    text = 'Dr. Curie ranked No. 1 in the U.S. poll with 3.5 points. "Why?" It rained.\nNext'
-    assert sentences(text) == [
-        "Dr. Curie ranked No. 1 in the U.S. poll with 3.5 points.",
-        '"Why?"',
-        "It rained.",
-        "Next",
-    ]

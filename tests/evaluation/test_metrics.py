@@ -5,8 +5,8 @@ from oracle.core.reply import Answer
 from oracle.evaluation.fitting import Example, fit, held_out
 from oracle.evaluation.metrics import calibration_error, precision_by_coverage, score, summarise, wilson
 from oracle.evaluation.trials import Call, Trial
+from oracle.judges.local.assessment import Assessment
 from oracle.judges.local.calibration import Calibration
-from oracle.judges.local.reading import Reading
 
 T, F, U = Answer.TRUE, Answer.FALSE, Answer.UNVERIFIABLE
 
@@ -62,14 +62,14 @@ def test_fitting_recovers_the_weights_that_made_the_labels():
     for number, signal in enumerate(random.normal(size=3000)):
         chances = truth.chances((1, signal))
         label = list(chances)[random.choice(3, p=list(chances.values()))]
-        examples.append(Example(Reading("", T, (1, signal)), label, str(number)))
+        examples.append(Example(Assessment("", T, (1, signal)), label, str(number)))
     fitted = fit(examples, Calibration((0, 0), (0, 0), 70), pull=1)
     assert fitted.true + fitted.false == pytest.approx(truth.true + truth.false, abs=0.2)
 
 
 def test_a_group_is_never_scored_by_a_fit_that_saw_it():
     # Each group has a signal of its own, which only a fit that saw the group can weigh.
-    examples = [Example(Reading("", T, tuple(np.eye(10)[n % 10])), T, str(n % 10)) for n in range(30)]
+    examples = [Example(Assessment("", T, tuple(np.eye(10)[n % 10])), T, str(n % 10)) for n in range(30)]
     prior = Calibration((0,) * 10, (0,) * 10, 70)
     assert [own.true[n % 10] for n, own in enumerate(held_out(examples, prior, 1))] == [0] * 30
     assert min(fit(examples, prior, 1).true) > 0
@@ -77,6 +77,6 @@ def test_a_group_is_never_scored_by_a_fit_that_saw_it():
 
 def test_calibration_can_withhold_an_answer_but_never_make_one():
     sure_of_false = Calibration((0,), (5,), 70)
-    assert Reading("", F, (1,)).opinion(sure_of_false).answer is F
-    assert Reading("", U, (1,)).opinion(sure_of_false).answer is U
-    assert Reading("", T, (1,)).opinion(sure_of_false).answer is U
+    assert Assessment("", F, (1,)).opinion(sure_of_false).answer is F
+    assert Assessment("", U, (1,)).opinion(sure_of_false).answer is U
+    assert Assessment("", T, (1,)).opinion(sure_of_false).answer is U

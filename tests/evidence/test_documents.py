@@ -5,10 +5,10 @@ import pytest
 from fpdf import FPDF
 
 from oracle.core.errors import InputError
-from oracle.core.text import sentences
 from oracle.evidence import documents
 from oracle.evidence.documents import read_documents
 from oracle.evidence.prose import unwrap
+from oracle.language.sentences import sentences
 from tests.evidence.support import DANUBE, FACT, filler, researcher
 
 PROSE = (

@@ -8,7 +8,7 @@ from oracle.config.environment import Environment
 from oracle.config.settings import Settings
 from oracle.core.claim import Claim
 from oracle.core.errors import ConfigError, OutageError
-from oracle.core.text import sentences
+from oracle.language.sentences import sentences
 from oracle.wiring.evidence import build_researcher
 from tests.evidence.support import DANUBE, FACT, filler, researcher, texts
 from tests.fakes.search import (

@@ -91,6 +91,8 @@ def test_the_claim_is_freed_from_what_stands_around_it(text):
         ("verify: my boss was arrested in 2019", "private"),
         ("My coworker is at it again. Dave lost $4,000 in Reno.", "private"),
         ("Dave got divorced last week.", "private"),
+        ("Siobhan was arrested on Friday.", "private"),
+        ("verify: Chidi is pregnant", "private"),
         ("verify: Who won the 2018 World Cup?", "question"),
         ("Life is a journey.", "opinion"),
         ("Alien was the best film of 1979.", "opinion"),
@@ -192,3 +194,10 @@ def test_few_real_posts_have_a_claim_and_nearly_all_get_a_reason_of_their_own():
     reasons = [found.reason for found in posts if not found.claim]
     assert 0.9 * len(posts) < len(reasons) < len(posts)
     assert len(set(reasons)) > 0.9 * len(reasons)
+
+
+@pytest.mark.parametrize(
+    "text", ["Paul wrote 13 epistles.", "Napoleon divorced Josephine in 1810.", "Police arrested 40 people."]
+)
+def test_a_single_name_is_private_only_with_a_private_matter(text):
+    assert claim_in(text) == text

@@ -20,7 +20,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from enum import Enum
 
-from oracle.core.text import sentences
+from oracle.language.sentences import sentences
 from tests.fakes.server import LoopbackServer, Response
 
 Behaviour = Enum("Behaviour", "HANG TRICKLE DROP REFUSE CUT_OFF")

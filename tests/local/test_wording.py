@@ -9,7 +9,6 @@ from oracle.judges.local.statements import find_statements
 from oracle.judges.local.wording import (
     claim_parts,
     is_about_the_future,
-    is_english,
     misquoted,
     rests_on_silence,
 )
@@ -22,31 +21,6 @@ def read(text, claim="The tower is in Rome."):
     found = find_statements(claim, passages)
     assert all(find_quote(statement.quote, passages) for statement in found)
     return [statement.text for statement in found]
-
-
-@pytest.mark.parametrize(
-    ("text", "english"),
-    [
-        ("La torre Eiffel está en París.", False),
-        ("Berlin ist die Hauptstadt von Deutschland.", False),
-        ("La tour Eiffel se trouve à Paris.", False),
-        ("Wasser kocht bei 100 Grad.", False),
-        ("Der Eiffelturm steht in Berlin.", False),
-        ("Roma è la capitale d'Italia.", False),
-        ("Москва — столица России.", False),
-        ("东京是日本的首都。", False),
-        ("Los Angeles lies in California.", True),
-        ("Leonardo da Vinci painted La Gioconda.", True),
-        ("Charles de Gaulle met Ursula von der Leyen.", True),
-        ("Rio de Janeiro hosted Copa do Mundo matches.", True),
-        ("TNF-α activates NF-κB via IKKβ.", True),
-        ("Tokyo (東京, [toːkʲoː]) is a city.", True),
-        ("Vaccines work.", True),
-        ("Tax fraud costs £9 billion per year.", True),
-    ],
-)
-def test_another_language_is_told_from_english_with_foreign_names(text, english):
-    assert is_english(text) is english
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from oracle.agents.claims.voices import Voice, is_attributed, voice_after
 from oracle.core.text import composed
+from oracle.language.negation import NEGATION
+from oracle.language.sentences import sentence_spans
 
 _LONGEST_MESSAGE = 100_000
 _LONGEST_SENTENCE = 1000
@@ -16,7 +18,6 @@ _ITEM = re.compile(r"\s*(?:[-*+•]|\d{1,3}[.)])\s+")
 _DECORATION = re.compile(r"^[\s#]*(?:\[[xX]\]\s*)?[✅✔✓☑🎉️\s]*|\*\*")
 _LINK = re.compile(r"\[([^\]\n]{1,200})\]\([^)\n]{1,500}\)")
 _SPAN = re.compile(r"""`[^`]+`|"[^"]*"|“[^“”]*”|~~[^~]+~~|(?<!\w)['‘][^'‘’]{3,}['’](?!\w)""")
-_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<![.!?]{2})[.!?]++[)*]*+(?=\s)|[。！？]")
 _NOT_A_REPORT = re.compile(
     r"(?i)\b(?:next steps?|plan|to-?dos?|to do|remaining|will|going to"
     r"|let me(?! summari[sz]e| recap| create a sum)"
@@ -44,9 +45,8 @@ _UNREAL = re.compile(
     r"|unclear|unsure|uncertain"
     r"|making|getting|only after|as long as|provided|pretend\w*|imagine)\b"
 )
-_DENIED = re.compile(
-    r"(?i)n't\b|\b(?:not|no|never|none|neither|nor|cannot|unable|without|if|when|once|before|previously"
-    r"|earlier|originally|initially|why)\b"
+_NOT_NOW = re.compile(
+    r"(?i)\b(?:unable|without|if|when|once|before|previously|earlier|originally|initially|why)\b"
 )
 _HEDGE = re.compile(
     r"(?i)\b(?:if|when|unless|except|apart|aside|besides|other than|only|but|though|although|however|mostly"
@@ -93,7 +93,8 @@ class Sentence:
         if self._voice_at(at) is Voice.OTHER or is_asked:
             return False
         clause = _ASIDE.sub("", _HARD_BREAK.split(self.shape[:at])[-1])
-        return not _UNREAL.search(clause) and not _DENIED.search(_SOFT_BREAK.split(clause)[-1])
+        phrase = _SOFT_BREAK.split(clause)[-1]
+        return not (_UNREAL.search(clause) or NEGATION.search(phrase) or _NOT_NOW.search(phrase))
 
     def hedges(self, at: int) -> bool:
         """Whether what stands at this place is stated with a reserve, or may be another's word."""
@@ -170,10 +171,8 @@ def _voice_after(lead: str) -> Voice:
 
 def _split(line: str, shape: str, voice: Voice) -> Iterator[Sentence]:
     """Words before a colon govern the rest of their sentence, and cast doubt on the rest of the line."""
-    starts = [0, *(end.end() for end in _END.finditer(shape))]
-    for start, end in zip(starts, [*starts[1:], len(line)], strict=True):
-        start += len(line[start:end]) - len(line[start:end].lstrip())
-        if 0 < end - start <= _LONGEST_SENTENCE:
+    for start, end in sentence_spans(shape):
+        if end - start <= _LONGEST_SENTENCE:
             introduced = _voice_after(shape[start:end].rpartition(": ")[0])
             yield Sentence(line[start:end], shape[start:end], voice, max(voice, introduced))
             voice = max(voice, min(introduced, Voice.DOUBTFUL))

@@ -2,9 +2,10 @@
 
 from oracle.core.errors import OutageError
 from oracle.core.evidence import Passage, origin_of
-from oracle.core.text import one_line, sentences
+from oracle.core.text import one_line
 from oracle.evidence.providers.service import RESULTS, Json, SearchService, inside, objects, plain, result
 from oracle.evidence.queries import topic_of
+from oracle.language.sentences import sentences
 
 
 class FactCheck(SearchService):

@@ -11,7 +11,7 @@ from oracle.core.evidence import Passage
 from oracle.core.text import one_line
 from oracle.judges.local import embed
 from oracle.judges.local.statements import Statement, find_statements
-from oracle.judges.local.wording import key_terms
+from oracle.language.stems import key_terms
 
 _DIGEST_CHARACTERS = 1000
 _CORE_CHARACTERS = 320

@@ -11,21 +11,21 @@ from pathlib import Path
 from oracle.core.claim import Claim
 from oracle.core.evidence import Passage
 from oracle.core.reply import Answer, Prompt, Reply
+from oracle.judges.local.assessment import Assessment
 from oracle.judges.local.calibration import BUILT_IN, Calibration, calibration_path, read_calibration
 from oracle.judges.local.catalog import EMBEDDER, Model
 from oracle.judges.local.digest import Digest, build_digest
 from oracle.judges.local.figures import differing_figures
-from oracle.judges.local.reading import Reading
 from oracle.judges.local.wording import (
     claim_parts,
     disputes,
     is_about_the_future,
-    is_english,
-    is_negated,
     misquoted,
     other_subject,
     rests_on_silence,
 )
+from oracle.language.english import is_english
+from oracle.language.negation import is_negated
 
 LogChances = dict[Answer, float]
 
@@ -71,10 +71,10 @@ class LocalJudge:
     def ask(self, claim: Claim, passages: Sequence[Passage], prompt: Prompt, deadline: float) -> Reply:
         """The prompt and the deadline are for hosted judges: this one's work is bounded by what it reads."""
         started, calibration = time.monotonic(), self.calibration
-        reading = self.read(claim, passages)
-        opinion = reading.opinion(calibration)
+        assessment = self.read(claim, passages)
+        opinion = assessment.opinion(calibration)
         if opinion.answer.is_firm:
-            opinion = replace(opinion, quotes=self._quotes(reading))
+            opinion = replace(opinion, quotes=self._quotes(assessment))
         return Reply(
             self.name,
             self.provider,
@@ -84,21 +84,23 @@ class LocalJudge:
             milliseconds=round(1000 * (time.monotonic() - started)),
         )
 
-    def read(self, claim: Claim, passages: Sequence[Passage]) -> Reading:
+    def read(self, claim: Claim, passages: Sequence[Passage]) -> Assessment:
         if not is_english(claim.text):
-            return Reading("The claim is not in English, the only language that the local judges read.")
+            return Assessment("The claim is not in English, the only language that the local judges read.")
         if is_about_the_future(claim.text, claim.date or datetime.datetime.now(datetime.UTC).date()):
-            return Reading("The claim is about the future, which no evidence can settle yet.")
+            return Assessment("The claim is about the future, which no evidence can settle yet.")
         if not passages:
-            return Reading("There is no evidence to read.")
+            return Assessment("There is no evidence to read.")
         digest = build_digest(claim.text, passages, offline=self._offline)
         if digest is None or digest.similarity < _OFF_TOPIC:
             if all(is_english(passage.text) for passage in passages):
-                return Reading("The evidence does not address the claim.")
-            return Reading("Some evidence is not in English, the only language that the local judges read.")
+                return Assessment("The evidence does not address the claim.")
+            return Assessment(
+                "Some evidence is not in English, the only language that the local judges read."
+            )
         return self._weigh(claim.text, digest)
 
-    def _weigh(self, claim: str, digest: Digest) -> Reading:
+    def _weigh(self, claim: str, digest: Digest) -> Assessment:
         hypothesis, whole = self._weakest_part(claim, digest)
         leaning = _leaning(whole)
         # In the order of `SIGNALS`, and scaled to like sizes, as a fit pulls on all weights alike.
@@ -113,19 +115,19 @@ class LocalJudge:
         )
         about = "the claim." if hypothesis == claim else f"this part of the claim: {hypothesis}"
         if not leaning.is_firm:
-            return Reading(f"The evidence does not settle {about}", signals=signals)
+            return Assessment(f"The evidence does not settle {about}", signals=signals)
         if objection := _objection(leaning, claim, digest):
-            return Reading(objection, signals=signals)
+            return Assessment(objection, signals=signals)
         verb = "supports" if leaning is Answer.TRUE else "contradicts"
-        return Reading(f"The evidence {verb} {about}", leaning, signals, hypothesis, digest.statements)
+        return Assessment(f"The evidence {verb} {about}", leaning, signals, hypothesis, digest.statements)
 
-    def _quotes(self, reading: Reading) -> tuple[str, ...]:
+    def _quotes(self, assessment: Assessment) -> tuple[str, ...]:
         """The statement that best gives the answer alone. If none does, the two that come nearest."""
-        if len(reading.statements) == 1:
-            return (reading.statements[0].quote,)
+        if len(assessment.statements) == 1:
+            return (assessment.statements[0].quote,)
         strengths = {}
-        for found in reading.statements[:_STATEMENTS_TRIED]:
-            strengths[found.quote] = self._log_chances(found.text, reading.hypothesis)[reading.leaning]
+        for found in assessment.statements[:_STATEMENTS_TRIED]:
+            strengths[found.quote] = self._log_chances(found.text, assessment.hypothesis)[assessment.leaning]
             if strengths[found.quote] >= _DECISIVE:
                 return (found.quote,)
         ranked = sorted(strengths, key=lambda quote: -strengths[quote])

@@ -5,7 +5,7 @@ Small models take the words of a question for something asserted, and overlook a
 
 import re
 
-from oracle.lexicon import FINITE_TAGS, lexicon
+from oracle.language.tags import FINITE_TAGS, has_verb_forms, tag_of
 
 _ASKED = re.compile(r"Q(?:uestion)?: ?")
 _ANSWERED = re.compile(r"(?<!\S)A(?:nswer)?:\s")
@@ -86,11 +86,7 @@ def _subject_length(verb: str, rest: list[str]) -> int | None:
         openers = [("VB", "VBP", "VBD", "VBN", "VBZ")]
         for at in range(1, len(rest)):
             # After a name or a plural, a word that can be a verb is one.
-            if (
-                tags[at - 1] in ("NNP", "NNS", "RB")
-                and tags[at] in ("NN", "JJ")
-                and _has_verb_forms(rest[at])
-            ):
+            if tags[at - 1] in ("NNP", "NNS", "RB") and tags[at] in ("NN", "JJ") and has_verb_forms(rest[at]):
                 tags[at] = "VB"
     for opener in openers:
         for at in range(1, len(rest)):
@@ -106,16 +102,7 @@ def _is_phrase(answer: str) -> bool:
 
 
 def _tag(word: str) -> str:
-    plain = word.strip("\"'“”‘’(),.;:")
-    if plain[:1].isdigit():
-        return "CD"
-    return "NNP" if plain[:1].isupper() else lexicon().get(plain, "NN")
-
-
-def _has_verb_forms(word: str) -> bool:
-    """The lexicon has one tag a word, and takes "cause" and "work" for nouns."""
-    stem = word.removesuffix("e")
-    return word.islower() and any(f"{stem}{ending}" in lexicon() for ending in ("ed", f"{stem[-1:]}ed"))
+    return tag_of(word.strip("\"'“”‘’(),.;:") or word)
 
 
 def _capitalised(text: str) -> str:

@@ -5,9 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from oracle.core.evidence import Passage
-from oracle.core.text import Span, one_line, sentence_spans
+from oracle.core.text import Span, one_line
 from oracle.judges.local.questions import awaits_its_answer, stated
-from oracle.judges.local.wording import is_english, key_terms, reports_speech
+from oracle.judges.local.wording import reports_speech
+from oracle.language.english import is_english
+from oracle.language.sentences import cut_between_words, sentence_spans
+from oracle.language.stems import key_terms
 
 _MAX_CHARACTERS = 600
 _REACH_OF_AN_ORDER = 2
@@ -104,13 +107,8 @@ def _spans(text: str) -> Iterator[Span]:
         if joined and awaits_its_answer(text[slice(*joined[-1])], text[start : start + _MAX_CHARACTERS]):
             start = joined.pop()[0]
         joined.append((start, end))
-    for start, end in joined:
-        while end - start > _MAX_CHARACTERS:
-            space = text.rfind(" ", start + 1, start + _MAX_CHARACTERS)
-            cut = space if space > 0 else start + _MAX_CHARACTERS
-            yield start, cut
-            start = cut
-        yield start, end
+    for span in joined:
+        yield from cut_between_words(text, span, _MAX_CHARACTERS)
 
 
 def _asserted(text: str, spans: list[Span], *, keep_hearsay: bool) -> Iterator[tuple[str, str]]:

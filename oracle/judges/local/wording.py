@@ -1,52 +1,22 @@
-"""What can be told from the words alone: language, tense, names and the parts of a claim."""
+"""What can be told from the words alone: tense, names and the parts of a claim."""
 
 import datetime
 import re
-import unicodedata
 
-from oracle.core.text import words
+from oracle.language.negation import FALSEHOOD, is_negated
+from oracle.language.stems import STOP_WORDS, key_terms
+from oracle.language.words import word_set, words
 
-
-def _set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-FUNCTION_WORDS = _set(
-    "a about after all also an and any are as at be been before being between both but by can could did do "
-    "does during each for from had has have he her his how i if in into is it its may more most no not of "
-    "on one only or other our over said she should so some such than that the their them then there these "
-    "they this those to under up was we were what when where which while who will with would you your"
-)
-# Common words of other languages in Latin script that are not also English words.
-_FOREIGN_WORDS = _set(
-    "el la los las del es una un que por con para está fue más se su al en de tiene "  # Spanish
-    "le les des du est une et dans sur pas au aux qui sont été ce il elle à avec "  # French
-    "der das ist und ein eine nicht von mit dem im sind wurde auf für zu liegt bei "  # German
-    "di della è che non gli nel sono uma não com em da dos foi são é na "  # Italian, Portuguese
-    "het een van niet zijn op och är att av på som og ikke ja ei oli "  # Dutch, Nordic
-    "jest nie się że je ve bir bu için ile și este în az egy "  # Polish, Czech, Turkish, others
-    "yang dan adalah tidak dari ini itu là của và không ang mga ni ya kwa"  # Asian and African
-)
-_SHARED_WORDS = _set("a an as do i in no on so to")
-_NAME_PARTICLES = re.compile(
-    r"(?<=\w )(?:(?:de|del|della|der|di|da|do|dos|du|van|von|la|y|al) ){1,2}(?=[A-Z])"
-    r"|^(?:La|Los|Las|El|Le|De|Van|Al|Dan) (?=[A-Z])|\bet al\b"
-)
 _OPENING_NAME = re.compile(
     r"(?:The )?((?!The )[A-Z][a-z]+(?: [A-Z][a-z]+)*)(?:['’]s \w+)? (?:is|was|has|had)\b"
 )
-_NOT_NAMES = FUNCTION_WORDS | _set("president minister senator governor king queen professor")
+_NOT_NAMES = STOP_WORDS | word_set("president minister senator governor king queen professor")
 _REPORTING = re.compile(
     r"\b(?:said|says?|stated?|states|claim(?:s|ed)?|wrote|writes|tweeted|told|announced|alleged|according to"
     r"|promised|pledged|predict(?:s|ed)|warned|vowed|believe[sd]?|myth|rumou?rs?)\b",
     re.IGNORECASE,
 )
-_DISPUTE = re.compile(
-    r"\b(?:hoax\w*|fake|false(?:ly)?(?! (?:positive|negative))|untrue|not true|debunk\w*|myths?|misleading"
-    r"|misconceptions?|misinformation|baseless|unfounded|fabricated|satir\w+|out of context|doctored"
-    r"|no (?:\w+ )?(?:evidence|proof|record)|rumou?rs?|denie[sd]|refuted|disproved?n?)\b",
-    re.IGNORECASE,
-)
+_DISPUTE = re.compile(rf"\b(?:{FALSEHOOD})\b", re.IGNORECASE)
 _QUOTED = re.compile(r'["“]([^"“”]+)["”]')
 _QUESTION = re.compile(r"(?:^|(?<=[.?!] ))(?:[^.?!]|[.!](?! [A-Z]))*\?")
 _UNKNOWN = re.compile(
@@ -69,26 +39,9 @@ _AUXILIARY = re.compile(r"(?:is|are|was|were|ha(?:s|ve|d)(?: been)?)(?: \w+ly| n
 _OPENS_CLAUSE = re.compile(rf"(?:also )?{_VERB}|(?!(?:an?|the) {_VERB})(?:[^\s,]+ ){{1,4}}{_VERB}")
 _JOINT = re.compile(r";\s+|,?\s+(?:and|but)\s+")
 _PRONOUN = re.compile(r"(?:it|he|she|they)\s+")
-_BRACKETED = re.compile(r"\([^()]*\)|\[[^][]*\]")
 _SHORTEST_QUOTATION = 4
 _MAX_PARTS = 5
 _MAX_SUBJECT_WORDS = 8
-
-
-def is_english(text: str) -> bool:
-    """False for another script, or where another language's small words outnumber those of English."""
-    # Brackets often hold a name's pronunciation or its native spelling.
-    text = _NAME_PARTICLES.sub(" ", _BRACKETED.sub(" ", text).strip() or text)
-    english = sum(word in FUNCTION_WORDS and word not in _SHARED_WORDS for word in words(text))
-    letters = [letter for letter in text if letter.isalpha()]
-    other_script = sum(not unicodedata.name(letter, "").startswith("LATIN") for letter in letters)
-    if other_script > len(letters) * (0.6 if english else 0.3):
-        return False
-    plain = [word for at, word in enumerate(re.findall(r"[^\W\d]+", text)) if not at or word.islower()]
-    foreign = sum(word.lower() in _FOREIGN_WORDS and not word.isupper() for word in plain)
-    accented = sum(bool(word.islower() and re.search("[à-ž]", word)) for word in plain)
-    # One accent is only a café.
-    return foreign + max(0, accented - 1) <= english
 
 
 def reports_speech(claim: str) -> bool:
@@ -126,16 +79,6 @@ def rests_on_silence(claim: str, evidence: str) -> bool:
     return bool(_UNKNOWN.search(claim)) and not _UNKNOWN.search(evidence)
 
 
-def key_terms(text: str) -> set[str]:
-    """The words that carry meaning, cut short so that their forms match."""
-    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
-    return {_stem(word) for word in words(plain) if word not in FUNCTION_WORDS}
-
-
-def is_negated(claim: str) -> bool:
-    return bool(re.search(r"\b(?:not|never|no|cannot)\b|n['’]t\b", claim))
-
-
 def other_subject(claim: str, nearest: str, evidence: str) -> str | None:
     """The name that opens the nearest statement, where the evidence lacks the claim's subject and more.
 
@@ -143,7 +86,7 @@ def other_subject(claim: str, nearest: str, evidence: str) -> str | None:
     The Danube's length says nothing about the Nile's, nor Marie Curie's birthplace about Pierre Curie's.
     """
     ours, theirs = _OPENING_NAME.match(claim), _OPENING_NAME.match(nearest)
-    if not ours or not theirs or theirs[1].split()[0].lower() in _NOT_NAMES:
+    if not ours or not theirs or _is_no_name(theirs[1].split()[0]):
         return None
     known, subject, other = key_terms(evidence), key_terms(ours[1]), key_terms(theirs[1])
     is_namesake = len(subject) == len(other) == 2 and subject - known and ours[1][0] != theirs[1][0]
@@ -179,6 +122,5 @@ def claim_parts(claim: str) -> list[str]:
     return parts
 
 
-def _stem(word: str) -> str:
-    word = word.removesuffix("'s")
-    return word.replace(",", "") if word[0].isdigit() else re.sub(r"(?<=...)(?:ing|e?d|e?s|e)$", "", word)[:6]
+def _is_no_name(word: str) -> bool:
+    return word.lower() in _NOT_NAMES or is_negated(word)

@@ -7,10 +7,10 @@ from oracle.core.claim import MAX_CLAIM_CHARACTERS
 from oracle.extract import cues
 from oracle.extract.clauses import asserted_clauses
 from oracle.extract.details import count_details, has_figure, has_hard_detail, is_anchored
-from oracle.extract.grammar import Clause, parse
 from oracle.extract.reasons import Why
 from oracle.extract.standalone import dangling_word
 from oracle.extract.voice import is_private, is_self_report, own_words
+from oracle.language.grammar import Clause, parse
 
 _QUESTION = re.compile(
     r"(?:(?:what|why|how|who|where|when|which)(?: (?:many|much|long|far) \w+)? (?:is|are|was|were|do|does"
@@ -41,7 +41,7 @@ _HEDGES = (
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class Candidate:
     """`why` rules the sentence out. `weight` counts its checkable details, less its hedges."""
 
     text: str
@@ -58,31 +58,31 @@ def is_question(text: str) -> bool:
     )
 
 
-def read(text: str) -> Reading:
+def read(text: str) -> Candidate:
     """Read the sentence, or the clause that holds its fact: "The tower is 330 m tall, and I love it.\""""
     whole = _read_whole(text)
     is_clean = whole.why is None and not whole.is_hedged
     if is_clean or whole.why in (Why.QUESTION, Why.PRIVATE, Why.FICTION, Why.TOO_LONG):
         return whole
     clauses = (clause for clause in asserted_clauses(text) if has_hard_detail(clause, parse(clause)))
-    facts = [reading for reading in map(_read_whole, clauses) if reading.why is None]
-    best = max(facts, key=lambda reading: reading.weight, default=None)
+    facts = [candidate for candidate in map(_read_whole, clauses) if candidate.why is None]
+    best = max(facts, key=lambda candidate: candidate.weight, default=None)
     needed = _CLAUSE_WEIGHT if whole.why else max(whole.weight, _CLAUSE_WEIGHT)
     return best if best and best.weight >= needed and (whole.why or best.is_anchored) else whole
 
 
-def _read_whole(text: str) -> Reading:
+def _read_whole(text: str) -> Candidate:
     if is_question(text):
-        return Reading(text, Why.QUESTION)
+        return Candidate(text, Why.QUESTION)
     if len(text) > MAX_CLAIM_CHARACTERS:
-        return Reading(text, Why.TOO_LONG)
+        return Candidate(text, Why.TOO_LONG)
     if is_private(text):
-        return Reading(text, Why.PRIVATE)
+        return Candidate(text, Why.PRIVATE)
     clause = parse(text)
     own = own_words(text, clause)
     details = count_details(text, clause)
     if why := _ruled_out(own, clause, details):
-        return Reading(text, why)
+        return Candidate(text, why)
 
     dangling = dangling_word(text)
     hedges = _hedges(own)
@@ -93,11 +93,11 @@ def _read_whole(text: str) -> Reading:
     weight = details - sum(cost for _, cost in hedges)
     # A plain statement needs no detail to be checkable: "Bats are blind."
     if hedges and (weight < 0 or not has_hard_detail(text, clause)):
-        return Reading(text, hedges[0][0])
+        return Candidate(text, hedges[0][0])
     if is_self_report(text):
-        return Reading(text, Why.SELF_REPORT)
+        return Candidate(text, Why.SELF_REPORT)
     impersonal = not (dangling or cues.FIRST_PERSON.search(own) or cues.SECOND_PERSON.search(own))
-    return Reading(text, None, weight, impersonal and is_anchored(text, clause), bool(hedges), dangling)
+    return Candidate(text, None, weight, impersonal and is_anchored(text, clause), bool(hedges), dangling)
 
 
 def _hedges(own: str) -> list[tuple[Why, float]]:

@@ -8,7 +8,7 @@ from oracle.judges.local.statements import Statement
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class Assessment:
     """`leaning` is the only firm answer that may be given, and `reason` explains it or its absence.
 
     Calibration can thus weaken an answer but never make one: silence in the evidence is not FALSE,

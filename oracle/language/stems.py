@@ -7,13 +7,11 @@ import unicodedata
 
 import Stemmer  # type: ignore[import-not-found]
 
+from oracle.language.negation import is_negated
+from oracle.language.numbers import NUMBER_WORDS
+from oracle.language.words import spelt_words, word_set
 
-def _word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-NEGATIONS = _word_set("no not never none nor neither nobody nothing cannot without")
-STOP_WORDS = NEGATIONS | _word_set(
+STOP_WORDS = word_set(
     """a about above after again against all also although am among an and another any are around as at be
     because been before being below between both but by can could did do does doing done down due during each
     either even ever every few for from further get gets got had has have having he her here hers herself him
@@ -21,19 +19,8 @@ STOP_WORDS = NEGATIONS | _word_set(
     my now of off on once only onto or other our ours out over own per really s said same say says shall she
     should since so some still such than that the their theirs them themselves then there these they this
     those though through to too under until up upon us very via was we well were what when where whether which
-    while who whom whose why will with within would yet you your"""
+    while who whom whose why will with within would without yet you your"""
 )
-
-_NUMBER_WORDS = {
-    word: str(value)
-    for value, word in enumerate(
-        re.findall(
-            r"\w+",
-            "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
-            "sixteen seventeen eighteen nineteen twenty",
-        )
-    )
-}
 # Forms that a suffix stemmer cannot bring together.
 _SAME_WORD = dict(
     re.findall(
@@ -47,16 +34,8 @@ _SAME_WORD = dict(
         kilometers=kilometre kg=kilogram bn=billion""",
     )
 )
-_SPACELESS = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_SPACELESS_RUN = re.compile(f"[{_SPACELESS}]+")
-_WORD = re.compile(r"\d+(?:[.,]\d+)*(?:st|nd|rd|th|s)?\b|(?:[^\W\d_]\.){2,}|[\w\u0900-\u0dff]+(?:['’]\w+)*|%")
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemmer_lock = threading.Lock()
-
-
-def spelt_words(text: str) -> list[str]:
-    """The words as written. Scripts without spaces give each pair of neighbouring characters."""
-    return _WORD.findall(_SPACELESS_RUN.sub(_pairs, text))
 
 
 def terms(text: str) -> list[str]:
@@ -73,19 +52,17 @@ def term_of(word: str) -> str:
         return "WHO" if word[0] == "W" else "usa"
     plain = re.sub("[\u0300-\u036f.]", "", unicodedata.normalize("NFKD", word.casefold())).replace("’", "'")
     plain = re.sub(r"'(?:s|re|ve|ll|d|m)$", "", "percent" if plain == "%" else plain)
-    if plain in STOP_WORDS or plain.endswith("n't"):
+    if plain in STOP_WORDS or is_negated(plain):
         return ""
+    if plain in NUMBER_WORDS:
+        return str(NUMBER_WORDS[plain])
     with _stemmer_lock:
-        return _NUMBER_WORDS.get(plain) or str(_stemmer.stemWord(_SAME_WORD.get(plain, plain)))
+        return str(_stemmer.stemWord(_SAME_WORD.get(plain, plain)))
+
+
+def key_terms(text: str) -> set[str]:
+    return set(terms(text))
 
 
 def is_number(term: str) -> bool:
     return term[:1].isdigit()
-
-
-def is_negation(word: str) -> bool:
-    return word.lower() in NEGATIONS or word.lower().endswith(("n't", "n’t"))
-
-
-def _pairs(run: re.Match[str]) -> str:
-    return " " + " ".join(run[0][at : at + 2] for at in range(max(1, len(run[0]) - 1))) + " "

@@ -3,13 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from oracle.lexicon import FINITE_TAGS, lexicon
+from oracle.language.tags import FINITE_TAGS, has_verb_forms, tag_of
 
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*\w*|[^\W\d]\w*?(?=n't)|n't|'(?:s|re|ve|ll|d|m)\b|[^\W\d][\w-]*|[,;:]")
-_CONTRACTIONS = {"'re": "VBP", "'ve": "VBP", "'m": "VBP", "'ll": "MD", "'d": "MD", "n't": "RB"}
 _NOUNS = ("NN", "PRP", "CD", "EX")
 _POINTERS = frozenset(["that", "this", "these", "those", "there", "here", "it", "he", "she", "what"])
-_COMMON_ACRONYMS = frozenset(["AI", "API", "LLM", "CLI", "PR", "UI", "CEO", "AM", "PM", "USD"])
 _HAVE = frozenset(["has", "have", "had", "'ve", "'s"])
 
 
@@ -63,34 +61,10 @@ def parse(sentence: str) -> Clause:
     # In A Headline Like This, a capital is no sign of a name.
     headline = len(long_words) >= 2 and all(token[0].isupper() for token in long_words)
     headline &= not any(token in ("is", "was", "are", "has", "won") for token in tokens)
-    words = tuple(Word(token, _tag(token, at == 0 or headline)) for at, token in enumerate(tokens))
+    words = tuple(
+        Word(token, tag_of(token, capital_expected=at == 0 or headline)) for at, token in enumerate(tokens)
+    )
     return Clause(words, _first_verb(words, guess=not headline))
-
-
-def reads_as_english(text: str) -> bool:
-    letters = re.findall(r"[^\W\d_]", text)
-    if sum(letter < "\u0250" for letter in letters) < 0.6 * len(letters):
-        return False
-    plain = [word for word in re.findall(r"\b[^\W\d_]{2,}\b", text) if word.islower()]
-    known = [word for word in plain if lexicon().get(word, "FW") not in ("FW", "NNP")]
-    return len(plain) < 4 or len(known) >= 0.5 * len(plain)
-
-
-def _tag(token: str, capital_expected: bool) -> str:
-    if token[0].isdigit():
-        return "CD"
-    if token in _CONTRACTIONS:
-        return _CONTRACTIONS[token]
-    common = lexicon().get(token.lower())
-    if token.removesuffix("s") in _COMMON_ACRONYMS:
-        return "NNS" if token.endswith("s") else "NN"
-    if token.lower() == "i":
-        return "PRP"
-    if token[0].isupper() and (common is None or not capital_expected or token == "US"):
-        return "NNP"
-    if token[0].isupper() and common in ("NN", "UH") and lexicon().get(token.lower() + "s") is None:
-        return "NNP" if lexicon().get(token) == "NNP" else "NN"
-    return common or ("VBD" if token.endswith("ed") else "NNS" if token.endswith("s") else "NN")
 
 
 def _first_verb(words: tuple[Word, ...], *, guess: bool) -> int | None:
@@ -113,12 +87,7 @@ def _first_verb(words: tuple[Word, ...], *, guess: bool) -> int | None:
 
 
 def _may_be_verb(word: Word, subject: Word) -> bool:
-    """The lexicon has one tag a word, and so takes "flows" and "cause" for nouns."""
     if word.tag in ("VBN", "VB"):
         return True
     plural = subject.tag == "NNS" or (subject.tag == "NNP" and subject.text.endswith("s"))
-    if not (word.tag == "NNS" or (word.tag in ("NN", "JJ") and plural)):
-        return False
-    stems = {word.lower.removesuffix(ending) for ending in ("s", "es", "e")}
-    forms = (stem + ending for stem in stems for ending in ("ed", "ing", stem[-1:] + "ed"))
-    return any(form in lexicon() for form in forms)
+    return (word.tag == "NNS" or (word.tag in ("NN", "JJ") and plural)) and has_verb_forms(word.lower)

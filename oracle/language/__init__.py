@@ -1,0 +1,1 @@
+"""The rules of language, each defined once. They need no model and no network."""
