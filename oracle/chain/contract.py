@@ -1,7 +1,8 @@
 """Calls, results, events and errors of the compiled contracts that ship in `artifacts/`.
 
 This uses eth-abi directly, as web3's contract objects take 18 times the CPU for a read (2.1 ms against
-0.11 ms) and 5 times as much to encode 50 votes. The worker makes several reads for each claim.
+0.11 ms) and 5 times as much to encode 50 votes. At 3.5 reads a claim, they would add about a tenth to the
+worker's CPU time.
 """
 
 import json

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from eth_utils.address import to_checksum_address
+from pydantic import StrictInt, TypeAdapter, ValidationError
 
 from oracle.core.errors import ConfigError, InputError, NewerFormatError
 from oracle.core.nesting import load_object
@@ -17,12 +18,12 @@ _ADDRESS = re.compile(r"0x[0-9a-fA-F]{40}")
 class Deployment:
     """Behind Chainlink there is no `committee`. `salt` tells apart deployments at one address."""
 
-    chain_id: int
+    chain_id: StrictInt
     consumer: str
     committee: str | None
     forwarder: str | None = None
     workflow_owner: str | None = None
-    block_number: int | None = None
+    block_number: StrictInt | None = None
     tx_hash: str | None = None
     salt: str | None = None
 
@@ -46,26 +47,14 @@ def parse_deployment(text: str, name: str) -> Deployment:
     advice = "Use the file that `verifyme deploy` wrote."
     if not (fields := load_object(text)):
         raise ConfigError(f"{name} is not a JSON object. {advice}")
-
-    def field(key: str, kind: type, *, required: bool = False) -> Any:
-        value = fields.get(key)
-        if type(value) is not kind and (required or value is not None):
-            raise ConfigError(f"{name} has no valid {key}. {advice}")
-        return value
-
-    def address(key: str, *, required: bool = False) -> Any:
-        value = field(key, str, required=required)
-        return None if value is None else parse_address(value, f"In {name}, {key}")
-
-    if (version := field("format", int) or 1) > DEPLOYMENT_FORMAT:
+    if isinstance(version := fields.get("format"), int) and version > DEPLOYMENT_FORMAT:
         raise NewerFormatError(name, version, DEPLOYMENT_FORMAT)
-    return Deployment(
-        chain_id=field("chain_id", int, required=True),
-        consumer=address("consumer", required=True),
-        committee=address("committee"),
-        forwarder=address("forwarder"),
-        workflow_owner=address("workflow_owner"),
-        block_number=field("block_number", int),
-        tx_hash=field("tx_hash", str),
-        salt=field("salt", str),
-    )
+    for key in ("consumer", "committee", "forwarder", "workflow_owner"):
+        if isinstance(fields.get(key), str):
+            fields[key] = parse_address(fields[key], f"In {name}, {key}")
+    if not isinstance(version, int | None):
+        raise ConfigError(f"{name} has no valid format. {advice}")
+    try:
+        return TypeAdapter(Deployment).validate_python({"committee": None, **fields})
+    except ValidationError as error:
+        raise ConfigError(f"{name} has no valid {error.errors()[0]['loc'][0]}. {advice}") from None

@@ -1,8 +1,10 @@
 """`verifyme committee`: its operators, its owner, its requests and its money."""
 
+import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import asdict
+from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -11,6 +13,7 @@ import typer
 from oracle.cli.options import Config, Json
 from oracle.cli.output import emit, note, say
 from oracle.core.errors import ConfigError, InputError
+from oracle.core.text import one_line
 
 if TYPE_CHECKING:
     from oracle.chain.client import ChainClient
@@ -41,7 +44,6 @@ def requests(
     from oracle.chain.requests import RequestReader
     from oracle.cli.asking import request_json, request_lines
     from oracle.cli.verdicts import print_field
-    from oracle.core.text import one_line
 
     with _reading(config) as (node, committee):
         reader = RequestReader(node, committee)
@@ -123,8 +125,6 @@ def publish_url(
     config: Config = None,
 ) -> None:
     """Operator: say on chain where your records are served."""
-    import re
-
     if url and not re.fullmatch(r"https?://[^/@?#\s]+(/[^?#\s]*)?", url):
         raise InputError(
             "The URL is public for good, and a record's hash is added to it. "
@@ -216,8 +216,6 @@ def _change(config: Path | None, json: bool, function: str, *arguments: object) 
 
 
 def _report(committee: "Committee", json: bool, receipt: "Receipt | None" = None) -> None:
-    from datetime import timedelta
-
     from oracle.chain.networks import ether
     from oracle.cli.asking import time_text
     from oracle.cli.verdicts import print_field

@@ -1,6 +1,5 @@
 """What the readers share: lines of JSON, times, and calls that wait for their results."""
 
-import datetime
 import hashlib
 import json
 import stat
@@ -11,6 +10,7 @@ from oracle.agents.calls import Json
 from oracle.agents.events import Gap, ToolCall
 from oracle.core.errors import InputError
 from oracle.core.nesting import IntricateError, load_json
+from oracle.feeds.posts import parse_moment
 from oracle.files import encoding_of, explained_read_errors
 
 Entries = Iterator[tuple[int, Json]]
@@ -77,12 +77,8 @@ def fallback_id(path: Path) -> str:
 
 
 def seconds(timestamp: object) -> float | None:
-    try:
-        moment = datetime.datetime.fromisoformat(str(timestamp))
-        found = moment.replace(tzinfo=moment.tzinfo or datetime.UTC).timestamp()
-    except (ValueError, OverflowError):
-        return None
-    return found if 0 < found < 2**33 else None
+    moment = parse_moment(timestamp)
+    return moment.timestamp() if moment and 0 < moment.timestamp() < 2**33 else None
 
 
 class Pending(dict[str, ToolCall]):
