@@ -6,12 +6,12 @@ import shlex
 from typing import Any
 
 from oracle.agents.events import Edit, State, ToolCall
+from oracle.core.text import without_colour_codes
 from oracle.reputation.tools import known_class
 
 Json = dict[str, Any]
 
 _LONGEST_OUTPUT = 40_000
-_COLOUR = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 # Hosts put the status at the very start or end. Anywhere else it is the program's own text.
 _STATUS = re.compile(r"\A(?:Error: )?Exit code:? (\d{1,4})\b|Command exited with code (\d{1,4})\)?\s*\Z")
 _REFUSED = re.compile(
@@ -84,7 +84,7 @@ def finished(
     exit_code: int | None = None,
     running: bool = False,
 ) -> ToolCall:
-    output = _COLOUR.sub("", clipped(output, _LONGEST_OUTPUT)).replace("\r\n", "\n")
+    output = without_colour_codes(clipped(output, _LONGEST_OUTPUT)).replace("\r\n", "\n")
     if exit_code is None and call.command:
         status = _STATUS.search(output[:40]) if is_error else None
         status = status or _STATUS.search("…" + output[-60:])

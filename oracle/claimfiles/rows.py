@@ -13,7 +13,7 @@ from oracle.core.claim import Claim
 from oracle.core.errors import InputError
 from oracle.core.evidence import Passage
 from oracle.core.nesting import load_json
-from oracle.core.text import one_line
+from oracle.core.text import one_line, without_colour_codes
 
 _NO_VALUE = {"", "-", "--", "—", "n/a", "#n/a", "na", "nan", "null", "none"}
 
@@ -97,7 +97,7 @@ def _claim_row(row: TableRow) -> ClaimRow:
         text = _cell(row.cells, "claim")
         if not isinstance(text, str):
             raise InputError("The row has no text under claim. Add the claim, or delete the row.")
-        claim = Claim(text, parse_date(_cell(row.cells, "claim_date")))
+        claim = Claim(without_colour_codes(text), parse_date(_cell(row.cells, "claim_date")))
         return ClaimRow(row.line, row.cells, claim, _evidence(_cell(row.cells, "evidence")))
     except InputError as error:
         return ClaimRow(row.line, row.cells, error=str(error))

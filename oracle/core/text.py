@@ -8,7 +8,7 @@ Span = tuple[int, int]
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _LONG_RUN_OF_MARKS = re.compile(r"([^\w\s\x00-\u02ff]{256})")
-_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 
 
 def storable(text: str) -> str:

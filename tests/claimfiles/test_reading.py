@@ -142,6 +142,11 @@ def test_an_unusable_file_is_refused_with_its_cause(rows_of, name, content, caus
         rows_of(name, content)
 
 
+def test_a_terminals_colour_codes_are_no_part_of_a_claim(rows_of):
+    (row,) = rows_of("piped.txt", "\x1b[1;32mBees\x1b[0m dance.\n")
+    assert row.claim.text == "Bees dance."
+
+
 @pytest.mark.parametrize("claim", ["Bees dance.", "Łódź is big."])
 def test_one_stray_nul_does_not_make_a_short_file_binary(tmp_path, claim):
     (path := tmp_path / "short.txt").write_bytes(f"{claim}\0\n".encode())
