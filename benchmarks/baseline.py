@@ -61,7 +61,7 @@ class Baseline(ExitStack):
             post = self._feed.read(Post(post_id))
             record = self._judge(self._extractor.extract(post).claim)
             tx_hash = self._settle(record)
-            text = ReplyWriter().verdict(Outcome(record.claim, record.verdict, record), post)
+            text = ReplyWriter().verdict(Outcome.judged(record), post)
             self._feed.reply(post_id, f"{text}\n\nTransaction: {tx_hash}")
 
     def _judge(self, claim: Claim) -> Record:

@@ -20,7 +20,7 @@ from oracle.evaluation.cases import Case, pooled_passages, read_cases
 from oracle.evaluation.fitting import Example, fit, held_out
 from oracle.evaluation.metrics import summarise
 from oracle.evaluation.tables import decimal, findings, score_table
-from oracle.evaluation.trials import Call, Trial
+from oracle.evaluation.trials import Prediction, Trial
 from oracle.evidence.providers.local import PoolProvider
 from oracle.judges.local import DEFAULT_MODELS, local_judge
 from oracle.judges.local.calibration import (
@@ -112,8 +112,8 @@ def trial(row: Row, fits: dict[str, tuple[Example, Calibration]]) -> Trial:
     return Trial(
         case.claim.text,
         case.label,
-        Call(verdict.answer, None if verdict.rejected else verdict.confidence),
-        {ballot.judge: Call(ballot.answer, ballot.confidence) for ballot in ballots},
+        Prediction(verdict.answer, None if verdict.rejected else verdict.confidence),
+        {ballot.judge: Prediction(ballot.answer, ballot.confidence) for ballot in ballots},
     )
 
 

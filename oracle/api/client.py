@@ -64,11 +64,11 @@ class Oracle:
         """
         job = Job(Claim(_text(claim), _day(claim_date)), _passages(evidence), again)
         outcome = self._resources.pipeline(settle=settle, offline=offline, fresh=again).check(job)
-        if outcome.kind in (OutcomeKind.PENDING, OutcomeKind.LAPSED):
+        if outcome.pending:
             cause = outcome.request.cause if outcome.request else "operators are voting"
             raise OutageError(f"No quorum has settled the claim: {cause}. Check it again later.")
         if outcome.kind is OutcomeKind.OUTAGE:
-            from oracle.worker.steps import what_was_down
+            from oracle.worker.endings import what_was_down
 
             raise OutageError(what_was_down(outcome.record))
         return _verdict(outcome)

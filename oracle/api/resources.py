@@ -66,7 +66,7 @@ class Resources:
         return pipeline
 
     def run_once(self) -> RunReport:
-        from oracle.wiring.worker import build_parts
+        from oracle.wiring.worker import build_context
         from oracle.worker.loop import Worker
 
         settings, reports = self.settings, list[RunReport]()
@@ -81,10 +81,10 @@ class Resources:
             # A client of its own, as a worker ties its client to its lease.
             chain = resources.enter_context(closing(self._open_chain()))
             pipeline = self._build(chain, offline=False, fresh=False)
-            parts = build_parts(
+            context = build_context(
                 settings, self.env, self._opened(), chain, resources, pipeline=pipeline, feed=self._feed
             )
-            Worker(parts, chain, reports.append).work(once=True)
+            Worker(context, chain, reports.append).work(once=True)
         return reports[-1]
 
     def close(self) -> None:

@@ -1,6 +1,5 @@
 """The chain as an operator uses it: reads verdicts, and votes on them."""
 
-import datetime
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
@@ -10,9 +9,7 @@ from oracle.chain.deployment import Deployment
 from oracle.chain.reader import ChainReader
 from oracle.chain.requests import Requests
 from oracle.chain.sender import TRIES, Sender
-from oracle.chain.wallet import utc_now
 from oracle.core.errors import ConfigError, OutageError
-from oracle.core.job import Judgement
 from oracle.core.request import Request, Status
 from oracle.core.settlement import NO_POLL, Settlement, Vote
 
@@ -57,14 +54,6 @@ class ChainClient(ChainReader):
             )
         self.ensure_operator()
         self.sender.wallet.ensure_funds()
-
-    def can_settle(self, judgement: Judgement) -> bool:
-        rounds_ahead = judgement.vote.round - self.latest_round(judgement.record.query_hash)
-        if rounds_ahead != 1:
-            return rounds_ahead < 1
-        # The round is dated by its signature, so an old judgement would pass for a fresh one.
-        lifetime = datetime.timedelta(seconds=self.committee.voting_window_seconds)
-        return utc_now() - judgement.record.judged_at <= lifetime and not self.requests.needs_quorum()
 
     def settle(self, votes: Sequence[Vote]) -> list[Settlement | None]:
         """Sign and send the votes, then read each one's round back. Safe to repeat."""

@@ -53,18 +53,20 @@ def check(
     if claim_date and file:
         raise InputError("--claim-date is for one claim. In a file, add a claim_date column.")
 
-    from oracle.cli.checking import Checker, Choices, read_evidence
+    from oracle.cli.checking import print_checked, read_evidence, say_who_gets_the_text
+    from oracle.wiring.checks import Checker, CheckOptions
 
-    choices = Choices(config, again=again, settle=not no_settle, offline=offline, json=json)
+    chosen = CheckOptions(config, again=again, settle=not no_settle, offline=offline)
     if file:
         from oracle.cli.batch import check_file
 
-        raise typer.Exit(check_file(file, out, read_evidence(evidence), choices, encoding))
+        raise typer.Exit(check_file(file, encoding, out, read_evidence(evidence), chosen, json=json))
 
     from oracle.claimfiles.rows import parse_date
     from oracle.core.claim import Claim
     from oracle.core.job import Job
 
     job = Job(Claim(claim or "", parse_date(claim_date)), read_evidence(evidence), again)
-    with Checker(choices, searches=job.given is None) as checker:
-        raise typer.Exit(checker.check_one(job))
+    with Checker(chosen) as checker:
+        say_who_gets_the_text(checker, searches=job.given is None)
+        raise typer.Exit(print_checked(checker, checker.pipeline.check(job), json=json))

@@ -110,7 +110,7 @@ def _report(chain: "ChainClient", made: "Request", tx_hash: str, json: bool) -> 
 
     claim = Claim(made.text.decode())
     settlement = chain.read(made.query_hash, made.round) if made.status is Status.SETTLED else None
-    outcome = settlement and Outcome(claim, settlement.verdict, settlement=settlement, reused=not made.poll)
+    outcome = settlement and Outcome.settled(claim, settlement, None, None, reused=not made.poll)
     if json:
         verdict = outcome_json(outcome) if outcome else {"answer": None, "settlement": None}
         emit(verdict | request_json(made) | {"tx_hash": tx_hash})

@@ -39,7 +39,7 @@ def _run(config: Path | None, *, once: bool, dry_run: bool, verbose: bool, json:
     from oracle.config.settings import load_config
     from oracle.core.errors import ConfigError
     from oracle.logs import logging_to_stderr
-    from oracle.wiring.worker import build_parts, open_worker_ledger
+    from oracle.wiring.worker import build_context, open_worker_ledger
 
     settings, env = load_config(config)
     level = "debug" if verbose else settings.worker.log_level
@@ -47,13 +47,13 @@ def _run(config: Path | None, *, once: bool, dry_run: bool, verbose: bool, json:
         resources.enter_context(logging_to_stderr(level, as_json=settings.worker.log_format == "json"))
         ledger = resources.enter_context(closing(open_worker_ledger(settings, env)))
         if dry_run:
-            from oracle.worker.rehearsal import rehearse
+            from oracle.worker.dry_run import run_dry
 
-            parts = build_parts(settings, env, ledger, None, resources)
-            if parts.feed is None:
+            context = build_context(settings, env, ledger, None, resources)
+            if context.feed is None:
                 raise ConfigError("A dry run shows what becomes of a feed's posts. Add [feed] to the config.")
-            name_recipients(parts)
-            report = rehearse(parts, parts.feed)
+            name_recipients(context)
+            report = run_dry(context, context.feed)
             publisher(None, as_json=json)(report)
             raise typer.Exit(report.exit_code)
 
@@ -61,9 +61,9 @@ def _run(config: Path | None, *, once: bool, dry_run: bool, verbose: bool, json:
         from oracle.worker.loop import Worker
 
         chain = resources.enter_context(closing(open_chain(settings, env, ledger)))
-        parts = build_parts(settings, env, ledger, chain, resources)
-        name_recipients(parts)
-        worker = Worker(parts, chain, publisher(chain, as_json=json))
+        context = build_context(settings, env, ledger, chain, resources)
+        name_recipients(context)
+        worker = Worker(context, chain, publisher(chain, as_json=json))
         with _stopping_on_signals(worker.stop):
             raise typer.Exit(worker.work(once=once))
 

@@ -9,7 +9,7 @@ from oracle.cli.output import emit, say
 from oracle.cli.verdicts import outcome_json, print_outcome
 from oracle.core.text import one_line
 from oracle.notify.report import Entry, RunReport
-from oracle.worker.parts import Parts, WorkerChain
+from oracle.worker.context import WorkerChain, WorkerContext
 
 log = logging.getLogger(__name__)
 
@@ -26,16 +26,16 @@ _ENDINGS = {
 _REPLY_WORDS = {"queued": "waits to be sent", "unsure": "not confirmed yet", "withheld": "none"}
 
 
-def name_recipients(parts: Parts) -> None:
+def name_recipients(context: WorkerContext) -> None:
     hosts = {
-        "judges": [judge.host for judge in parts.pipeline.panel.judges],
-        "searches": [provider.host for provider in parts.pipeline.researcher.providers],
+        "judges": [judge.host for judge in context.pipeline.panel.judges],
+        "searches": [provider.host for provider in context.pipeline.researcher.providers],
     }
     named = {
         role: ", ".join(dict.fromkeys(filter(None, found))) or "on this machine"
         for role, found in hosts.items()
     }
-    log.info("starting", extra={"feed": parts.feed.source if parts.feed else None, **named})
+    log.info("starting", extra={"feed": context.feed.source if context.feed else None, **named})
 
 
 def publisher(chain: WorkerChain | None, *, as_json: bool) -> Callable[[RunReport], None]:

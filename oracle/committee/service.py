@@ -3,17 +3,19 @@
 import math
 import time
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import replace
 
-from oracle.chain.client import MAX_POLL_VOTES_PER_TRANSACTION, ChainClient
+from oracle.chain.client import ChainClient
 from oracle.core.claim import Claim
 from oracle.core.errors import OutageError
 from oracle.core.job import Job, Judgement, Served
 from oracle.core.request import Request, Status, flaw_in
+from oracle.core.settlement import Settlement
 from oracle.ledger.verdicts import Verdicts
-from oracle.pipeline import Pipeline
-from oracle.polling import judge_for
+from oracle.pipeline import Pipeline, Unsigned
+from oracle.pipeline.rounds import Rounds
 
 # Votes that are ready within this time share a transaction.
 _GATHER_SECONDS = 5
@@ -40,7 +42,8 @@ class RequestService:
         retry_seconds: float = 15,
     ) -> None:
         self._chain = chain
-        self._pipeline = pipeline
+        self._pipeline = replace(pipeline, before_spending=self._ensure_means)
+        self._rounds = Rounds(chain, verdicts)
         self._verdicts = verdicts
         self._ensure_budget = ensure_budget
         self._min_fee_wei = min_fee_wei
@@ -91,29 +94,33 @@ class RequestService:
             self._chain.ensure_operator()
         self._pauses = {poll: pause for poll, pause in self._pauses.items() if poll in queue}
         newest = max((request.id for request in pending), default=0)
-        ready: list[Judgement] = []
+        sent: list[tuple[Judgement, Future[Settlement | None]]] = []
         flawed: list[Request] = []
-        send_by = 0.0
-        while queue and not is_stopping():
-            request = queue.pop(max(queue, key=lambda poll: queue[poll].fee_wei))
-            if not self._is_our_turn(request):
-                continue
-            if flaw_in(request.text):
-                flawed.append(request)
-                continue
-            if judgement := self._judgement(request, served):
-                send_by = send_by if ready else time.monotonic() + _GATHER_SECONDS
-                ready.append(judgement)
-            if len(ready) >= MAX_POLL_VOTES_PER_TRANSACTION or time.monotonic() >= send_by:
-                self._send(ready, served)
-            # Judging takes a while, and a paid request that came meanwhile must not wait behind free ones.
-            if queue and (arrived := self._pending(newest + 1)):
-                newest = max(request.id for request in arrived)
-                queue |= _by_poll(request for request in arrived if request.fee_wei)
-        self._send(ready, served)
+        with self._rounds.settler.expecting(None, _GATHER_SECONDS), _reported(served):
+            while queue and not is_stopping():
+                request = queue.pop(max(queue, key=lambda poll: queue[poll].fee_wei))
+                if not self._is_our_turn(request):
+                    continue
+                if flaw_in(request.text):
+                    flawed.append(request)
+                    continue
+                if judgement := self._judgement(request, served):
+                    sent.append((judgement, self._rounds.settler.submit(judgement.vote)))
+                # A paid request that came while we judged must not wait behind free ones.
+                if queue and (arrived := self._pending(newest + 1)):
+                    newest = max(request.id for request in arrived)
+                    queue |= _by_poll(request for request in arrived if request.fee_wei)
+        for judgement, result in sent:
+            with _reported(served):
+                result.result()
+                served.voted.append(judgement)
         if flawed:
             self._chain.decline(flawed)
             served.declined += flawed
+
+    def _ensure_means(self) -> None:
+        self._ensure_budget()
+        self._chain.sender.wallet.ensure_funds()
 
     def _is_our_turn(self, request: Request) -> bool:
         if time.monotonic() < self._pauses.get((request.query_hash, request.poll), (0, 0))[0]:
@@ -127,25 +134,15 @@ class RequestService:
         """Our vote in the request's poll, judged now unless it is stored. None casts no vote."""
         claim = Claim(request.text.decode())
         with _reported(served), self._verdicts.working_on(claim):
-            if stored := self._verdicts.vote_in(self._chain.scope, request):
-                return stored
-            self._ensure_budget()
-            self._chain.sender.wallet.ensure_funds()
-            judgement = judge_for(self._pipeline, request, Job(claim))
-            if judgement.round is None:
-                down = "; ".join(judgement.record.failures)
-                raise OutageError(f"Request {request.id} gets no vote while a service is down ({down}).")
-            return judgement
+            judged = self._pipeline.judge_in_poll(Job(claim), request, request.round)
+            if isinstance(judged, Unsigned):
+                return judged.judgement
+            down = "; ".join(judged.record.failures if judged.record else ())
+            raise OutageError(f"Request {request.id} gets no vote while a service is down ({down}).")
         poll = (request.query_hash, request.poll)
         _, seconds = self._pauses.get(poll, (0, self._retry_seconds))
         self._pauses[poll] = (time.monotonic() + seconds, min(2 * seconds, _LONGEST_PAUSE_SECONDS))
         return None
-
-    def _send(self, ready: list[Judgement], served: Served) -> None:
-        if ready:
-            self._chain.settle([judgement.vote for judgement in ready])
-            served.voted += ready
-            ready.clear()
 
     def _conclude(self, claim: Claim, round: int, number: int, served: Served) -> None:
         """Close our vote in the ledger, if its round is settled or its poll is over."""
@@ -155,7 +152,7 @@ class RequestService:
             verdicts.close_poll(chain.scope, claim.query_hash, number, poll.status)
             served.lapsed.append((claim, poll.status))
         elif settlement := chain.confirmed(claim.query_hash, round):
-            served.settled.append(self._pipeline.settled(chain, claim, settlement, reused=False))
+            served.settled.append(self._rounds.note_settled(claim, settlement, reused=False))
 
 
 def _by_poll(requests: Iterable[Request]) -> dict[PollId, Request]:
@@ -175,4 +172,5 @@ def _reported(served: Served) -> Iterator[None]:
         yield
     except Exception as error:
         # Anyone may send any text, so not even one that trips a bug may stop the operator.
-        served.errors.append(error)
+        if error not in served.errors:
+            served.errors.append(error)

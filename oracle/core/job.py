@@ -8,7 +8,7 @@ from typing import Self
 
 from oracle.core.claim import Claim
 from oracle.core.consensus import Reason, Verdict
-from oracle.core.evidence import Evidence, Passage
+from oracle.core.evidence import Passage
 from oracle.core.post import Post
 from oracle.core.record import Record
 from oracle.core.reply import Answer
@@ -58,13 +58,13 @@ class Outcome:
     `reused` means that no judge was asked this time.
     """
 
+    kind: OutcomeKind
     claim: Claim
     verdict: Verdict
     record: Record | None = None
     record_path: Path | None = None
     settlement: Settlement | None = None
     reused: bool = False
-    pending: bool = False
     request: Request | None = None
 
     @classmethod
@@ -75,31 +75,26 @@ class Outcome:
         if record and agree(record.verdict, verdict):
             # Only a record keeps the reason for a rejection.
             verdict = replace(verdict, reason=record.verdict.reason)
-        return cls(claim, verdict, record, path, settlement, reused)
+        return cls(OutcomeKind.SETTLED, claim, verdict, record, path, settlement, reused)
 
     @classmethod
     def judged(cls, record: Record, path: Path | None = None, *, reused: bool = False) -> Self:
-        return cls(record.claim, record.verdict, record, path, reused=reused)
+        kind = OutcomeKind.OUTAGE if record.verdict.reason is Reason.OUTAGE else OutcomeKind.JUDGED
+        return cls(kind, record.claim, record.verdict, record, path, reused=reused)
+
+    @classmethod
+    def unjudged(cls, claim: Claim, request: Request) -> Self:
+        return cls(OutcomeKind.PENDING, claim, Verdict(Answer.UNVERIFIABLE, 0, 0)).awaiting(request)
 
     def awaiting(self, request: Request | None = None) -> Self:
         """The same, as a vote that no quorum has settled. `request` says how the committee stands."""
-        return replace(self, pending=True, request=request)
+        kind = OutcomeKind.LAPSED if request and request.status.is_lapse else OutcomeKind.PENDING
+        return replace(self, kind=kind, request=request)
 
     @property
-    def kind(self) -> OutcomeKind:
-        if self.settlement:
-            return OutcomeKind.SETTLED
-        if self.pending:
-            return OutcomeKind.LAPSED if self.has_lapsed else OutcomeKind.PENDING
-        return OutcomeKind.OUTAGE if self.is_outage else OutcomeKind.JUDGED
-
-    @property
-    def has_lapsed(self) -> bool:
-        return self.request is not None and self.request.status.is_lapse
-
-    @property
-    def is_outage(self) -> bool:
-        return self.verdict.reason is Reason.OUTAGE and self.settlement is None and not self.pending
+    def pending(self) -> bool:
+        """Whether it went to a committee, and no quorum has settled it."""
+        return self.kind in (OutcomeKind.PENDING, OutcomeKind.LAPSED)
 
     @property
     def supporting_record(self) -> Record | None:
@@ -126,9 +121,6 @@ class Served:
     errors: list[Exception] = field(default_factory=list)
 
 
-NO_VERDICT = Verdict(Answer.UNVERIFIABLE, 0, 0)
-
-
 def digest(*parts: object) -> str:
     """Names a piece of work by its content, so that a later run can go on with it."""
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
@@ -136,25 +128,3 @@ def digest(*parts: object) -> str:
 
 def agree(first: Verdict, second: Verdict) -> bool:
     return (first.answer, first.rejected) == (second.answer, second.rejected)
-
-
-def settled_verdict(settlement: Settlement, record: Record | None) -> Verdict:
-    """The chain's verdict, with the reason for a rejection, which only a record keeps."""
-    if record and agree(record.verdict, settlement.verdict):
-        return replace(settlement.verdict, reason=record.verdict.reason)
-    return settlement.verdict
-
-
-def covers(record: Record | None, job: Job, given: Evidence | None) -> bool:
-    """Whether the job brings no evidence and no date that `record` was not judged on."""
-    # A post's date is no news: its "yesterday" is already pinned in the claim's text.
-    date = None if job.post else job.claim.date
-    if record is None:
-        return date is None and given is None
-    return date in (None, record.claim.date) and (
-        given is None or _content(given) == _content(record.evidence)
-    )
-
-
-def _content(evidence: Evidence) -> set[tuple[str, str | None]]:
-    return {(passage.text, passage.url) for passage in evidence.passages}

@@ -67,8 +67,6 @@ class Requests(Protocol):
     def ask(self, claim: Claim, asked: Asked) -> Request:
         """The request for this round, published now if there is none. Safe to repeat."""
 
-    def request(self, request_id: int) -> Request | None: ...
-
     def refreshed(self, request: Request) -> Request: ...
 
 
@@ -83,14 +81,14 @@ class Chain(Protocol):
     @property
     def is_development(self) -> bool: ...
 
+    @property
+    def voting_window_seconds(self) -> int: ...
+
     def read(self, query_hash: str, round: int | None = None) -> Settlement | None:
         """The given round, or the latest; None if it was never settled."""
 
     def confirmed(self, query_hash: str, round: int) -> Settlement | None:
         """Like `read`, but waits until the round's block is confirmed."""
-
-    def can_settle(self, judgement: Judgement) -> bool:
-        """Whether a stored vote with no poll still has a use: its round is settled, or it can settle it."""
 
     def settle(self, votes: Sequence[Vote]) -> list[Settlement | None]:
         """Sign and send the votes, then read each one's round back. Safe to repeat.
@@ -113,10 +111,10 @@ class Store(Protocol):
     def asks(self) -> Asks: ...
 
     def working_on(self, claim: Claim) -> AbstractContextManager[object]:
-        """Make others who check this claim wait, so that they find our verdict."""
+        """Make others who check this claim wait, so that they find our vote."""
 
     def save(self, judgement: Judgement, *, scope: str | None = None, job_key: str | None = None) -> None:
-        """Store the record durably, together with its round on the chain `scope` and its job."""
+        """Store the record durably, together with its round on the chain `scope` and the job it is for."""
 
     def adopt(self, judgement: Judgement, job_key: str) -> None:
         """Make a stored judgement this job's too."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from oracle.claimfiles import ClaimRow, read_claim_file
+from oracle.claimfiles.rows import ClaimRow, stream_claim_file
 from oracle.core.claim import Claim
 from oracle.core.errors import InputError
 from oracle.core.evidence import Evidence, Passage
@@ -31,15 +31,15 @@ class Case:
     label: Answer
     given: tuple[Passage, ...] | None
 
-    def evidence(self, researcher: Researcher, *, search: bool = False) -> Evidence:
-        if search or self.given is None:
+    def evidence(self, researcher: Researcher) -> Evidence:
+        if self.given is None:
             return researcher.gather(self.claim)
         return researcher.select(self.claim, self.given)
 
 
 def read_cases(path: Path, encoding: str | None = None) -> tuple[list[Case], list[str]]:
     """The rows that can be scored, and a line on each of the others."""
-    rows = read_claim_file(path, encoding).rows
+    rows = list(stream_claim_file(path, encoding)[0])
     if all(row.cell("label") is None for row in rows):
         raise InputError(f"{path} has no labels. Add a column named label, with TRUE, FALSE or UNVERIFIABLE.")
     cases, problems = [], []

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from oracle.core.reply import Answer
-from oracle.evaluation.trials import Call
+from oracle.evaluation.trials import Prediction
 from oracle.judges.local.assessment import Assessment
 from oracle.judges.local.calibration import Calibration
 
@@ -64,9 +64,9 @@ def held_out(
     return (fits[fold[example.group]] for example in examples)
 
 
-def call_of(reading: Assessment, calibration: Calibration) -> Call:
+def call_of(reading: Assessment, calibration: Calibration) -> Prediction:
     opinion = reading.opinion(calibration)
-    return Call(opinion.answer, opinion.confidence)
+    return Prediction(opinion.answer, opinion.confidence)
 
 
 def log_loss(examples: Sequence[Example], calibrations: Sequence[Calibration]) -> float:

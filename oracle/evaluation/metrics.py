@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oracle.core.reply import Answer
-from oracle.evaluation.trials import Call, Trial
+from oracle.evaluation.trials import Prediction, Trial
 
 Scores = dict[str, Any]
 Interval = tuple[float, float]
@@ -43,14 +43,14 @@ def summarise(trials: Sequence[Trial]) -> Scores:
     return {
         **score(labels, verdicts),
         "judges": judges,
-        "baseline": {"answer": commonest, **score(labels, [Call(commonest, None)] * len(labels))},
+        "baseline": {"answer": commonest, **score(labels, [Prediction(commonest, None)] * len(labels))},
         "over_best_judge": {"judge": best, **_gain(labels, verdicts, calls[best])},
         "shared_errors": _shared_errors(labels, calls),
         "evidence_found": _mean(found),
     }
 
 
-def score(labels: Sequence[Answer], calls: Sequence[Call]) -> Scores:
+def score(labels: Sequence[Answer], calls: Sequence[Prediction]) -> Scores:
     """`precision` and `ece` are of the TRUE and FALSE answers; `ece_all` takes in UNVERIFIABLE too."""
     pairs = list(zip(labels, calls, strict=True))
     right = [call.answer is label for label, call in pairs]
@@ -80,7 +80,7 @@ def score(labels: Sequence[Answer], calls: Sequence[Call]) -> Scores:
     }
 
 
-def bets(labels: Sequence[Answer], calls: Sequence[Call], *, firm_only: bool = True) -> list[Bet]:
+def bets(labels: Sequence[Answer], calls: Sequence[Prediction], *, firm_only: bool = True) -> list[Bet]:
     return [
         (call.confidence, call.answer is label)
         for label, call in zip(labels, calls, strict=True)
@@ -139,7 +139,7 @@ def _middle_95(samples: NDArray[Any]) -> Interval:
     return low, high
 
 
-def _gain(labels: Sequence[Answer], panel: Sequence[Call], judge: Sequence[Call]) -> Scores:
+def _gain(labels: Sequence[Answer], panel: Sequence[Prediction], judge: Sequence[Prediction]) -> Scores:
     """The panel's accuracy less the judge's, claim by claim."""
     steps = Counter(
         (ours.answer is label) - (theirs.answer is label)
@@ -152,7 +152,7 @@ def _gain(labels: Sequence[Answer], panel: Sequence[Call], judge: Sequence[Call]
     }
 
 
-def _shared_errors(labels: Sequence[Answer], calls: dict[str, list[Call]]) -> Scores:
+def _shared_errors(labels: Sequence[Answer], calls: dict[str, list[Prediction]]) -> Scores:
     """How often two judges give the same wrong answer, and how often independent ones would."""
     wrong = {
         name: [None if call.answer is label else call.answer for label, call in zip(labels, own, strict=True)]

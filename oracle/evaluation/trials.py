@@ -1,23 +1,29 @@
-"""What a panel made of one labelled claim, and the journal that lets a stopped run go on."""
+"""Puts labelled claims to a panel, and keeps what it made of each."""
 
 import json
-from collections.abc import Callable
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from oracle.core.errors import NewerFormatError
+from oracle.core.errors import InputError, NewerFormatError
+from oracle.core.job import Job, Outcome, OutcomeKind, digest
 from oracle.core.record import Record
 from oracle.core.reply import Answer, Reply
 from oracle.evaluation.cases import Case
 from oracle.files import explained_write_errors, read_bytes
+from oracle.judges.panel import JudgePanel
+from oracle.pipeline import Pipeline
+from oracle.pipeline.runner import BatchRunner
 
 JOURNAL_FORMAT = 1
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
+class Prediction:
     """The answer of the panel or of one judge. A failed ballot has none, and a rejection no confidence."""
 
     answer: Answer | None
@@ -32,8 +38,8 @@ class Trial:
 
     claim: str
     label: Answer
-    verdict: Call
-    ballots: dict[str, Call]
+    verdict: Prediction
+    ballots: dict[str, Prediction]
     quote: str = ""
     source: str = ""
     found: float | None = None
@@ -44,7 +50,7 @@ _SCHEMA = TypeAdapter(Trial)
 
 def trial_of(case: Case, record: Record, seconds: float, cost_usd: Callable[[Reply], float | None]) -> Trial:
     ballots = {
-        ballot.judge: Call(
+        ballot.judge: Prediction(
             ballot.answer,
             None if ballot.answer is None else ballot.confidence,
             reply.milliseconds / 1000,
@@ -55,7 +61,7 @@ def trial_of(case: Case, record: Record, seconds: float, cost_usd: Callable[[Rep
     costs = [call.cost_usd for call in ballots.values()]
     total = None if None in costs else sum(cost or 0 for cost in costs)
     verdict = record.verdict
-    call = Call(verdict.answer, None if verdict.rejected else verdict.confidence, seconds, total)
+    call = Prediction(verdict.answer, None if verdict.rejected else verdict.confidence, seconds, total)
     quote, source = next(((quote.text, passage.url or "") for quote, passage in record.citations), ("", ""))
     return Trial(case.claim.text, case.label, call, ballots, quote, source, _share_found(case, record))
 
@@ -68,8 +74,8 @@ def _share_found(case: Case, record: Record) -> float | None:
     return sum(any(line in given.text for line in lines) for given in case.given) / len(case.given)
 
 
-class Journal:
-    """The trials of an unfinished run, a line each. It is removed at the end, so the next run judges anew."""
+class TrialJournal:
+    """The trials of an unfinished run, a line each, as an evaluation leaves nothing in the ledger."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -92,4 +98,56 @@ class Journal:
         self.trials[key] = trial
 
     def remove(self) -> None:
+        """The next run then judges anew."""
         self._path.unlink(missing_ok=True)
+
+
+class Evaluation:
+    """Judges labelled claims, going on where the journal stops. With `search`, given evidence is hidden."""
+
+    def __init__(
+        self,
+        pipeline: Pipeline,
+        panel: JudgePanel,
+        journal: TrialJournal,
+        cases: Sequence[Case],
+        *,
+        search: bool,
+    ) -> None:
+        self.pipeline, self.journal, self._panel, self._search = pipeline, journal, panel, search
+        repeats: Counter[str] = Counter()
+        self._cases: dict[str, Case] = {}
+        for case in cases:
+            content = digest(case.claim, case.label, case.given)
+            repeats[content] += 1
+            self._cases[f"{content} {repeats[content]}"] = case
+        self.waiting = {key: case for key, case in self._cases.items() if key not in journal.trials}
+
+    @property
+    def trials(self) -> list[Trial]:
+        """One for each case, but for those that met an outage, which is not an answer."""
+        return [self.journal.trials[key] for key in self._cases if key in self.journal.trials]
+
+    def prepare(self) -> None:
+        if self.waiting:
+            self._panel.prepare()
+
+    def run(self) -> Iterator[Outcome]:
+        jobs = (
+            (key, Job(case.claim, None if self._search else case.given)) for key, case in self.waiting.items()
+        )
+        # One at a time, so that a claim's seconds are its own.
+        with BatchRunner(self.pipeline, max_concurrency=1) as runner:
+            started = time.monotonic()
+            for key, outcome in runner.run(jobs):
+                if isinstance(outcome, InputError):
+                    raise outcome
+                if outcome is None:
+                    return
+                if outcome.record and outcome.kind is not OutcomeKind.OUTAGE:
+                    seconds = time.monotonic() - started
+                    self.journal.add(
+                        key, trial_of(self._cases[key], outcome.record, seconds, self._panel.cost_usd)
+                    )
+                yield outcome
+                started = time.monotonic()

@@ -104,7 +104,6 @@ class Item:
     attempts: int = 0
     outages: int = 0
     interruptions: int = 0
-    started_at: datetime.datetime | None = None
 
 
 def post_key(feed: str, post_id: str) -> str:
@@ -130,7 +129,6 @@ def item_from(row: sa.Row[Any]) -> Item:
         row.attempts,
         row.outages,
         row.interruptions,
-        row.served_at or row.queued_at,
     )
 
 

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from pydantic import TypeAdapter
 
 from oracle.core.claim import Claim
-from oracle.core.consensus import Verdict
+from oracle.core.consensus import Reason, Verdict
 from oracle.core.job import Judgement
 from oracle.core.record import Record, parse_record
 from oracle.core.reply import Answer
@@ -98,6 +98,9 @@ _OPEN_VOTE = _latest_judgement(votes, *_ON_CLAIM, votes.c.is_open, votes.c.poll 
 _SETTLEMENT = settlements.select().where(
     *(column == sa.bindparam(column.name) for column in settlements.primary_key)
 )
+# Written with the record, so that a worker's item knows its own verdict from a reused one after any crash.
+_ITEMS = sa.table("queue", sa.column("key"), sa.column("record_hash"))
+_MADE_FOR_ITEM = _ITEMS.update().where(_ITEMS.c.key == sa.bindparam("item"))
 _CLOSE_VOTES = votes.update().where(*_ON_CLAIM, votes.c.round <= sa.bindparam("last")).values(is_open=False)
 
 
@@ -124,7 +127,11 @@ class Verdicts:
                 place = {"scope": scope, "round": judgement.round, "poll": judgement.poll}
                 connection.execute(votes.insert(), {"is_open": True, **place, **names})
             if job_key is not None:
-                _link(connection, job_key, judgement)
+                connection.execute(_MADE_FOR_ITEM, {"item": job_key, "record_hash": record.record_hash})
+                # An outage is judged again, and a vote in a poll is found by its poll.
+                is_answer = judgement.round is not None or record.verdict.reason is not Reason.OUTAGE
+                if is_answer and judgement.poll == NO_POLL:
+                    _link(connection, job_key, judgement)
 
     def adopt(self, judgement: Judgement, job_key: str) -> None:
         with self._ledger.write() as connection:

@@ -1,4 +1,4 @@
-"""The worker's parts: its feed, its chat and the operator's choices."""
+"""The worker's context: its feed, its chat and the operator's choices."""
 
 import datetime
 from collections.abc import Callable
@@ -32,8 +32,8 @@ from oracle.wiring.committee import build_request_service
 from oracle.wiring.judges import build_extractor
 from oracle.wiring.ledger import open_ledger
 from oracle.wiring.pipeline import build_pipeline
-from oracle.worker.parts import Duty, Parts, Policy
-from oracle.worker.steps import ensure_tokens
+from oracle.worker.context import Duty, Policy, WorkerContext
+from oracle.worker.steps import ensure_tokens_for_judges
 
 REPLIES_FILE = "replies.jsonl"
 
@@ -42,7 +42,7 @@ def open_worker_ledger(settings: Settings, env: Environment) -> Ledger:
     return open_ledger(settings, env, many_threads=True)
 
 
-def build_parts(
+def build_context(
     settings: Settings,
     env: Environment,
     ledger: Ledger,
@@ -51,8 +51,8 @@ def build_parts(
     *,
     pipeline: Pipeline | None = None,
     feed: Feed | None = None,
-) -> Parts:
-    """With no `chain`, the parts of a dry run. Connections close with `resources`.
+) -> WorkerContext:
+    """With no `chain`, the context of a dry run. Connections close with `resources`.
 
     `pipeline` and `feed` stand in for the config's.
     """
@@ -62,7 +62,7 @@ def build_parts(
     pipeline = pipeline or build_pipeline(settings, env, ledger, chain)
     hosted = any(judge.host for judge in pipeline.panel.judges)
     links = settings.feed.links if settings.feed else True
-    parts = Parts(
+    context = WorkerContext(
         ledger,
         pipeline,
         build_extractor(settings, env),
@@ -75,10 +75,10 @@ def build_parts(
         prepare=partial(_prepare, pipeline),
     )
     if chain is None:
-        return parts
-    ensure_budget = partial(ensure_tokens, parts) if hosted else lambda: None
+        return context
+    ensure_budget = partial(ensure_tokens_for_judges, context)
     service = build_request_service(settings, ledger, chain, pipeline, ensure_budget)
-    return replace(parts, duties=[Duty(settings.chain.poll, service.serve)])
+    return replace(context, duties=[Duty(settings.chain.poll, service.serve)])
 
 
 def build_feed(feed: FeedSettings, env: Environment, ledger: Ledger, resources: ExitStack) -> Feed:

@@ -9,7 +9,7 @@ from oracle.ledger.runs import add_notices
 from oracle.ledger.schema import now
 from oracle.ledger.times_and_counts import TimesAndCounts, start_hold
 from oracle.notify.telegram import split_message
-from oracle.worker.parts import Parts, WorkerChain
+from oracle.worker.context import WorkerChain, WorkerContext
 
 log = logging.getLogger(__name__)
 
@@ -17,22 +17,22 @@ _QUIET = datetime.timedelta(days=1)
 
 
 class Alerts:
-    def __init__(self, parts: Parts) -> None:
-        self._parts = parts
+    def __init__(self, context: WorkerContext) -> None:
+        self._context = context
         self._raised: list[str] = []
 
     def raise_once(self, cause: str, text: str) -> None:
-        with self._parts.ledger.write() as connection:
+        with self._context.ledger.write() as connection:
             if not start_hold(connection, f"alert {cause}", now() + _QUIET):
                 return
-            if self._parts.telegram:
+            if self._context.telegram:
                 add_notices(connection, split_message(f"VerifyMe alert: {text}"))
         log.warning("alert", extra={"text": text})
         self._raised.append(text)
 
     def clear(self, cause: str) -> None:
         """The cause is gone, so its return is news."""
-        holds = TimesAndCounts(self._parts.ledger)
+        holds = TimesAndCounts(self._context.ledger)
         if holds.held_until(f"alert {cause}"):
             holds.hold(f"alert {cause}", now())
 
@@ -48,7 +48,7 @@ class Alerts:
 
     def about_balance(self, chain: WorkerChain) -> None:
         balance = chain.balance_wei()
-        if balance < self._parts.policy.low_balance_wei:
+        if balance < self._context.policy.low_balance_wei:
             self.raise_once("balance", f"Low balance: {ether(balance)} on {chain.name}. Top the key up.")
         else:
             self.clear("balance")

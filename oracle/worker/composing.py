@@ -10,26 +10,26 @@ from oracle.feeds.text import is_near, no_claim_reply
 from oracle.ledger.queue import Queue, post_key
 from oracle.ledger.replies import NO_ROUND, Replies, ReplyState, StoredReply
 from oracle.ledger.schema import now
-from oracle.worker.parts import Parts
+from oracle.worker.context import WorkerContext
 
 DAY = datetime.timedelta(days=1)
 MOST_REPLIES_ON_A_CLAIM_A_DAY = 5
 
 
-def verdict_reply(parts: Parts, feed: Feed, post: Post, outcome: Outcome) -> StoredReply:
+def verdict_reply(context: WorkerContext, feed: Feed, post: Post, outcome: Outcome) -> StoredReply:
     round = outcome.settlement.round if outcome.settlement else NO_ROUND
-    repeated, withheld = Queue(parts.ledger).count_claim(outcome.claim.query_hash) > 1, None
-    if repeated and parts.policy.limits(feed.account()).comments_per_day:
-        earlier = Replies(parts.ledger).count_on_claim(feed.name, outcome.claim.query_hash, now() - DAY)
+    repeated, withheld = Queue(context.ledger).count_claim(outcome.claim.query_hash) > 1, None
+    if repeated and context.policy.limits(feed.account()).comments_per_day:
+        earlier = Replies(context.ledger).count_on_claim(feed.name, outcome.claim.query_hash, now() - DAY)
         if earlier >= MOST_REPLIES_ON_A_CLAIM_A_DAY:
             withheld = f"This claim has had {earlier} replies within a day."
-    return _reply(feed, post, round, parts.writer.verdict(outcome, post, repeated=repeated), withheld)
+    return _reply(feed, post, round, context.writer.verdict(outcome, post, repeated=repeated), withheld)
 
 
-def explanation(parts: Parts, feed: Feed, post: Post, extraction: Extraction) -> StoredReply:
+def explanation(context: WorkerContext, feed: Feed, post: Post, extraction: Extraction) -> StoredReply:
     """The comment on a post with no claim."""
-    policy, text = parts.policy, no_claim_reply(extraction.reason)
-    earlier = Replies(parts.ledger).explanations(feed.name)
+    policy, text = context.policy, no_claim_reply(extraction.reason)
+    earlier = Replies(context.ledger).explanations(feed.name)
     withheld = None
     if policy.explain_no_claim == "never":
         withheld = "feed.explain_no_claim is never."

@@ -10,8 +10,8 @@ from oracle.ledger.replies import Replies, ReplyState, StoredReply, add_reply
 from oracle.ledger.schema import now
 from oracle.ledger.times_and_counts import TimesAndCounts, set_count
 from oracle.ledger.verdicts import Verdicts
+from oracle.worker.context import WorkerContext
 from oracle.worker.outcomes import stored_outcome
-from oracle.worker.parts import Parts
 
 log = logging.getLogger(__name__)
 
@@ -19,9 +19,9 @@ WATCHED_FOR = datetime.timedelta(days=30)
 _READS_AT_A_TIME = 25
 
 
-def look_for_later_rounds(parts: Parts, feed: Feed, chain: Chain) -> None:
+def look_for_later_rounds(context: WorkerContext, feed: Feed, chain: Chain) -> None:
     """Rounds that others settled are only on the chain. Ask it about recent posts, a few at a time."""
-    ledger, verdicts, place = parts.ledger, Verdicts(parts.ledger), f"{feed.name} watched up to"
+    ledger, verdicts, place = context.ledger, Verdicts(context.ledger), f"{feed.name} watched up to"
     start = TimesAndCounts(ledger).count(place)
     since = now() - WATCHED_FOR
     watched = Queue(ledger).settled_since(feed.name, chain.scope, since, offset=start, limit=_READS_AT_A_TIME)
@@ -33,19 +33,21 @@ def look_for_later_rounds(parts: Parts, feed: Feed, chain: Chain) -> None:
         set_count(connection, place, start + len(watched) if len(watched) == _READS_AT_A_TIME else 0)
 
 
-def write_corrections(parts: Parts, feed: Feed, chain: Chain) -> None:
-    for item, round in Queue(parts.ledger).superseded(feed.name, chain.scope):
-        correction = _correction(parts, feed, item, round)
-        with parts.ledger.write() as connection:
+def write_corrections(context: WorkerContext, feed: Feed, chain: Chain) -> None:
+    for item, round in Queue(context.ledger).superseded(feed.name, chain.scope):
+        correction = _correction(context, feed, item, round)
+        with context.ledger.write() as connection:
             if move_to_round(connection, item, round, is_news=bool(correction)) and correction:
                 add_reply(connection, correction)
                 log.info("correcting", extra={"item": item.key, "round": round})
 
 
-def _correction(parts: Parts, feed: Feed, item: Item, round: int) -> StoredReply | None:
-    said = [reply for reply in Replies(parts.ledger).of_item(item.key) if reply.state != ReplyState.WITHHELD]
-    before, after = stored_outcome(parts.ledger, item), stored_outcome(parts.ledger, item, round)
+def _correction(context: WorkerContext, feed: Feed, item: Item, round: int) -> StoredReply | None:
+    said = [
+        reply for reply in Replies(context.ledger).of_item(item.key) if reply.state != ReplyState.WITHHELD
+    ]
+    before, after = stored_outcome(context.ledger, item), stored_outcome(context.ledger, item, round)
     if not (said and item.post and before and after) or before.verdict.answer is after.verdict.answer:
         return None
-    text = parts.writer.verdict(after, item.post, corrects=before.verdict.answer)
+    text = context.writer.verdict(after, item.post, corrects=before.verdict.answer)
     return StoredReply(item.key, round, feed.name, item.post.id, text, corrects_round=said[-1].round)

@@ -25,9 +25,9 @@ from oracle.ledger.times_and_counts import TimesAndCounts, set_count, set_time
 from oracle.net.background import BackgroundCall
 from oracle.worker.alerts import Alerts
 from oracle.worker.composing import DAY
+from oracle.worker.context import WorkerContext
+from oracle.worker.endings import describe
 from oracle.worker.limits import Limits
-from oracle.worker.parts import Parts
-from oracle.worker.steps import describe
 
 log = logging.getLogger(__name__)
 
@@ -43,21 +43,21 @@ _SIDE_BY_SIDE = 4
 class Delivery:
     def __init__(
         self,
-        parts: Parts,
+        context: WorkerContext,
         feed: Feed,
         alerts: Alerts,
         check_lease: Callable[[], None],
         stopping: threading.Event,
     ) -> None:
-        self._ledger = parts.ledger
-        self._policy = parts.policy
+        self._ledger = context.ledger
+        self._policy = context.policy
         self._feed = feed
         self._alerts = alerts
         self._check_lease = check_lease
         self._stopping = stopping
-        self._replies = Replies(parts.ledger)
-        self._holds = TimesAndCounts(parts.ledger)
-        self._limits = Limits(parts.ledger, feed.name)
+        self._replies = Replies(context.ledger)
+        self._holds = TimesAndCounts(context.ledger)
+        self._limits = Limits(context.ledger, feed.name)
         self._sent: list[str] = []
         self._smooth_in_a_row = 0
         self._counting = threading.Lock()

@@ -13,13 +13,13 @@ from oracle.core.job import Served
 from oracle.ledger.queue import Item, Queue
 from oracle.ledger.schema import now
 from oracle.notify.report import Entry
+from oracle.worker.context import Duty, WorkerContext
 from oracle.worker.delivery import Delivery
+from oracle.worker.endings import Ending
 from oracle.worker.lease import Lease
-from oracle.worker.parts import Duty, Parts
+from oracle.worker.processing import ALONE_AFTER_INTERRUPTIONS, ItemProcessor
 from oracle.worker.reporting import RunErrors
 from oracle.worker.serving import entries_of
-from oracle.worker.steps import Ending
-from oracle.worker.turns import ALONE_AFTER_INTERRUPTIONS, Turns
 
 # After so many, the feed or the extractor is down, and the other posts can wait for the next run.
 _MOST_UNREAD_IN_A_ROW = 5
@@ -28,12 +28,14 @@ _MOST_UNREAD_IN_A_ROW = 5
 class Dispatcher:
     """Only the loop's thread calls it. Other threads hand their results back through `collect`."""
 
-    def __init__(self, parts: Parts, lease: Lease, turns: Turns, delivery: Delivery | None) -> None:
-        self._parts = parts
+    def __init__(
+        self, context: WorkerContext, lease: Lease, processor: ItemProcessor, delivery: Delivery | None
+    ) -> None:
+        self._context = context
         self._lease = lease
-        self._turns = turns
+        self._processor = processor
         self._delivery = delivery
-        self._queue = Queue(parts.ledger)
+        self._queue = Queue(context.ledger)
         self._results: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._line: deque[str] = deque()
         self._allowance = 0
@@ -64,7 +66,7 @@ class Dispatcher:
 
     def start(self, *, due_by: datetime.datetime | None = None) -> None:
         """Fill the free places: claims in hand first, then new posts."""
-        feed = self._parts.feed.name if self._parts.feed else None
+        feed = self._context.feed.name if self._context.feed else None
         while self._room() and (keys := self._queue.due(feed, self._room(), by=due_by or now())):
             # One by one, as an item that has to run alone leaves no room for the next.
             if not sum(self._start_turns([key]) for key in keys if self._room()):
@@ -107,28 +109,28 @@ class Dispatcher:
     def _room(self) -> int:
         if any(item.interruptions >= ALONE_AFTER_INTERRUPTIONS for item in self.in_hand.values()):
             return 0
-        return self._parts.policy.concurrency - len(self.in_hand)
+        return self._context.policy.concurrency - len(self.in_hand)
 
     def _start_turns(self, keys: Iterable[str]) -> int:
-        taken = self._turns.take(key for key in keys if key not in self.in_hand)
+        taken = self._processor.take(key for key in keys if key not in self.in_hand)
         if taken and len(taken) + len(self.in_hand) > 1:
-            self._turns.prepare()
+            self._processor.prepare()
         for item in taken:
             self.in_hand[item.key] = item
-            _spawn(self._play, item, self._lease.owner)
+            _spawn(self._process, item, self._lease.owner)
         return len(taken)
 
-    def _play(self, item: Item, owner: str) -> None:
+    def _process(self, item: Item, owner: str) -> None:
         ending: Ending | Exception
         has_claim = True
         try:
-            ending = self._turns.play(item, owner)
+            ending = self._processor.process(item, owner)
             has_claim = ending["kind"] == "settled" or bool((self._queue.get(item.key) or item).claim)
         except Exception as error:
             ending = error
-        self._results.put(partial(self._played, item, ending, has_claim))
+        self._results.put(partial(self._processed, item, ending, has_claim))
 
-    def _played(self, item: Item, ending: Ending | Exception, has_claim: bool) -> None:
+    def _processed(self, item: Item, ending: Ending | Exception, has_claim: bool) -> None:
         del self.in_hand[item.key]
         self.replies_due = True
         if isinstance(ending, Exception):

@@ -19,13 +19,13 @@ from oracle.ledger.schema import now
 from oracle.notify.report import RunReport
 from oracle.worker import corrections, intake
 from oracle.worker.alerts import Alerts
+from oracle.worker.context import WorkerChain, WorkerContext
 from oracle.worker.delivery import Delivery
 from oracle.worker.dispatch import Dispatcher
+from oracle.worker.endings import describe
 from oracle.worker.lease import AlreadyRunningError, Lease
-from oracle.worker.parts import Parts, WorkerChain
+from oracle.worker.processing import ItemProcessor
 from oracle.worker.reporting import Reporter, RunErrors
-from oracle.worker.steps import describe
-from oracle.worker.turns import Turns
 
 log = logging.getLogger(__name__)
 
@@ -49,21 +49,23 @@ class _Run:
 
 
 class Worker:
-    def __init__(self, parts: Parts, chain: WorkerChain, publish: Callable[[RunReport], None]) -> None:
-        self._parts = parts
+    def __init__(
+        self, context: WorkerContext, chain: WorkerChain, publish: Callable[[RunReport], None]
+    ) -> None:
+        self._context = context
         self._chain = chain
         self._publish = publish
         self._stopping = threading.Event()
-        self._lease = Lease(parts.ledger)
-        self._alerts = Alerts(parts)
-        self._reporter = Reporter(parts)
-        self._queue = Queue(parts.ledger)
-        self._turns = Turns(parts, chain, self._lease, self._alerts)
-        feed = parts.feed
+        self._lease = Lease(context.ledger)
+        self._alerts = Alerts(context)
+        self._reporter = Reporter(context)
+        self._queue = Queue(context.ledger)
+        self._processor = ItemProcessor(context, chain, self._lease, self._alerts)
+        feed = context.feed
         self._delivery = (
-            Delivery(parts, feed, self._alerts, self._lease.check, self._stopping) if feed else None
+            Delivery(context, feed, self._alerts, self._lease.check, self._stopping) if feed else None
         )
-        self._dispatcher = Dispatcher(parts, self._lease, self._turns, self._delivery)
+        self._dispatcher = Dispatcher(context, self._lease, self._processor, self._delivery)
         self._next_at: dict[object, float] = {}
         self._run: _Run | None = None
         chain.guard = self._lease.check
@@ -88,21 +90,21 @@ class Worker:
                     log.warning("lost the ledger; joining again", extra={"reason": describe(error)})
                     # What is in hand can no longer act, and ends by itself.
                     self._wait_for_turns(STOP_GRACE_SECONDS)
-                    self._dispatcher = Dispatcher(self._parts, self._lease, self._turns, self._delivery)
+                    self._dispatcher = Dispatcher(self._context, self._lease, self._processor, self._delivery)
                     self._run, self._next_at = None, {}
                     if self._stopping.wait(_REJOIN_SECONDS):
                         return 0
         finally:
-            self._turns.workflows.close()
+            self._processor.workflows.close()
 
     def _serve(self, once: bool) -> int:
         dispatcher = self._dispatcher
         if not once:
-            self._turns.prepare()
+            self._processor.prepare()
         while not self._stopping.is_set():
             self._lease.check()
             self._tend(once)
-            if self._run is None and self._is_time("run", self._parts.policy.every.total_seconds()):
+            if self._run is None and self._is_time("run", self._context.policy.every.total_seconds()):
                 self._run = self._begin()
             # With `once`, each item gets one turn: what this run has put off stays put off.
             dispatcher.start(due_by=self._run.lined_up_at if once and self._run else None)
@@ -110,7 +112,7 @@ class Worker:
                 exit_code = self._finish(self._run).exit_code
                 if once:
                     return exit_code
-            dispatcher.collect(min(_TICK_SECONDS, self._parts.policy.every.total_seconds()))
+            dispatcher.collect(min(_TICK_SECONDS, self._context.policy.every.total_seconds()))
         log.info("stopping", extra={"in_hand": len(dispatcher.in_hand)})
         self._wait_for_turns(STOP_GRACE_SECONDS)
         if self._run or dispatcher.served:
@@ -119,33 +121,37 @@ class Worker:
 
     def _tend(self, once: bool) -> None:
         """What has its own clock, within runs and between them."""
-        if self._is_time("take over", min(self._parts.policy.lease.total_seconds() / 2, _TAKE_OVER_SECONDS)):
+        if self._is_time(
+            "take over", min(self._context.policy.lease.total_seconds() / 2, _TAKE_OVER_SECONDS)
+        ):
             self._take_over()
         if self._is_time("replies", _REPLY_SECONDS):
             self._dispatcher.replies_due = True
-        for duty in self._parts.duties:
+        for duty in self._context.duties:
             every_seconds = math.inf if once else duty.every.total_seconds()
             if duty not in self._dispatcher.on_duty and self._is_time(duty, every_seconds):
                 self._dispatcher.start_duty(duty, self._stopping.is_set)
 
     def _new_run(self) -> _Run:
-        return _Run(Runs(self._parts.ledger).start(self._lease.owner), time.monotonic(), now())
+        return _Run(Runs(self._context.ledger).start(self._lease.owner), time.monotonic(), now())
 
     def _begin(self) -> _Run:
-        parts, run = self._parts, self._new_run()
+        context, run = self._context, self._new_run()
         self._queue.make_due()
-        Replies(parts.ledger).make_due()
-        if feed := parts.feed:
+        Replies(context.ledger).make_due()
+        if feed := context.feed:
             with self._noting_errors():
                 looks_back = self._is_time("look back", _LOOK_SECONDS)
-                for problem in intake.poll(feed, parts.ledger, parts.policy.max_age, looks_back=looks_back):
+                for problem in intake.poll(
+                    feed, context.ledger, context.policy.max_age, looks_back=looks_back
+                ):
                     self._dispatcher.errors.add(problem)
             with self._noting_errors():
                 if self._is_time("watch", _WATCH_SECONDS):
-                    corrections.look_for_later_rounds(parts, feed, self._chain)
+                    corrections.look_for_later_rounds(context, feed, self._chain)
             with self._noting_errors():
-                corrections.write_corrections(parts, feed, self._chain)
-            self._line_up(feed, parts.policy.max_claims_per_run)
+                corrections.write_corrections(context, feed, self._chain)
+            self._line_up(feed, context.policy.max_claims_per_run)
         self._dispatcher.replies_due = True
         return replace(run, lined_up_at=now())
 
@@ -169,8 +175,11 @@ class Worker:
         if self._delivery:
             tasks.append(self._delivery.look_for_hidden)
         if self._is_time("chores", _CHORE_SECONDS):
-            tasks += [self._turns.workflows.prune, lambda: Runs(self._parts.ledger).prune(now() - _KEEP_RUNS)]
-            tasks += self._parts.chores
+            tasks += [
+                self._processor.workflows.prune,
+                lambda: Runs(self._context.ledger).prune(now() - _KEEP_RUNS),
+            ]
+            tasks += self._context.chores
         for task in tasks:
             try:
                 task()
@@ -186,8 +195,8 @@ class Worker:
         if self._dispatcher.has_dropped:
             freed += self._queue.free(self._lease.owner, but=self._dispatcher.in_hand)
             self._dispatcher.has_dropped = False
-        if freed and self._run and self._parts.feed:
-            self._line_up(self._parts.feed)
+        if freed and self._run and self._context.feed:
+            self._line_up(self._context.feed)
 
     def _wait_for_turns(self, seconds: float) -> None:
         deadline = time.monotonic() + seconds

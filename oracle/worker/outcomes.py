@@ -1,8 +1,8 @@
 """An item's verdict and report entry, read back from the ledger."""
 
-from oracle.core.job import Outcome, settled_verdict
+from oracle.core.job import Outcome
 from oracle.ledger import Ledger
-from oracle.ledger.queue import Item
+from oracle.ledger.queue import Item, State
 from oracle.ledger.replies import Replies
 from oracle.ledger.verdicts import Verdicts
 from oracle.notify.report import Entry
@@ -17,14 +17,11 @@ def stored_outcome(ledger: Ledger, item: Item, round: int | None = None) -> Outc
     settlement, record_hash = settled or (None, item.record_hash)
     record = verdicts.record(record_hash) if record_hash else None
     path = verdicts.path_of(record) if record else None
-    if settlement is None:
-        return (
-            Outcome(item.claim, record.verdict, record, path, pending=item.state == "pending")
-            if record
-            else None
-        )
-    reused = record_hash is None or record_hash != item.record_hash
-    return Outcome(item.claim, settled_verdict(settlement, record), record, path, settlement, reused)
+    if settlement:
+        reused = record_hash is None or record_hash != item.record_hash
+        return Outcome.settled(item.claim, settlement, record, path, reused=reused)
+    ours = Outcome.judged(record, path) if record else None
+    return ours.awaiting() if ours and item.state is State.PENDING else ours
 
 
 def entry_of(ledger: Ledger, item: Item) -> Entry:

@@ -13,9 +13,9 @@ from oracle.ledger.runs import Runs, add_notices, finish_run
 from oracle.ledger.spend import Spend, spent_in_all
 from oracle.notify.report import Cost, Entry, RunReport, chat_text
 from oracle.notify.telegram import Telegram, split_message
+from oracle.worker.context import WorkerContext
+from oracle.worker.endings import Ending, ending_of
 from oracle.worker.outcomes import entry_of
-from oracle.worker.parts import Parts
-from oracle.worker.steps import Ending, ending_of
 
 log = logging.getLogger(__name__)
 
@@ -48,13 +48,13 @@ class RunErrors:
 
 
 class Reporter:
-    def __init__(self, parts: Parts) -> None:
-        self._parts = parts
-        self._spent = spent_in_all(parts.ledger)
+    def __init__(self, context: WorkerContext) -> None:
+        self._context = context
+        self._spent = spent_in_all(context.ledger)
 
     def cost(self, entries: Sequence[Entry]) -> Cost:
         """What the ledger has counted since the last call, and the price of the new verdicts."""
-        before, self._spent = self._spent, spent_in_all(self._parts.ledger)
+        before, self._spent = self._spent, spent_in_all(self._context.ledger)
         used = (
             self._spent.get(kind, 0) - before.get(kind, 0)
             for kind in (Spend.TOKENS, Spend.SEARCHES, Spend.FEES_GWEI)
@@ -62,7 +62,7 @@ class Reporter:
         tokens, searches, fees_gwei = used
         outcomes = (entry.outcome for entry in entries if entry.outcome and not entry.outcome.reused)
         prices = [
-            self._parts.price(reply)
+            self._context.price(reply)
             for outcome in outcomes
             if outcome.record
             for reply in outcome.record.replies
@@ -79,7 +79,7 @@ class Reporter:
         replied: Collection[str],
     ) -> RunReport:
         """Items stop being news in the same transaction that stores the message about them."""
-        parts, ledger = self._parts, self._parts.ledger
+        context, ledger = self._context, self._context.ledger
         with ledger.lock("report"):
             found, queued, ours = Queue(ledger).news(with_claims=bool(served))
             entries = [entry_of(ledger, item) for item in found]
@@ -89,24 +89,24 @@ class Reporter:
             late = len(set(replied) - {item.key for item in found})
             cost = self.cost(entries)
             report = RunReport(entries, errors.texts, alerts, seconds, cost, queued, errors.exit_code, late)
-            text = chat_text(report, parts.writer.tx_url)
+            text = chat_text(report, context.writer.tx_url)
             with ledger.write() as connection:
                 mark_told(connection, found)
                 finish_run(
                     connection, run_id, report.status, " ".join([f"{report.summary}.", *report.errors[:1]])
                 )
-                if parts.telegram and not report.is_idle:
+                if context.telegram and not report.is_idle:
                     add_notices(connection, split_message(text))
         log.info("run finished", extra={"status": report.status, "summary": report.summary})
-        self.notify(text if report.is_idle and parts.policy.report_idle_runs else None)
+        self.notify(text if report.is_idle and context.policy.report_idle_runs else None)
         return report
 
     def notify(self, passing: str | None = None) -> None:
         """Send the stored messages, and then one that is not worth keeping. Failing fails nothing."""
-        if telegram := self._parts.telegram:
+        if telegram := self._context.telegram:
             try:
-                with suppress(LockBusyError), self._parts.ledger.lock("notices", timeout_seconds=30):
-                    _send_stored(telegram, Runs(self._parts.ledger))
+                with suppress(LockBusyError), self._context.ledger.lock("notices", timeout_seconds=30):
+                    _send_stored(telegram, Runs(self._context.ledger))
                 if passing:
                     telegram.send(passing)
             except VerifyMeError as error:

@@ -34,7 +34,7 @@ def _news(served: Served) -> Iterator[tuple[str, str, str | None, Outcome | None
             None,
         )
     for record in (judgement.record for judgement in served.voted):
-        yield record.query_hash, "pending", None, Outcome(record.claim, record.verdict, record, pending=True)
+        yield record.query_hash, "pending", None, Outcome.judged(record).awaiting()
     for outcome in served.settled:
         yield outcome.claim.query_hash, "settled", None, outcome
 

@@ -1,131 +1,109 @@
 """The steps that take one item to its end. Each is safe to repeat, and leaves its result in the ledger."""
 
 import logging
+import threading
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, Literal, TypedDict
+from functools import partial
+from typing import Any, TypeVar
 
-from oracle.core.errors import ConfigError, OutageError, VerifyMeError
-from oracle.core.job import Job, Outcome
+from oracle.core.errors import ConfigError, OutageError
+from oracle.core.job import Job, OutcomeKind
 from oracle.core.post import Extraction, Post
-from oracle.core.record import Record
 from oracle.core.text import one_line, storable
-from oracle.feeds.base import PostClosedError
 from oracle.ledger.assertions import add_assertion
 from oracle.ledger.queue import Item, Queue, claim_fields, update_held
 from oracle.ledger.replies import add_reply
 from oracle.ledger.schema import now
 from oracle.ledger.spend import Spend, add_spend, spent_today
-from oracle.net import with_retries
-from oracle.redaction import redact
 from oracle.worker import composing
 from oracle.worker.alerts import Alerts
+from oracle.worker.context import WorkerChain, WorkerContext
+from oracle.worker.endings import Ending, what_was_down
 from oracle.worker.intake import why_too_old
 from oracle.worker.lease import Lease
-from oracle.worker.parts import Parts, WorkerChain
+from oracle.worker.workflows import Step
 
 log = logging.getLogger(__name__)
 
-_INSIST_SECONDS = 120
+Value = TypeVar("Value")
 
 
-class Ending(TypedDict):
-    """How a turn ended. An `outage` or a `setup` fault spends no attempt; a `failure` spends one."""
-
-    kind: Literal["settled", "no_claim", "skipped", "pending", "parked", "outage", "setup", "failure"]
-    reason: str | None
-
-
-Step = Callable[[str], Ending | None]
-
-
-def ending_of(error: Exception) -> Ending:
-    """The one place that decides what a failure means."""
-    if isinstance(error, PostClosedError):
-        return Ending(kind="skipped", reason=str(error))
-    reason = describe(error)
-    if isinstance(error, OutageError):
-        return Ending(kind="outage", reason=reason)
-    return Ending(kind="setup" if isinstance(error, ConfigError) else "failure", reason=reason)
-
-
-def describe(error: Exception) -> str:
-    """One line without secrets. A bug also goes to the log in full."""
-    if not isinstance(error, VerifyMeError):
-        log.error("unexpected error", exc_info=error)
-    text = str(error) if isinstance(error, VerifyMeError) else f"{type(error).__name__}: {error}"
-    return one_line(storable(redact(text)), 500)
-
-
-def ensure_tokens(parts: Parts) -> None:
-    if (spent := spent_today(parts.ledger, Spend.TOKENS)) >= parts.policy.daily_tokens:
+def ensure_tokens(context: WorkerContext) -> None:
+    if (spent := spent_today(context.ledger, Spend.TOKENS)) >= context.policy.daily_tokens:
         raise OutageError(
             f"Models have used {spent:,} tokens today, which reaches worker.daily_tokens. "
             "Raise it, or wait for midnight UTC."
         )
 
 
-def extract(parts: Parts, post: Post) -> Extraction:
-    if parts.extractor.host:
-        ensure_tokens(parts)
-    extraction = parts.extractor.extract(post)
+def ensure_tokens_for_judges(context: WorkerContext) -> None:
+    if any(judge.host for judge in context.pipeline.panel.judges):
+        ensure_tokens(context)
+
+
+def extract(context: WorkerContext, post: Post) -> Extraction:
+    if context.extractor.host:
+        ensure_tokens(context)
+    extraction = context.extractor.extract(post)
     if extraction.tokens:
-        with parts.ledger.write() as connection:
+        with context.ledger.write() as connection:
             add_spend(connection, Spend.TOKENS, extraction.tokens)
     # Nobody could look up "They funded it.", so it is worth no panel and no transaction.
     return extraction if extraction.self_contained else replace(extraction, claim=None)
 
 
 class Steps:
-    def __init__(
-        self, parts: Parts, chain: WorkerChain, lease: Lease, alerts: Alerts, ready: Callable[[], None]
-    ) -> None:
-        """`ready` raises whatever would stop a settlement."""
-        self._parts = parts
+    def __init__(self, context: WorkerContext, chain: WorkerChain, lease: Lease, alerts: Alerts) -> None:
+        self._context = context
         self._chain = chain
         self._lease = lease
         self._alerts = alerts
-        self._ready = ready
-        self._queue = Queue(parts.ledger)
+        self._queue = Queue(context.ledger)
+        # Claims that start together share one look at the wallet, and one at the quorum.
+        self._ensure_ready = _remembered(chain.ensure_ready, seconds=5)
+        self._pipeline = replace(context.pipeline, before_spending=self._ensure_means)
+        if rounds := self._pipeline.rounds:
+            rounds.needs_quorum = _remembered(rounds.needs_quorum, seconds=1)
 
-    def in_order(self) -> list[tuple[str, Step]]:
-        """Each step gives None to go on. No step raises, so that DBOS stores no unmasked error."""
-        steps = {"read": self._read, "settle": self._settle}
-        return [(name, self._guarded(step)) for name, step in steps.items()]
+    def in_order(self) -> list[Step]:
+        # A lost answer from the chain need not cost the post a whole run.
+        return [
+            Step("read", partial(self._on, self._read)),
+            Step("settle", partial(self._on, self._settle), 3),
+        ]
 
-    def _guarded(self, step: Callable[[Item, str], Ending | None]) -> Step:
-        def guarded(key: str) -> Ending | None:
-            try:
-                owner = self._lease.owner
-                self._lease.check()
-                item = self._queue.get(key)
-                return step(item, owner) if item else Ending(kind="skipped", reason="It has left the queue.")
-            except Exception as error:
-                return ending_of(error)
+    def _on(self, step: Callable[[Item, str], Ending | None], key: str) -> Ending | None:
+        owner = self._lease.owner
+        self._lease.check()
+        item = self._queue.get(key)
+        return step(item, owner) if item else Ending(kind="skipped", reason="It has left the queue.")
 
-        return guarded
+    def _ensure_means(self) -> None:
+        self._ensure_ready()
+        ensure_tokens_for_judges(self._context)
 
     def _read(self, item: Item, owner: str) -> Ending | None:
-        parts, feed = self._parts, self._parts.feed
+        context, feed = self._context, self._context.feed
         if item.claim or not item.post or not feed:
             return None
-        if reason := why_too_old(item.post, parts.policy.max_age):
+        if reason := why_too_old(item.post, context.policy.max_age):
             return Ending(kind="skipped", reason=reason)
         post = feed.read(item.post)
         if feed.account().wrote(post):
             return Ending(kind="skipped", reason="It is our own post.")
-        extraction = extract(parts, post)
+        extraction = extract(context, post)
         read: dict[str, Any] = {"title": post.title, "content": post.content, "author": post.author}
         if extraction.claim is None:
             # One at a time, as each explanation is compared with all before it.
-            with parts.ledger.lock("explanations"):
-                reply = composing.explanation(parts, feed, post, extraction)
-                with parts.ledger.write() as connection:
+            with context.ledger.lock("explanations"):
+                reply = composing.explanation(context, feed, post, extraction)
+                with context.ledger.write() as connection:
                     update_held(connection, item.key, owner, read)
                     add_reply(connection, reply)
             return Ending(kind="no_claim", reason=storable(extraction.reason))
-        with parts.ledger.write() as connection:
+        with context.ledger.write() as connection:
             progress = {"served_at": now(), "interruptions": 0}
             update_held(connection, item.key, owner, read | claim_fields(extraction.claim) | progress)
             if post.author and not extraction.asked:
@@ -139,72 +117,37 @@ class Steps:
         """The round and the reply's text are stored together."""
         if item.round is not None:
             return Ending(kind="settled", reason=None)
-        tries: list[None] = []
-
-        def check() -> Outcome:
-            tries.append(None)
-            return self._check(item)
-
-        # A lost answer from the chain need not cost the post a whole run.
-        outcome = with_retries(check, deadline=time.monotonic() + _INSIST_SECONDS, attempts=3)
-        had_a_break = len(tries) > 1 or item.interruptions or item.outages
-        if outcome.record and not outcome.reused:
-            self._alerts.about_judges(outcome.record)
-        found: dict[str, Any] = {}
-        if outcome.record and not outcome.reused:
-            found["record_hash"] = outcome.record.record_hash
-        elif outcome.record and had_a_break:
-            # After a break the verdict counts as reused, though it may have been made for this item.
-            is_own = item.started_at and item.started_at <= outcome.record.judged_at
-            found["record_hash"] = outcome.record.record_hash if is_own else None
-        reply, feed = None, self._parts.feed
-        if outcome.settlement:
-            reply = feed and item.post and composing.verdict_reply(self._parts, feed, item.post, outcome)
-            found |= {"scope": self._chain.scope, "round": outcome.settlement.round, "interruptions": 0}
-        if found:
-            with self._parts.ledger.write() as connection:
-                update_held(connection, item.key, owner, found)
-                if reply:
-                    add_reply(connection, reply)
-        if (request := outcome.request) and outcome.has_lapsed:
-            reason = f"Request {request.id} ended with no verdict: {request.cause} ({request.tally})."
-            return Ending(kind="parked", reason=reason)
-        if outcome.pending:
-            return Ending(kind="pending", reason="It waits for a quorum.")
-        if not outcome.settlement:
-            return Ending(kind="outage", reason=what_was_down(outcome.record))
-        return Ending(kind="settled", reason=None)
-
-    def _check(self, item: Item) -> Outcome:
-        parts = self._parts
         if item.claim is None:
             raise ConfigError("The post's feed is no longer configured. Put [feed] back.")
-        job = Job(item.claim, key=item.key, post=item.post)
-        try:
-            self._ready()
-            if any(judge.host for judge in parts.pipeline.panel.judges):
-                ensure_tokens(parts)
-        except VerifyMeError:
-            if self._may_need_judges(job, item.key):
-                raise
-        return parts.pipeline.check(job)
+        outcome = self._pipeline.check(Job(item.claim, key=item.key, post=item.post))
+        if outcome.record and not outcome.reused:
+            self._alerts.about_judges(outcome.record)
+        if outcome.settlement:
+            feed = self._context.feed
+            reply = feed and item.post and composing.verdict_reply(self._context, feed, item.post, outcome)
+            answered = {"scope": self._chain.scope, "round": outcome.settlement.round, "interruptions": 0}
+            with self._context.ledger.write() as connection:
+                update_held(connection, item.key, owner, answered)
+                if reply:
+                    add_reply(connection, reply)
+            return Ending(kind="settled", reason=None)
+        if outcome.kind is OutcomeKind.LAPSED and (request := outcome.request):
+            reason = f"Request {request.id} ended with no verdict: {request.cause} ({request.tally})."
+            return Ending(kind="parked", reason=reason)
+        if outcome.kind is OutcomeKind.PENDING:
+            return Ending(kind="pending", reason="It waits for a quorum.")
+        return Ending(kind="outage", reason=what_was_down(outcome.record))
 
-    def _may_need_judges(self, job: Job, key: str) -> bool:
-        """A stored vote, or a verdict that only has to be collected, needs no budget."""
-        store, chain = self._parts.pipeline.store, self._chain
-        if store.judgement_for(key):
-            return False
-        asked = store.asks.find(chain.scope, job)
-        request = asked and asked.request_id and chain.requests.request(asked.request_id)
-        return not request or not (request.status.is_final or store.vote_in(chain.scope, request))
 
+def _remembered(ask: Callable[[], Value], *, seconds: float) -> Callable[[], Value]:
+    """Callers share the last answer for that long. A failure is not remembered."""
+    asking, latest = threading.Lock(), list[tuple[float, Value]]()
 
-def what_was_down(record: Record | None) -> str:
-    down = [(ballot.judge, ballot.error) for ballot in record.ballots if ballot.down] if record else []
-    if record and record.evidence.every_search_failed:
-        down = [(search.provider, search.error) for search in record.evidence.searches]
-    names_by_error: dict[str, list[str]] = {}
-    for name, error in dict.fromkeys(down):
-        names_by_error.setdefault(str(error).rstrip("."), []).append(name)
-    causes = (f"{', '.join(names)}: {error}." for error, names in names_by_error.items())
-    return one_line(" ".join(["Judges or searches were down.", *causes]), 500)
+    def recent() -> Value:
+        with asking:
+            if not latest or time.monotonic() >= latest[0][0]:
+                answer = ask()
+                latest[:] = [(time.monotonic() + seconds, answer)]
+            return latest[0][1]
+
+    return recent

@@ -1,22 +1,26 @@
-"""Each turn at an item is a DBOS workflow. Whoever takes over an interrupted one resumes it.
+"""Each turn at an item is a DBOS workflow. DBOS remembers its finished steps, retries one, and resumes it.
 
-The ledger decides who owns an item, and DBOS remembers which of its steps are done.
+The ledger keeps what DBOS cannot do:
+- Its queues cannot serve authors in turn, stop at a run's allowance, or stop handing out work to a worker
+  that has lost its lease. And its pool's threads would keep a stopped worker alive while a server hangs.
+- It cannot tell that a worker on another machine is dead, or stop the writes of one that was only frozen.
+- Its own recovery restarts all of a dead worker's turns at once, so one post that kills the process would
+  use up every other's attempts too.
+- A wait for the next run must show in `status`, and outlive DBOS's pruned history.
 """
 
 import datetime
 import secrets
-import sqlite3
 import threading
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, cast
-
-# DBOS loads this on a turn's thread, and a query on another thread fails while it is half loaded.
-import sqlalchemy.orm  # noqa: F401
 
 from oracle.ledger import Ledger
 from oracle.ledger.schema import now
-from oracle.worker.steps import Ending, Step
+from oracle.ledger.workflows import workflow_database
+from oracle.net import TransientError
+from oracle.worker.endings import Ending, describe, ending_of
 
 if TYPE_CHECKING:
     from dbos import DBOS
@@ -28,18 +32,19 @@ _KEEP_ABANDONED = datetime.timedelta(days=7)
 _FINISHED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 
 
-def _spare_the_disk(connection: sqlite3.Connection, _: object) -> None:
-    """A power cut may then forget a finished step. Its result is in the ledger, so it is safe to repeat."""
-    connection.execute("PRAGMA synchronous = NORMAL")
+@dataclass(frozen=True, slots=True)
+class Step:
+    """`run` takes the item's key, and gives None to go on. A passing fault is tried `attempts` times."""
 
-
-_SQLITE_OPTIONS = {"pool_events": [(_spare_the_disk, "connect")], "pool_pre_ping": False}
+    name: str
+    run: Callable[[str], Ending | None]
+    attempts: int = 1
 
 
 class Workflows:
     """DBOS starts at the first turn, so that a run with nothing to do stays quick."""
 
-    def __init__(self, ledger: Ledger, steps: Sequence[tuple[str, Step]], lease: datetime.timedelta) -> None:
+    def __init__(self, ledger: Ledger, steps: Sequence[Step], lease: datetime.timedelta) -> None:
         self._lease = lease
         self._ledger = ledger
         self._steps = steps
@@ -90,18 +95,19 @@ class Workflows:
             return self._dbos
 
     def _launch(self) -> "type[DBOS]":
-        from dbos import DBOS, DBOSPortableJSONSerializer
+        from dbos import DBOS, DBOSPortableJSONSerializer, StepOptions
 
+        url, engine_options = workflow_database(self._ledger)
         DBOS(
             config={
                 "name": "verifyme",
-                "system_database_url": self._database_url(),
+                "system_database_url": url,
                 "application_version": APPLICATION_VERSION,
                 "executor_id": self._name,
                 "serializer": DBOSPortableJSONSerializer(),
                 "log_level": "ERROR",
                 "sys_db_pool_size": 5,
-                "db_engine_kwargs": {} if self._ledger.is_postgres else _SQLITE_OPTIONS,
+                "db_engine_kwargs": engine_options,
                 "sys_db_idle_transaction_timeout_sec": self._lease.total_seconds(),
                 "use_listen_notify": False,
                 # Shutting down waits for this poll, which has nothing else to do here.
@@ -111,8 +117,9 @@ class Workflows:
 
         @DBOS.workflow(name="turn")
         def turn(key: str) -> Ending:
-            for name, step in self._steps:
-                if ending := DBOS.run_step({"name": name}, step, key):
+            for step in self._steps:
+                retries = StepOptions(retries_allowed=True, max_attempts=step.attempts, interval_seconds=0.25)
+                if ending := DBOS.run_step({"name": step.name, **retries}, _attempt, step, key):
                     return ending
             raise AssertionError("The last step always ends the turn.")
 
@@ -127,10 +134,15 @@ class Workflows:
             raise
         return DBOS
 
-    def _database_url(self) -> str:
-        if self._ledger.is_postgres:
-            return self._ledger.url.render_as_string(hide_password=False)
-        path = self._ledger.home / "workflows.db"
-        with closing(sqlite3.connect(path)) as connection:
-            connection.execute("PRAGMA journal_mode = WAL")
-        return f"sqlite:///{path}"
+
+def _attempt(step: Step, key: str) -> Ending | None:
+    """The last attempt raises nothing, so that DBOS stores an ending and never an unmasked error."""
+    from dbos import DBOS
+
+    try:
+        return step.run(key)
+    except Exception as error:
+        made = 1 + ((DBOS.step_status and DBOS.step_status.current_attempt) or 0)
+        if isinstance(error, TransientError) and made < step.attempts:
+            raise TransientError(describe(error)) from None
+        return ending_of(error)

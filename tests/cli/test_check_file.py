@@ -10,8 +10,8 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from oracle.cli import batch, conveyor
 from oracle.ledger.verdicts import votes
+from oracle.pipeline import runner
 from tests.fakes.models import HANG, Status, vote
 from tests.samples import SENTENCE
 from tests.support import VERIFYME
@@ -107,7 +107,7 @@ def test_one_claim_with_other_evidence_gets_its_own_round_and_keeps_it(verifyme,
 
 
 def test_claims_are_judged_together_share_a_transaction_and_come_out_in_order(verifyme, panel, monkeypatch):
-    monkeypatch.setattr(conveyor, "_LINGER_SECONDS", 60)
+    monkeypatch.setattr(runner, "LINGER_SECONDS", 60)
     claims, last_is_asked = numbered(4), threading.Event()
 
     def first_waits_for_last(asked):
@@ -126,7 +126,7 @@ def test_claims_are_judged_together_share_a_transaction_and_come_out_in_order(ve
 
 @pytest.mark.parametrize("option", [(), ("--again",), ("--no-settle",)])
 def test_a_repeated_claim_is_judged_and_settled_once(verifyme, panel, monkeypatch, option):
-    monkeypatch.setattr(conveyor, "ROWS_PER_TRANSACTION", 2)
+    monkeypatch.setattr(runner, "JOBS_AHEAD", 4)
     write_claims(["One.", " One. ", *["Two."] * 20, "One."])
     script(panel, {"One.": [vote("UNVERIFIABLE")]})
     rows = verifyme(*CHECK, *option, "--json").json()
@@ -140,7 +140,7 @@ def test_a_long_outage_leaves_the_other_rows_for_the_next_run(verifyme, panel):
     result = verifyme(*CHECK, "--no-settle", "--out", "results.jsonl")
     notes = Counter(json.loads(line)["note"][:6] for line in Path("results.jsonl").read_text().splitlines())
     assert (result.code, notes.total(), notes["outage"]) == (75, 60, len(asked(panel)))
-    assert 10 <= notes["outage"] < 10 + batch.MAX_CLAIMS_AT_ONCE
+    assert 10 <= notes["outage"] < 10 + runner.MAX_CLAIMS_AT_ONCE
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])

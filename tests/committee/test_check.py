@@ -9,8 +9,8 @@ from oracle.core.job import Job, Judgement
 from tests import samples
 from tests.committee.network import WINDOW
 from tests.fakes.models import Status, vote
+from tests.pipeline.test_crashes import CrashError, Crashing
 from tests.samples import CLAIM
-from tests.test_pipeline import CrashError, Crashing
 
 CHECK = ("check", CLAIM.text)
 

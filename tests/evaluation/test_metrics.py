@@ -4,7 +4,7 @@ import pytest
 from oracle.core.reply import Answer
 from oracle.evaluation.fitting import Example, fit, held_out
 from oracle.evaluation.metrics import calibration_error, precision_by_coverage, score, summarise, wilson
-from oracle.evaluation.trials import Call, Trial
+from oracle.evaluation.trials import Prediction, Trial
 from oracle.judges.local.assessment import Assessment
 from oracle.judges.local.calibration import Calibration
 
@@ -12,7 +12,14 @@ T, F, U = Answer.TRUE, Answer.FALSE, Answer.UNVERIFIABLE
 
 
 def test_the_scores_of_a_worked_example():
-    calls = [Call(T, 90), Call(T, 90), Call(U, 40), Call(F, 70), Call(T, 90), Call(None, None)]
+    calls = [
+        Prediction(T, 90),
+        Prediction(T, 90),
+        Prediction(U, 40),
+        Prediction(F, 70),
+        Prediction(T, 90),
+        Prediction(None, None),
+    ]
     scores = score([T, T, T, F, F, F], calls)
     assert scores["accuracy"] == 3 / 6
     assert scores["coverage"] == 4 / 6
@@ -26,7 +33,7 @@ def test_the_scores_of_a_worked_example():
 
 
 def test_a_judge_that_always_abstains_has_no_precision():
-    scores = score([T, U], [Call(U, 50)] * 2)
+    scores = score([T, U], [Prediction(U, 50)] * 2)
     assert (scores["coverage"], scores["precision"], scores["ece"]) == (0, None, None)
 
 
@@ -45,7 +52,7 @@ def test_equally_confident_answers_enter_the_curve_together():
 
 def test_shared_mistakes_are_set_against_chance_and_the_panel_against_its_best_judge():
     def trial(*answers):
-        ballots = {name: Call(answer, 80) for name, answer in zip("abc", answers, strict=True)}
+        ballots = {name: Prediction(answer, 80) for name, answer in zip("abc", answers, strict=True)}
         return Trial("claim", T, ballots["a"], ballots)
 
     summary = summarise([trial(F, F, T), trial(T, T, T)] * 20)

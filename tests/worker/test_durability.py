@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from oracle.ledger.queue import items
-from oracle.worker.turns import PARKED_AFTER_INTERRUPTIONS
+from oracle.worker.processing import PARKED_AFTER_INTERRUPTIONS
 from tests.fakes.models import Status, vote
 from tests.fakes.server import Response
 from tests.worker.launcher import wait_until

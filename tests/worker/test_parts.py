@@ -1,57 +1,25 @@
 """The worker's rules that need no process."""
 
 import datetime
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import replace
 
 import pytest
 
 from oracle.config.settings import load_config
-from oracle.core.errors import InputError, OutageError
+from oracle.core.errors import OutageError
 from oracle.feeds.moltbook import Moltbook
 from oracle.feeds.moltbook_api import MoltbookApi
 from oracle.ledger.locks import LockLostError
 from oracle.ledger.queue import Queue, update_held
+from oracle.net import TransientError
 from oracle.wiring.chain import open_chain
-from oracle.wiring.worker import build_parts
+from oracle.wiring.worker import build_context
 from oracle.worker import intake, workflows
-from oracle.worker.coalescing import CoalescingChain
+from oracle.worker.context import Duty
 from oracle.worker.loop import Worker
-from oracle.worker.parts import Duty
 from tests import samples
 from tests.fakes.moltbook import FakeMoltbook
-
-
-class PickyChain:
-    def __init__(self):
-        self.batches = []
-
-    def settle(self, votes):
-        self.batches.append(sorted(votes))
-        if "bad" in votes:
-            raise InputError("A bad vote.")
-        return [vote.upper() for vote in votes]
-
-
-def settle_together(chain, votes):
-    shared = CoalescingChain(chain, linger_seconds=200)
-    with ExitStack() as expected, ThreadPoolExecutor(len(votes)) as pool:
-        for _ in votes:
-            expected.enter_context(shared.expecting())
-        results = [pool.submit(shared.settle, [vote]) for vote in votes]
-    return [result.exception() or result.result() for result in results]
-
-
-def test_votes_that_are_expected_go_together_and_each_caller_gets_its_own_result():
-    chain = PickyChain()
-    assert settle_together(chain, ["a", "b", "c"]) == [["A"], ["B"], ["C"]]
-    assert chain.batches == [["a", "b", "c"]]
-
-
-def test_one_bad_vote_fails_no_other():
-    first, bad, last = settle_together(PickyChain(), ["a", "bad", "c"])
-    assert (first, type(bad), last) == (["A"], InputError, ["C"])
 
 
 def test_an_item_has_one_owner_and_a_former_owner_can_write_nothing(either_ledger):
@@ -90,7 +58,9 @@ def test_finished_workflows_are_pruned_once_they_are_old(ledger, monkeypatch):
     from dbos import DBOS
 
     ending = {"kind": "skipped", "reason": None}
-    turns = workflows.Workflows(ledger, [("only", lambda key: ending)], datetime.timedelta(minutes=1))
+    turns = workflows.Workflows(
+        ledger, [workflows.Step("only", lambda key: ending)], datetime.timedelta(minutes=1)
+    )
     try:
         assert turns.run("key", "workflow-1", interrupted=False) == ending
         turns.prune()
@@ -103,6 +73,20 @@ def test_finished_workflows_are_pruned_once_they_are_old(ledger, monkeypatch):
         turns.close()
 
 
+def test_a_step_is_retried_after_a_passing_fault_and_its_last_failure_is_its_ending(ledger):
+    faults = [TransientError(f"Fault {number}.") for number in range(5)]
+
+    def flaky(key):
+        if faults:
+            raise faults.pop(0)
+        return {"kind": "settled", "reason": None}
+
+    turns = workflows.Workflows(ledger, [workflows.Step("only", flaky, 3)], datetime.timedelta(minutes=1))
+    with closing(turns):
+        assert turns.run("key", "workflow-1", interrupted=False) == {"kind": "outage", "reason": "Fault 2."}
+        assert turns.run("key", "workflow-2", interrupted=False)["kind"] == "settled"
+
+
 def test_one_run_waits_for_one_pass_of_a_duty_and_reports_its_failure(ledger):
     passes, reports = [], []
 
@@ -113,8 +97,8 @@ def test_one_run_waits_for_one_pass_of_a_duty_and_reports_its_failure(ledger):
     settings, env = load_config()
     with ExitStack() as resources:
         chain = resources.enter_context(closing(open_chain(settings, env, ledger)))
-        parts = build_parts(settings, env, ledger, chain, resources)
-        parts = replace(parts, duties=[Duty(datetime.timedelta(0), perform)])
-        assert Worker(parts, chain, reports.append).work(once=True) == 75
+        context = build_context(settings, env, ledger, chain, resources)
+        context = replace(context, duties=[Duty(datetime.timedelta(0), perform)])
+        assert Worker(context, chain, reports.append).work(once=True) == 75
     assert passes == [False]
     assert [report.errors for report in reports] == [["The chain is down."]]

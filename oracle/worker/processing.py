@@ -3,8 +3,6 @@
 import datetime
 import logging
 import secrets
-import threading
-import time
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -12,10 +10,10 @@ from dataclasses import replace
 from oracle.ledger.queue import Item, Queue, State, update_held
 from oracle.ledger.schema import now
 from oracle.worker.alerts import Alerts
-from oracle.worker.coalescing import CoalescingChain
+from oracle.worker.context import WorkerChain, WorkerContext
+from oracle.worker.endings import Ending, ending_of
 from oracle.worker.lease import Lease
-from oracle.worker.parts import Parts, WorkerChain
-from oracle.worker.steps import Ending, Steps, ending_of
+from oracle.worker.steps import Steps
 from oracle.worker.workflows import Workflows
 
 log = logging.getLogger(__name__)
@@ -25,45 +23,38 @@ ALONE_AFTER_INTERRUPTIONS = 8
 PARKED_AFTER_INTERRUPTIONS = 16
 _FIRST_WAIT = datetime.timedelta(seconds=30)
 _LONGEST_WAIT = datetime.timedelta(minutes=30)
-_READY_FOR_SECONDS = 5
 
 
-class Turns:
-    def __init__(self, parts: Parts, chain: WorkerChain, lease: Lease, alerts: Alerts) -> None:
-        self._parts = parts
-        self._chain = chain
+class ItemProcessor:
+    def __init__(self, context: WorkerContext, chain: WorkerChain, lease: Lease, alerts: Alerts) -> None:
+        self._context = context
         self._lease = lease
-        self._shared_chain = CoalescingChain(chain)
-        self._asking = threading.Lock()
-        self._ready_until = 0.0
         self._is_prepared = False
-        sharing = replace(parts, pipeline=replace(parts.pipeline, chain=self._shared_chain))
-        steps = Steps(sharing, chain, lease, alerts, self._ensure_ready)
-        self.workflows = Workflows(parts.ledger, steps.in_order(), parts.policy.lease)
+        steps = Steps(context, chain, lease, alerts)
+        self.workflows = Workflows(context.ledger, steps.in_order(), context.policy.lease)
 
     def prepare(self) -> None:
         """Load once, on this thread, what many turns would each load. A turn meets any failure again."""
         if not self._is_prepared:
             self._is_prepared = True
             with suppress(Exception):
-                self._parts.prepare()
+                self._context.prepare()
                 self.workflows.launched()
 
     def take(self, keys: Iterable[str]) -> list[Item]:
         workflow_ids = {key: f"{key}#{secrets.token_hex(6)}" for key in keys}
-        return Queue(self._parts.ledger).take(workflow_ids, self._lease.owner) if workflow_ids else []
+        return Queue(self._context.ledger).take(workflow_ids, self._lease.owner) if workflow_ids else []
 
-    def play(self, item: Item, owner: str) -> Ending:
+    def process(self, item: Item, owner: str) -> Ending:
         if item.interruptions >= PARKED_AFTER_INTERRUPTIONS:
-            item = replace(item, attempts=self._parts.policy.max_attempts)
+            item = replace(item, attempts=self._context.policy.max_attempts)
             reason = f"The worker died {item.interruptions} times in a row while on this item."
             ending = Ending(kind="failure", reason=reason)
         else:
             try:
-                with self._shared_chain.expecting():
-                    ending = self.workflows.run(
-                        item.key, str(item.workflow_id), interrupted=item.interruptions > 0
-                    )
+                ending = self.workflows.run(
+                    item.key, str(item.workflow_id), interrupted=item.interruptions > 0
+                )
             except Exception as error:
                 # Steps raise nothing, so this is the workflow store's failure and not the item's.
                 ending = Ending(kind="outage", reason=ending_of(error)["reason"])
@@ -71,7 +62,7 @@ class Turns:
         return ending
 
     def _release(self, item: Item, owner: str, ending: Ending) -> None:
-        policy, attempts, outages, wait = self._parts.policy, item.attempts, 0, None
+        policy, attempts, outages, wait = self._context.policy, item.attempts, 0, None
         match ending["kind"]:
             case "outage" | "setup":
                 state, outages = State.WAITING, item.outages + 1
@@ -91,15 +82,8 @@ class Turns:
         }
         result = {"state": state, "reason": ending["reason"], "attempts": attempts, "outages": outages}
         is_news = not (state is item.state is State.PENDING)
-        with self._parts.ledger.write() as connection:
+        with self._context.ledger.write() as connection:
             update_held(connection, item.key, owner, freed | result | ({"is_news": True} if is_news else {}))
         level = logging.WARNING if state in (State.WAITING, State.PARKED) else logging.INFO
         why = {"reason": ending["reason"]} if ending["reason"] else {}
         log.log(level if is_news else logging.DEBUG, state.replace("_", " "), extra={"item": item.key, **why})
-
-    def _ensure_ready(self) -> None:
-        """Claims that start together share one look at the wallet."""
-        with self._asking:
-            if time.monotonic() >= self._ready_until:
-                self._chain.ensure_ready()
-                self._ready_until = time.monotonic() + _READY_FOR_SECONDS

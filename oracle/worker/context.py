@@ -68,7 +68,7 @@ class Duty:
 
 
 @dataclass(frozen=True)
-class Parts:
+class WorkerContext:
     """`chores` are hourly. `prepare` loads what the first claim would otherwise wait for."""
 
     ledger: Ledger

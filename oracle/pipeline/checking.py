@@ -1,0 +1,138 @@
+"""One claim's way: research, ballots, record, settlement."""
+
+import datetime
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field, replace
+
+from oracle.core.claim import Claim
+from oracle.core.consensus import Reason, Rules
+from oracle.core.evidence import Evidence
+from oracle.core.job import Job, Judgement, Outcome
+from oracle.core.next_step import AskCommittee, JudgeFor, Resume, Reuse, SettleFirst, Void, next_step
+from oracle.core.ports import Chain, Panel, Researcher, Store
+from oracle.core.record import Record, build_record
+from oracle.core.request import Asked, Request, Status
+from oracle.core.settlement import NO_POLL
+from oracle.pipeline.rounds import Rounds, Unsigned
+
+
+@dataclass
+class Pipeline:
+    """With no `chain` it only judges, and with no `store` it also keeps nothing.
+
+    `uncached` does the research for polls. `before_spending` raises when no judge may be paid.
+    """
+
+    researcher: Researcher
+    panel: Panel
+    store: Store | None = None
+    chain: Chain | None = None
+    rules: Rules = field(default_factory=Rules)
+    settle_outages: bool = False
+    uncached: Researcher | None = None
+    before_spending: Callable[[], None] = lambda: None
+
+    def __post_init__(self) -> None:
+        self.rounds = Rounds(self.chain, self.store) if self.chain and self.store else None
+
+    def check(self, job: Job) -> Outcome:
+        """Take one claim to its verdict. After a crash, the same job goes on with what was stored."""
+        with self.expecting(job):
+            return self.settle(self.judge(job))
+
+    def judge(self, job: Job) -> Unsigned | Outcome:
+        """Give the stored vote that is left to settle, or the outcome if there is none."""
+        given = None if job.given is None else self.researcher.select(job.claim, job.given)
+        with self.store.working_on(job.claim) if self.store else nullcontext():
+            if self.rounds:
+                return self._take_next_step(self.rounds, job, given)
+            earlier = self.store.judgement_for(job.key) if self.store and job.key else None
+            return self._unsettled(earlier or self._judge_anew(job, given), reused=bool(earlier))
+
+    def _judge_anew(
+        self, job: Job, given: Evidence | None, round: int | None = None, poll: int = NO_POLL
+    ) -> Judgement:
+        """Research, ballots, record. The record and its round are on disk before anything is signed."""
+        self.before_spending()
+        # Nothing that was found before a poll opened is reused in it.
+        researcher = self.uncached if self.uncached and poll != NO_POLL else self.researcher
+        evidence = given or researcher.gather(job.claim, [job.post] if job.post else [])
+        record = judge_claim(job.claim, evidence, self.panel, self.rules)
+        is_answer = record.verdict.reason is not Reason.OUTAGE or self.settle_outages
+        judgement = Judgement(record, round if is_answer else None, poll)
+        if self.store:
+            self.store.save(judgement, scope=self.chain.scope if self.chain else None, job_key=job.key)
+        return judgement
+
+    def settle(self, judged: Unsigned | Outcome) -> Outcome:
+        """Sign and send the vote, with any others that are ready, and read its round back."""
+        if isinstance(judged, Outcome):
+            return judged
+        assert self.rounds, "Only a pipeline with a chain gives votes."
+        return self.rounds.settle(judged)
+
+    def expecting(self, job: Job, linger_seconds: float = 0.3) -> AbstractContextManager[None]:
+        """Let a transaction that is about to leave wait a moment for this job's vote."""
+        if self.rounds is None:
+            return nullcontext()
+        return self.rounds.settler.expecting(job.claim.query_hash, linger_seconds)
+
+    def _take_next_step(self, rounds: Rounds, job: Job, given: Evidence | None) -> Unsigned | Outcome:
+        while True:
+            stored, on_chain = rounds.look_up(job)
+            match next_step(job, given, stored, on_chain):
+                case JudgeFor(round):
+                    return self._to_settle(Unsigned(job, self._judge_anew(job, given, round), reused=False))
+                case Reuse(settlement):
+                    outcome = rounds.note_settled(job.claim, settlement, reused=True)
+                    return outcome if stored.own else rounds.tie(job, outcome)
+                case AskCommittee(asked):
+                    if not stored.asked:
+                        self.before_spending()
+                        rounds.store.asks.save(rounds.chain.scope, job, asked)
+                    return self._ask_committee(rounds, job, given, asked)
+                case Resume(judgement):
+                    if job.key and not stored.own:
+                        rounds.store.adopt(judgement, job.key)
+                    return self._to_settle(Unsigned(job, judgement, reused=True))
+                case SettleFirst(judgement):
+                    if not (outcome := rounds.settle(Unsigned(job, judgement, reused=True))).settlement:
+                        return outcome
+                case Void(judgement):
+                    rounds.store.void(rounds.chain.scope, judgement)
+
+    def _ask_committee(
+        self, rounds: Rounds, job: Job, given: Evidence | None, asked: Asked
+    ) -> Unsigned | Outcome:
+        """Waits for no other operator. The same job, run later, goes on from where this one stops."""
+        if settlement := rounds.chain.confirmed(job.claim.query_hash, asked.round):
+            return rounds.collect(job, settlement, reused=True)
+        request = rounds.publish(job, asked)
+        if request.status is Status.OPEN and request.round <= asked.round:
+            return self.judge_in_poll(job, request, asked.round, given)
+        return rounds.follow(job, request, asked.round, reused=True)
+
+    def judge_in_poll(
+        self, job: Job, request: Request, wanted_round: int, given: Evidence | None = None
+    ) -> Unsigned | Outcome:
+        """Our vote in an open poll, judged now unless it is stored. Call it under `store.working_on`."""
+        assert self.rounds, "Only a pipeline with a chain has polls."
+        stored = self.rounds.store.vote_in(self.rounds.chain.scope, request)
+        judgement = stored or self._judge_anew(job, given, request.round, request.poll)
+        return self._to_settle(Unsigned(job, judgement, bool(stored), request, wanted_round))
+
+    def _to_settle(self, unsigned: Unsigned) -> Unsigned | Outcome:
+        if unsigned.judgement.round is None:
+            return replace(self._unsettled(unsigned.judgement, reused=False), request=unsigned.request)
+        return unsigned
+
+    def _unsettled(self, judgement: Judgement, *, reused: bool) -> Outcome:
+        record = judgement.record
+        return Outcome.judged(record, self.store.path_of(record) if self.store else None, reused=reused)
+
+
+def judge_claim(claim: Claim, evidence: Evidence, panel: Panel, rules: Rules) -> Record:
+    """Ask the panel and apply the rules. Nothing is stored or settled."""
+    prompt, replies = panel.ask(claim, evidence)
+    return build_record(claim, evidence, prompt, replies, rules, datetime.datetime.now(datetime.UTC))
