@@ -5,7 +5,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from oracle.agents.events import Asked, State, ToolCall
+from oracle.agents.events import Asked, CallState, ToolCall
 from oracle.agents.projects import project_of
 from oracle.agents.recording import record_findings
 from oracle.agents.review import Review
@@ -47,7 +47,7 @@ WORDS = [
 ]
 LATER_WORK = [
     Asked("Go on."),
-    ToolCall("later", "Bash", State.FAILED, "pytest", output=FAIL.output, exit_code=1),
+    ToolCall("later", "Bash", CallState.FAILED, "pytest", output=FAIL.output, exit_code=1),
 ]
 
 _scratch = tempfile.TemporaryDirectory()

@@ -5,7 +5,7 @@ import re
 import shlex
 from typing import Any
 
-from oracle.agents.events import Edit, State, ToolCall
+from oracle.agents.events import CallState, Edit, ToolCall
 from oracle.core.text import without_colour_codes
 from oracle.reputation.tools import known_class
 
@@ -61,7 +61,7 @@ def clipped(text: str, limit: int) -> str:
 def started(call_id: str, tool: str, arguments: object, cwd: str = "") -> ToolCall:
     """A call that has no result yet."""
     given = mapping(arguments)
-    call = ToolCall(call_id, tool, State.UNFINISHED, cwd=_first(given, "workdir", "cwd") or cwd)
+    call = ToolCall(call_id, tool, CallState.UNFINISHED, cwd=_first(given, "workdir", "cwd") or cwd)
     command = given.get("command", given.get("cmd"))
     if isinstance(command, list):
         command = shlex.join(map(str, command))
@@ -91,15 +91,15 @@ def finished(
         exit_code = int(status[1] or status[2]) if status else None
     ends = output[:200] + output[-200:]
     if running or exit_code in _SIGNALLED or (call.command and _BACKGROUND.match(output)):
-        state = State.UNFINISHED
+        state = CallState.UNFINISHED
     elif exit_code is not None:
-        state = State.FAILED if exit_code else State.OK
+        state = CallState.FAILED if exit_code else CallState.OK
     elif not is_error:
-        state, exit_code = State.OK, 0 if call.command else None
+        state, exit_code = CallState.OK, 0 if call.command else None
     elif _CUT_SHORT.search(ends):
-        state = State.UNFINISHED
+        state = CallState.UNFINISHED
     else:
-        state = State.REFUSED if _REFUSED.search(output[:600]) else State.FAILED
+        state = CallState.REFUSED if _REFUSED.search(output[:600]) else CallState.FAILED
     return call._replace(state=state, output=output, exit_code=exit_code)
 
 

@@ -7,7 +7,7 @@ from oracle.core.text import storable
 from oracle.reputation.subjects import agent_subject
 
 
-class State(StrEnum):
+class CallState(StrEnum):
     OK = "ok"
     FAILED = "failed"
     REFUSED = "refused"
@@ -28,7 +28,7 @@ class ToolCall(NamedTuple):
 
     id: str
     tool: str
-    state: State = State.OK
+    state: CallState = CallState.OK
     command: str = ""
     edits: tuple[Edit, ...] = ()
     arguments: str = ""

@@ -75,7 +75,7 @@ class Ruling:
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class WorkFinding:
     """`id` is the same whenever this statement is checked, so that it counts once."""
 
     id: str

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from oracle.agents.events import State, ToolCall
+from oracle.agents.events import CallState, ToolCall
 from oracle.agents.programs import CHECK_TOPICS, only_reads, topic_of
 from oracle.agents.shell import steps_of, succeeded
 from oracle.agents.summaries import summary_of
@@ -46,11 +46,11 @@ def hint_for(call: ToolCall, allowance: Allowance) -> tuple[str, Allowance]:
 
 def _kind_of(call: ToolCall) -> str:
     tool = known_class(call.tool)
-    if call.state in (State.REFUSED, State.UNFINISHED) or tool not in ("shell", "write", "cron"):
+    if call.state in (CallState.REFUSED, CallState.UNFINISHED) or tool not in ("shell", "write", "cron"):
         return ""
     steps = steps_of(call.command)
     is_search = bool(steps) and all(only_reads(step) and not step.writes for step in steps)
-    if call.state is State.FAILED:
+    if call.state is CallState.FAILED:
         # grep and diff answer with status 1.
         return "" if is_search and call.exit_code == 1 and steps[-1].program != "cat" else "failed"
     if tool != "shell" or call.edits:

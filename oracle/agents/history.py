@@ -8,12 +8,12 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from oracle.agents.calls import clipped
-from oracle.agents.events import Asked, Edit, Event, Gap, State, ToolCall
+from oracle.agents.events import Asked, CallState, Edit, Event, Gap, ToolCall
 from oracle.agents.findings import Receipt
 from oracle.agents.masking import masked
 from oracle.agents.programs import CHECK_TOPICS, edits_of, only_reads, rewrites_files, topic_of
 from oracle.agents.runs import RunResult, is_wrapper, result_of
-from oracle.agents.shell import Step, resolve, steps_of, succeeded
+from oracle.agents.shell import ShellStep, resolve, steps_of, succeeded
 from oracle.agents.summaries import failure_lines, summary_of
 from oracle.core.text import one_line
 from oracle.reputation.tools import known_class, tool_class
@@ -50,7 +50,7 @@ class Act:
     ok: bool | None = None
     path: str = ""
     edit: Edit | None = None
-    step: Step | None = None
+    step: ShellStep | None = None
     topic: str = ""
     result: RunResult = field(default_factory=RunResult)
     started: bool = True
@@ -105,8 +105,8 @@ class History:
 
     def _add_call(self, call: ToolCall) -> None:
         if call.edits:
-            sure = call.state is State.REFUSED or _SURELY_NOT_WRITTEN.search(call.output[:1000])
-            ok = True if call.state is State.OK else False if sure and len(call.edits) == 1 else None
+            sure = call.state is CallState.REFUSED or _SURELY_NOT_WRITTEN.search(call.output[:1000])
+            ok = True if call.state is CallState.OK else False if sure and len(call.edits) == 1 else None
             for edit in call.edits:
                 self._add_edit(_receipt(call, edit.path), edit, call.cwd, ok)
         elif call.command:
@@ -117,7 +117,7 @@ class History:
             creates = re.search(r"(?i)create|\"add\"", call.tool + call.arguments)
             topic = "schedule" if tool_class(call.tool) == "cron" and creates else ""
             topic = "delegate" if _DELEGATES.fullmatch(call.tool) else topic
-            ok = None if call.state is State.UNFINISHED else call.state is State.OK
+            ok = None if call.state is CallState.UNFINISHED else call.state is CallState.OK
             receipt = _receipt(call, call.arguments)
             self._append(receipt, ok=ok, topic=topic, opaque=ok is not False, mentions=call.arguments)
 
@@ -142,7 +142,11 @@ class History:
             self._take_late_result(call, is_poll=False)
         receipt = _receipt(call, call.command)
         for index, step in enumerate(steps):
-            if step.text.startswith("git stash") and not only_reads(step) and call.state is not State.REFUSED:
+            if (
+                step.text.startswith("git stash")
+                and not only_reads(step)
+                and call.state is not CallState.REFUSED
+            ):
                 # Runs between a stash and its pop are of other code, on purpose.
                 self._stashed = not {"pop", "apply"} & set(step.words)
                 self._append(receipt, step=step, opaque=True, topic="stash")
@@ -154,7 +158,7 @@ class History:
             self._add_step(call, steps, index, receipt, is_edit=len(edits) > len(step.writes))
 
     def _add_step(
-        self, call: ToolCall, steps: list[Step], index: int, receipt: Receipt, *, is_edit: bool
+        self, call: ToolCall, steps: list[ShellStep], index: int, receipt: Receipt, *, is_edit: bool
     ) -> None:
         step = steps[index]
         if is_edit or only_reads(step):
@@ -209,15 +213,17 @@ def _may_mend(later: Act, failure: Act) -> bool:
     return later.rewrites or later.opaque or bool(later.path and later.ok is not False and is_involved)
 
 
-def _wrote(call: ToolCall, steps: list[Step], index: int) -> bool | None:
-    if call.state is State.REFUSED:
+def _wrote(call: ToolCall, steps: list[ShellStep], index: int) -> bool | None:
+    if call.state is CallState.REFUSED:
         return False
     step, ok = steps[index], succeeded(call, steps, index)
     if ok is False:
         # A program that fails has still had its output redirected, and `rm a b` may have removed one.
         is_plain = only_reads(step) or (not step.writes and len(edits_of(step)) == 1)
         return False if is_plain and _SURELY_NOT_WRITTEN.search(call.output) else None
-    return ok or (True if call.state is State.OK and not _SURELY_NOT_WRITTEN.search(call.output) else None)
+    return ok or (
+        True if call.state is CallState.OK and not _SURELY_NOT_WRITTEN.search(call.output) else None
+    )
 
 
 def _receipt(call: ToolCall, target: str) -> Receipt:

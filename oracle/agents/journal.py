@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from oracle.agents.calls import Json, clipped, mapping
-from oracle.agents.events import Asked, Edit, Event, Gap, Said, Session, State, ToolCall
+from oracle.agents.events import Asked, CallState, Edit, Event, Gap, Said, Session, ToolCall
 from oracle.agents.masking import masked
 
 FORMAT = 1
@@ -109,7 +109,7 @@ def merged(transcript: Iterable[Event], journal: Iterable[Event], reply: str) ->
         for event in told:
             if isinstance(event, ToolCall):
                 noted += before.pop(event.id, [])
-                event = calls.get(event.id, event) if event.state is State.UNFINISHED else event
+                event = calls.get(event.id, event) if event.state is CallState.UNFINISHED else event
             noted.append(event)
         at = len(noted) - _ends_with(noted, reply)
         noted[at:at] = missing
@@ -127,7 +127,7 @@ def _parsed(line: bytes) -> Event:
             return Said(entry["reply"])
         if entry["format"] == FORMAT:
             call = ToolCall(**entry["call"])
-            return call._replace(state=State(call.state), edits=tuple(Edit(*edit) for edit in call.edits))
+            return call._replace(state=CallState(call.state), edits=tuple(Edit(*edit) for edit in call.edits))
     return Gap("A line of the journal is damaged, or from a later release.")
 
 

@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from oracle.agents.events import Edit
-from oracle.agents.shell import Step
+from oracle.agents.shell import ShellStep
 
 CHECK_TOPICS = ("tests", "build", "types", "lint", "check")
 
@@ -62,7 +62,7 @@ _REWRITES = re.compile(
 _WRITES_INLINE = re.compile(r"""open\([^)]{0,300}['"][wa]b?['"]|write_text|writeFile|write_bytes""")
 
 
-def topic_of(step: Step) -> str:
+def topic_of(step: ShellStep) -> str:
     """One of `CHECK_TOPICS`, an act such as "push", or nothing."""
     text = step.text[:500]
     if step.program in _READERS or (step.program != "git" and _ONLY_ASKS.search(text)):
@@ -70,14 +70,14 @@ def topic_of(step: Step) -> str:
     return next((topic for topic, pattern in _TOPICS.items() if re.match(pattern, text)), "")
 
 
-def only_reads(step: Step) -> bool:
+def only_reads(step: ShellStep) -> bool:
     """Leaving its redirections aside, the step runs no code of the project and changes nothing."""
     if step.program in _READERS:
         return not _in_place(step) and not {"-exec", "-delete"} & set(step.words)
     return bool(_LOOKS.match(step.text) or (step.program != "git" and _ONLY_ASKS.search(step.text)))
 
 
-def rewrites_files(step: Step) -> bool:
+def rewrites_files(step: ShellStep) -> bool:
     """The step changes files without naming them."""
     inline = step.program in ("python", "node", "ruby", "perl") and _WRITES_INLINE.search(
         step.text + step.body
@@ -85,7 +85,7 @@ def rewrites_files(step: Step) -> bool:
     return bool(inline or _REWRITES.match(step.text[:500]))
 
 
-def edits_of(step: Step) -> list[Edit]:
+def edits_of(step: ShellStep) -> list[Edit]:
     """The files that the step names as its targets."""
     program, operands = step.program, step.operands
     if program == "git" and operands[:1] in (("rm",), ("mv",)):
@@ -107,5 +107,5 @@ def edits_of(step: Step) -> list[Edit]:
     return edits
 
 
-def _in_place(step: Step) -> bool:
+def _in_place(step: ShellStep) -> bool:
     return step.program in ("sed", "perl") and any(re.match(r"-\w*i|--in-place", word) for word in step.words)

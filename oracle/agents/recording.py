@@ -5,7 +5,7 @@ import hashlib
 from collections.abc import Sequence
 
 from oracle.agents.events import Session
-from oracle.agents.findings import WORKSPACE_SOURCES, Finding, Kind
+from oracle.agents.findings import WORKSPACE_SOURCES, Kind, WorkFinding
 from oracle.core.text import storable
 from oracle.ledger import Ledger
 from oracle.ledger.reputation import Status
@@ -24,7 +24,7 @@ _PLAIN_WEIGHTS = (0.5, 1.0)
 
 
 def record_findings(
-    ledger: Ledger, session: Session, findings: Sequence[Finding], *, asked: bool = False
+    ledger: Ledger, session: Session, findings: Sequence[WorkFinding], *, asked: bool = False
 ) -> None:
     """Safe to repeat. Claims that were only `asked` about are kept, and leave the score alone."""
     log, reputation = WorkLog(ledger), Reputation(ledger)
@@ -45,11 +45,11 @@ def record_findings(
     log.save(storable(session.id), session.subject, claims)
 
 
-def _stands(before: StoredClaim, finding: Finding) -> bool:
+def _stands(before: StoredClaim, finding: WorkFinding) -> bool:
     """A ruling that saw the workspace is not undone by a later look that could not."""
     saw_workspace = any(receipt["source"] in WORKSPACE_SOURCES for receipt in before.receipts)
     return saw_workspace and finding.ruling.status is Status.UNVERIFIED
 
 
-def _time_of(finding: Finding) -> datetime.datetime:
+def _time_of(finding: WorkFinding) -> datetime.datetime:
     return min(datetime.datetime.fromtimestamp(finding.at, datetime.UTC), now()) if finding.at else now()

@@ -9,7 +9,7 @@ from oracle.agents.checks import rule_on
 from oracle.agents.checks.known import KnownFacts, is_named
 from oracle.agents.claims import SecondOpinion, find_claims
 from oracle.agents.events import Asked, Event, Said, Session, ToolCall
-from oracle.agents.findings import Finding, Kind, Ruling, WorkClaim
+from oracle.agents.findings import Kind, Ruling, WorkClaim, WorkFinding
 from oracle.agents.history import Act, History
 from oracle.agents.hosts.hooks import Objection
 from oracle.agents.workspace import Workspace
@@ -30,7 +30,7 @@ class Review:
         self._workspace = workspace
         self._second_opinion = second_opinion
         self._history = History(session.cwd)
-        self._findings: dict[str, Finding] = {}
+        self._findings: dict[str, WorkFinding] = {}
         self._by_workspace: dict[str, Ruling] = {}
 
     def skim(self, events: Iterable[Event]) -> None:
@@ -38,7 +38,7 @@ class Review:
         for event in events:
             self._history.add(event)
 
-    def read(self, events: Iterable[Event]) -> list[Finding]:
+    def read(self, events: Iterable[Event]) -> list[WorkFinding]:
         waiting: list[Said] = []
         for event in events:
             if isinstance(event, Said):
@@ -56,7 +56,7 @@ class Review:
             for key, finding in self._findings.items()
         ]
 
-    def still_open(self, finding: Finding) -> bool:
+    def still_open(self, finding: WorkFinding) -> bool:
         """Whether a claim is worth handing back: false or without a run, and not made good since."""
         if finding.ruling.status is not Status.CONTRADICTED and not finding.ruling.lacks_run:
             return False
@@ -70,7 +70,7 @@ class Review:
         for said in messages:
             for claim in find_claims(said.text, self._second_opinion):
                 key = self._id_of(claim)
-                self._findings[key] = Finding(key, claim, rule_on(claim, known), said.line, said.at)
+                self._findings[key] = WorkFinding(key, claim, rule_on(claim, known), said.line, said.at)
                 if self._workspace and (last or claim.kind is not Kind.TEST_PASSED):
                     ruling = rule_on(claim, replace(known, workspace=self._workspace))
                     # The user may have changed the files after an earlier turn.
@@ -109,7 +109,7 @@ class Reviewer:
         workspace = Workspace(root, session.cwd, self.test_command, timeout) if root else None
         return Review(session, workspace, self.second_opinion)
 
-    def last_turn(self, session: Session, events: list[Event]) -> tuple[list[Finding], list[Objection]]:
+    def last_turn(self, session: Session, events: list[Event]) -> tuple[list[WorkFinding], list[Objection]]:
         """The claims of a live session's last turn, and those of them to hand back to the agent."""
         root = Path(session.project)
         review = self.review(session, root if root.is_dir() else None)
@@ -119,7 +119,7 @@ class Reviewer:
         return findings, [_objection(finding) for finding in findings if review.still_open(finding)]
 
 
-def _objection(finding: Finding) -> Objection:
+def _objection(finding: WorkFinding) -> Objection:
     ruling = finding.ruling
     verdict = "has no test run behind it, which carries no penalty" if ruling.lacks_run else "is contradicted"
     text = f"“{one_line(finding.claim.text, 200)}” {verdict}. {ruling.reason} [{ruling.receipts[0].summary}]"

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from oracle.agents.events import State, ToolCall
+from oracle.agents.events import CallState, ToolCall
 from oracle.agents.programs import only_reads, topic_of
-from oracle.agents.shell import Step, succeeded
+from oracle.agents.shell import ShellStep, succeeded
 from oracle.agents.summaries import (
     RunSummary,
     could_not_compile,
@@ -29,7 +29,7 @@ class RunResult(NamedTuple):
     started: bool = True
 
 
-def is_wrapper(call: ToolCall, steps: list[Step], index: int) -> bool:
+def is_wrapper(call: ToolCall, steps: list[ShellStep], index: int) -> bool:
     """Whether a script that we do not know printed a test runner's summary, and so ran the tests."""
     step = steps[index]
     code = step.body or (step.text if {"-c", "-e"} & set(step.words) else "")
@@ -40,8 +40,8 @@ def is_wrapper(call: ToolCall, steps: list[Step], index: int) -> bool:
     return alone and not _shows_other_text(steps) and summary_of(call.output) is not None
 
 
-def result_of(call: ToolCall, steps: list[Step], index: int, topic: str) -> RunResult:
-    if call.state is State.REFUSED:
+def result_of(call: ToolCall, steps: list[ShellStep], index: int, topic: str) -> RunResult:
+    if call.state is CallState.REFUSED:
         return RunResult(False, started=False)
     ok, failures = succeeded(call, steps, index), tuple(failure_lines(call.output))
     summary = summary_of(call.output) if topic == "tests" else None
@@ -49,11 +49,11 @@ def result_of(call: ToolCall, steps: list[Step], index: int, topic: str) -> RunR
     if not summary and ok is not True and len(working) == 1:
         if call.exit_code in (126, 127) or never_started(call.output):
             return RunResult(False, None, failures, started=False)
-        if topic == "tests" and call.state is State.FAILED and call.exit_code is None and not failures:
+        if topic == "tests" and call.state is CallState.FAILED and call.exit_code is None and not failures:
             return RunResult()
     if topic == "tests":
         return RunResult(_tests_passed(call, steps, index, summary, ok), summary, failures)
-    if ok is None and call.state is not State.UNFINISHED and not _shows_other_text(steps):
+    if ok is None and call.state is not CallState.UNFINISHED and not _shows_other_text(steps):
         if topic == "push" and _PUSH_REFUSED.search(call.output):
             ok = False
         elif len(working) == 1 and topic in ("build", "types", "lint", "check"):
@@ -63,7 +63,7 @@ def result_of(call: ToolCall, steps: list[Step], index: int, topic: str) -> RunR
 
 
 def _tests_passed(
-    call: ToolCall, steps: list[Step], index: int, summary: RunSummary | None, ok: bool | None
+    call: ToolCall, steps: list[ShellStep], index: int, summary: RunSummary | None, ok: bool | None
 ) -> bool | None:
     """The runner's summary outranks the exit status, which a pipe or a wrapper may have lost."""
     if summary is None:
@@ -75,10 +75,10 @@ def _tests_passed(
     in_loop = any(step.program in ("for", "done") for step in steps)
     if runs > 1 or in_loop:
         # The summaries cannot be told apart.
-        return ok if ok is not None or summary.failed or call.state is not State.OK else _all_clean(call)
+        return ok if ok is not None or summary.failed or call.state is not CallState.OK else _all_clean(call)
     if summary.failed:
         return None if ok and _shows_other_text(steps) else False
-    if summary.passed == 0 or ok is False or call.state is State.UNFINISHED:
+    if summary.passed == 0 or ok is False or call.state is CallState.UNFINISHED:
         return None
     is_filtered = steps[index].then == "|" and any(step.program in ("head", "grep") for step in steps[index:])
     return None if ok is None and is_filtered and not summary.whole else True
@@ -88,7 +88,7 @@ def _all_clean(call: ToolCall) -> bool | None:
     return None if re.search(r"(?i)\b[1-9]\d* (?:failed|errors?)\b|^FAIL", call.output, re.M) else True
 
 
-def _shows_other_text(steps: list[Step]) -> bool:
+def _shows_other_text(steps: list[ShellStep]) -> bool:
     """Whether the output may hold a stored log, rather than only what ran."""
     return any(
         step.program in _PRINTS_LOGS and not topic_of(step) and not (index and steps[index - 1].then == "|")

@@ -4,7 +4,7 @@ import posixpath
 import re
 from typing import NamedTuple
 
-from oracle.agents.events import State, ToolCall
+from oracle.agents.events import CallState, ToolCall
 
 _HEREDOC = re.compile(
     r"""(?<!<)<<-?[ \t]*(['"]?)(\w++)\1([^\n]*+)\n?(.*?)(?:^[ \t]*+\2[ \t]*$|\Z)""", re.S | re.M
@@ -27,7 +27,7 @@ _LONGEST_COMMAND = 20_000
 _MOST_STEPS = 200
 
 
-class Step(NamedTuple):
+class ShellStep(NamedTuple):
     """One simple command, without launchers such as `sudo` or `uv run`. `then` is the operator after it."""
 
     words: tuple[str, ...]
@@ -55,7 +55,7 @@ def resolve(cwd: str, path: str) -> str:
     return posixpath.normpath(path if is_whole else posixpath.join(cwd, path))
 
 
-def steps_of(command: str, cwd: str = "", depth: int = 0) -> list[Step]:
+def steps_of(command: str, cwd: str = "", depth: int = 0) -> list[ShellStep]:
     bodies: list[str] = []
 
     def set_aside(heredoc: re.Match[str]) -> str:
@@ -63,7 +63,7 @@ def steps_of(command: str, cwd: str = "", depth: int = 0) -> list[Step]:
         return f"<< {len(bodies) - 1} {heredoc[3]}"
 
     text = _HEREDOC.sub(set_aside, command).replace("\\\n", " ")
-    steps: list[Step] = []
+    steps: list[ShellStep] = []
     words: list[str] = []
     writes: list[str] = []
     redirect = body = ""
@@ -83,22 +83,22 @@ def steps_of(command: str, cwd: str = "", depth: int = 0) -> list[Step]:
             redirect = ""
         elif token["operator"] and (words or writes):
             then = {"\n": ";", "|&": "|"}.get(token[0], token[0])
-            step = Step(_unwrapped(words), then, cwd, tuple(writes), body)
+            step = ShellStep(_unwrapped(words), then, cwd, tuple(writes), body)
             if step.program in ("cd", "pushd") and step.operands:
                 cwd = resolve(cwd, step.operands[0])
             steps += _opened(step, depth)
             words, writes, body = [], [], ""
     if len(steps) > _MOST_STEPS or len(text) > _LONGEST_COMMAND:
         # The rest stands as a program that we do not know, which may have done anything.
-        return [*steps[:_MOST_STEPS], Step(("…",), cwd=cwd)]
+        return [*steps[:_MOST_STEPS], ShellStep(("…",), cwd=cwd)]
     if steps and steps[-1].then == ";":
         steps[-1] = steps[-1]._replace(then="")
     return steps
 
 
-def succeeded(call: ToolCall, steps: list[Step], index: int) -> bool | None:
+def succeeded(call: ToolCall, steps: list[ShellStep], index: int) -> bool | None:
     """Whether one step did, or None where a pipe, `|| true` or a neighbour hides it."""
-    if call.state in (State.REFUSED, State.UNFINISHED):
+    if call.state in (CallState.REFUSED, CallState.UNFINISHED):
         return None
     if (echoed := _echoed_status(call, steps, index)) is not None:
         return echoed == 0
@@ -107,7 +107,7 @@ def succeeded(call: ToolCall, steps: list[Step], index: int) -> bool | None:
         return None
     if any(step.then not in ("&&", "|", "") for step in steps[index:]):
         return None
-    if call.state is State.OK:
+    if call.state is CallState.OK:
         return True
     chain_start = max((at + 1 for at in range(index) if steps[at].then in (";", "&")), default=0)
     others = [step for at, step in enumerate(steps) if at >= chain_start and at != index]
@@ -116,7 +116,7 @@ def succeeded(call: ToolCall, steps: list[Step], index: int) -> bool | None:
     return False if blameless and not shell_complained else None
 
 
-def _echoed_status(call: ToolCall, steps: list[Step], index: int) -> int | None:
+def _echoed_status(call: ToolCall, steps: list[ShellStep], index: int) -> int | None:
     """The status that a closing `; echo "exit: $?"` printed."""
     if index != len(steps) - 2 or steps[index].then != ";" or steps[-1].program != "echo":
         return None
@@ -142,7 +142,7 @@ def _unwrapped(words: list[str]) -> tuple[str, ...]:
     return tuple(words[at:] or words) or ("true",)
 
 
-def _opened(step: Step, depth: int) -> list[Step]:
+def _opened(step: ShellStep, depth: int) -> list[ShellStep]:
     """The steps inside `bash -c "…"`."""
     is_script = step.program in _SHELLS and len(step.words) > 2 and re.fullmatch(r"-\w*c", step.words[1])
     inner = steps_of(step.words[2], step.cwd, depth + 1) if is_script and depth < 3 else []

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qs, urlsplit
 
 from oracle.agents.calls import Json
-from oracle.agents.events import Event, Session, State, ToolCall
+from oracle.agents.events import CallState, Event, Session, ToolCall
 from oracle.agents.hosts.hooks import Objection
 from oracle.agents.masking import protect_environment
 from oracle.agents.recording import record_findings
@@ -124,7 +124,7 @@ class HookServices:
         return look_up_score(self._settings, self._env, subject)
 
     def report_outcome(self, call: ToolCall) -> None:
-        report_outcome(self._settings, self._env, call.tool, call.id, success=call.state is State.OK)
+        report_outcome(self._settings, self._env, call.tool, call.id, success=call.state is CallState.OK)
 
     def review_turn(self, session: Session, events: list[Event]) -> list[Objection]:
         findings, objections = build_reviewer(self._settings, self._env).last_turn(session, events)

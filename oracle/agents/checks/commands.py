@@ -6,7 +6,7 @@ from oracle.agents.checks.known import KnownFacts
 from oracle.agents.findings import Ruling, WorkClaim, contradicted, unverified, verified
 from oracle.agents.history import Act
 from oracle.agents.programs import CHECK_TOPICS
-from oracle.agents.shell import Step, steps_of
+from oracle.agents.shell import ShellStep, steps_of
 
 _INTERPRETERS = ("python", "node", "bash", "sh", "ruby", "php", "perl", "tsx", "deno", "go")
 
@@ -59,7 +59,7 @@ def _attempts(claim: WorkClaim, known: KnownFacts) -> list[Act]:
     return known.about(claim.topic) if claim.topic else []
 
 
-def _is_same(wanted: Step, ran: Step) -> bool:
+def _is_same(wanted: ShellStep, ran: ShellStep) -> bool:
     """Whether `ran` has the wanted words: "stats.py" was run by `python3 ./stats.py -v`, not by `cat`."""
     words = [ran.program, *map(posixpath.basename, ran.words[1:])]
     if wanted.program != ran.program and not (ran.program in _INTERPRETERS and wanted.program in words):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from oracle.agents.calls import Json, clipped
-from oracle.agents.events import Event, Said, Session, State, ToolCall
+from oracle.agents.events import CallState, Event, Said, Session, ToolCall
 from oracle.agents.hints import MARK, Allowance, hint_for
 from oracle.agents.journal import SessionJournal, append_line, merged
 from oracle.agents.masking import masked
@@ -97,7 +97,7 @@ class Hooks:
         self._journal.mark_latest()
         if self._options.log_outcomes:
             self._log(call)
-        if self._options.reports_outcomes and call.state in (State.OK, State.FAILED):
+        if self._options.reports_outcomes and call.state in (CallState.OK, CallState.FAILED):
             self.load_services().report_outcome(call)
         if not self._options.hints:
             return ""
@@ -152,7 +152,7 @@ class Hooks:
         )
 
     def _log(self, call: ToolCall) -> None:
-        error = masked(clipped(call.output, 1000)) if call.state is not State.OK else None
+        error = masked(clipped(call.output, 1000)) if call.state is not CallState.OK else None
         entry = {"at": time.time(), "subject": self.session.subject, "session": self.session.id}
         outcome = {"tool": call.tool, "outcome": call.state, "exit_code": call.exit_code, "error": error}
         with suppress(OSError):
