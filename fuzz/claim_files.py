@@ -11,7 +11,7 @@ from pathlib import Path
 
 import openpyxl
 
-from oracle.claimfiles.rows import read_claim_file
+from oracle.claimfiles.rows import stream_claim_file
 from oracle.core.claim import Claim, canonical_text
 from oracle.core.errors import InputError
 
@@ -74,7 +74,7 @@ def _read(name, data):
     path = Path(_scratch.name, name)
     path.write_bytes(data)
     try:
-        return read_claim_file(path).rows
+        return list(stream_claim_file(path)[0])
     except InputError:
         return []
 

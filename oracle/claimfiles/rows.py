@@ -37,17 +37,6 @@ class ClaimRow:
         return value if value is None or isinstance(value, int) else str(value).strip() or None
 
 
-@dataclass(frozen=True, slots=True)
-class ClaimFile:
-    rows: list[ClaimRow]
-    delimiter: str
-
-
-def read_claim_file(path: Path, encoding: str | None = None) -> ClaimFile:
-    rows, delimiter = stream_claim_file(path, encoding)
-    return ClaimFile(list(rows), delimiter)
-
-
 def stream_claim_file(path: Path, encoding: str | None = None) -> tuple[Iterator[ClaimRow], str]:
     """The rows, each made when it is asked for, and the delimiter."""
     rows, delimiter = stream_table(path, encoding)

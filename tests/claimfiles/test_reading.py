@@ -4,8 +4,7 @@ import json
 import openpyxl
 import pytest
 
-from oracle.claimfiles import read_claim_file
-from oracle.claimfiles.rows import parse_date
+from oracle.claimfiles.rows import parse_date, stream_claim_file
 from oracle.core.errors import InputError
 from oracle.core.evidence import Passage
 
@@ -19,7 +18,7 @@ JSON_LINES = "".join(json.dumps({"Claim": claim}) + "\r\n" for claim in CLAIMS)
 def rows_of(tmp_path):
     def read(name, content):
         (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_claim_file(tmp_path / name).rows
+        return list(stream_claim_file(tmp_path / name)[0])
 
     return read
 
@@ -65,7 +64,7 @@ def test_a_workbook_is_read_from_the_sheet_that_has_the_claims(tmp_path):
     ):
         sheet.append(row)
     book.save(tmp_path / "claims.xlsx")
-    [row] = read_claim_file(tmp_path / "claims.xlsx").rows
+    [row] = list(stream_claim_file(tmp_path / "claims.xlsx")[0])
     assert (row.line, row.claim.text, row.claim.date) == (5, CLAIMS[0], datetime.date(2026, 3, 4))
 
 
@@ -150,4 +149,4 @@ def test_a_terminals_colour_codes_are_no_part_of_a_claim(rows_of):
 @pytest.mark.parametrize("claim", ["Bees dance.", "Łódź is big."])
 def test_one_stray_nul_does_not_make_a_short_file_binary(tmp_path, claim):
     (path := tmp_path / "short.txt").write_bytes(f"{claim}\0\n".encode())
-    assert [row.claim.text for row in read_claim_file(path).rows] == [claim]
+    assert [row.claim.text for row in list(stream_claim_file(path)[0])] == [claim]
