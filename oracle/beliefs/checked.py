@@ -15,7 +15,8 @@ from oracle.core.text import one_line
 from oracle.language.words import words
 from oracle.ledger import Connection
 from oracle.ledger import beliefs as stored
-from oracle.ledger.history import RecordSummary, SettledRound, read_record, records_of, rounds_of
+from oracle.ledger.history import RecordSummary, SettledRound, records_of, rounds_of
+from oracle.ledger.verdicts import read_record
 
 CONTEXT = "verdicts"
 _WEIGHT_AT_FULL_CONFIDENCE = 0.8

@@ -27,8 +27,7 @@ class Asks:
         self._ledger = ledger
 
     def find(self, scope: str, job: Job) -> Asked | None:
-        with self._ledger.read() as connection:
-            row = connection.execute(asks.select().filter_by(**_key(scope, job))).first()
+        row = self._ledger.first(asks.select().filter_by(**_key(scope, job)))
         if row is None or _grounds(job) not in ("", row.grounds):
             return None
         return Asked(row.round, row.request_id)
@@ -39,8 +38,7 @@ class Asks:
             upsert(connection, asks, _key(scope, job) | facts, facts)
 
     def forget(self, scope: str, job: Job) -> None:
-        with self._ledger.write() as connection:
-            connection.execute(asks.delete().filter_by(**_key(scope, job)))
+        self._ledger.change(asks.delete().filter_by(**_key(scope, job)))
 
 
 def _key(scope: str, job: Job) -> dict[str, Any]:

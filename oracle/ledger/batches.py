@@ -14,9 +14,8 @@ batches = sa.Table(
 
 
 def current_pass(ledger: Ledger, fingerprint: str) -> int:
-    with ledger.read() as connection:
-        query = sa.select(batches.c.finished_passes).where(batches.c.fingerprint == fingerprint)
-        return int(connection.scalar(query) or 0) + 1
+    query = sa.select(batches.c.finished_passes).where(batches.c.fingerprint == fingerprint)
+    return int(ledger.scalar(query) or 0) + 1
 
 
 def finish_pass(ledger: Ledger, fingerprint: str, number: int) -> None:

@@ -19,10 +19,9 @@ from oracle.core.text import storable
 from oracle.ledger import fulltext
 from oracle.ledger.assertions import assertions
 from oracle.ledger.database import Ledger
-from oracle.ledger.history import read_record
 from oracle.ledger.listing import catch_up, first_id_at, listing, private_claims, standing_rounds
 from oracle.ledger.queue import items
-from oracle.ledger.verdicts import settlement_from, settlements, votes
+from oracle.ledger.verdicts import read_record, settlement_from, settlements, votes
 
 _HASH = re.compile(r"0x[0-9a-f]{64}")
 _HASHES_A_QUERY = 500

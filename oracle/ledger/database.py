@@ -75,9 +75,14 @@ class Ledger:
         with self.read() as connection:
             return connection.execute(query, values).all()
 
+    def first(self, query: sa.Select[*_Columns], **values: object) -> sa.Row[*_Columns] | None:
+        return next(iter(self.rows(query, **values)), None)
+
+    def column(self, query: sa.Select[_Value], **values: object) -> list[_Value]:
+        return [value for (value,) in self.rows(query, **values)]
+
     def scalar(self, query: sa.Select[_Value], **values: object) -> _Value | None:
-        with self.read() as connection:
-            return connection.scalar(query, values)
+        return next(iter(self.column(query, **values)), None)
 
     def count_by(self, column: sa.ColumnElement[_Value]) -> dict[_Value, int]:
         """How many rows have each value."""

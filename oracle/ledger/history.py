@@ -45,11 +45,6 @@ def records_of(connection: sa.Connection, query_hash: str) -> list[RecordSummary
     return [RecordSummary(*row) for row in connection.execute(query)]
 
 
-def read_record(connection: sa.Connection, record_hash: str | None) -> Record | None:
-    data = record_hash and connection.scalar(sa.select(records.c.data).filter_by(record_hash=record_hash))
-    return parse_record(data) if data else None
-
-
 def latest_records(ledger: Ledger, limit: int) -> list[Record]:
     newest = sa.select(records.c.data).order_by(records.c.judged_at.desc()).limit(limit)
     return [parse_record(row.data) for row in ledger.rows(newest)]

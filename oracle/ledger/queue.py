@@ -183,23 +183,18 @@ class Queue:
     def states(self, keys: Sequence[str]) -> dict[str, State]:
         """The state of each key that is known."""
         found: dict[str, State] = {}
-        with self._ledger.read() as connection:
-            for start in range(0, len(keys), 500):
-                query = sa.select(items.c.key, items.c.state).where(
-                    items.c.key.in_(keys[start : start + 500])
-                )
-                found |= {key: State(state) for key, state in connection.execute(query)}
+        for start in range(0, len(keys), 500):
+            query = sa.select(items.c.key, items.c.state).where(items.c.key.in_(keys[start : start + 500]))
+            found |= {key: State(state) for key, state in self._ledger.rows(query)}
         return found
 
     def get(self, key: str) -> Item | None:
-        with self._ledger.read() as connection:
-            row = connection.execute(_GET, {"item": key}).first()
+        row = self._ledger.first(_GET, item=key)
         return item_from(row) if row else None
 
     def in_state(self, *states: State, limit: int | None = None) -> list[Item]:
         query = items.select().where(items.c.state.in_(states)).order_by(items.c.queued_at).limit(limit)
-        with self._ledger.read() as connection:
-            return [item_from(row) for row in connection.execute(query)]
+        return [item_from(row) for row in self._ledger.rows(query)]
 
     def news(self, *, with_claims: bool) -> tuple[list[Item], int, set[str]]:
         """The items that no report has told yet, how many are open, and the query hashes of both kinds."""
@@ -217,17 +212,15 @@ class Queue:
         """The key of each item that waits for a reason, and the reason."""
         query = sa.select(items.c.key, items.c.reason).limit(limit)
         query = query.where(items.c.state == State.WAITING, items.c.reason.is_not(None))
-        with self._ledger.read() as connection:
-            return [(key, reason) for key, reason in connection.execute(query)]
+        return [(key, reason) for key, reason in self._ledger.rows(query)]
 
     def settled_since(
         self, feed: str, scope: str, since: datetime.datetime, *, offset: int, limit: int
     ) -> list[Item]:
         """The settled posts that were queued after `since`, newest first."""
         query = items.select().where(*_settled_on(feed, scope), items.c.queued_at > since)
-        with self._ledger.read() as connection:
-            rows = connection.execute(query.order_by(items.c.queued_at.desc()).offset(offset).limit(limit))
-            return [item_from(row) for row in rows]
+        rows = self._ledger.rows(query.order_by(items.c.queued_at.desc()).offset(offset).limit(limit))
+        return [item_from(row) for row in rows]
 
     def superseded(self, feed: str, scope: str) -> list[tuple[Item, int]]:
         """Each settled post whose claim has a later round than the one that answered it, and the latest."""
@@ -236,17 +229,13 @@ class Queue:
         later = (settlements.c.round > 1, settlements.c.round > items.c.round)
         query = sa.select(items, settlements.c.round.label("later")).join(settlements, same_claim)
         query = query.where(*_settled_on(feed, scope), *later).order_by(settlements.c.round)
-        with self._ledger.read() as connection:
-            return list({row.key: (item_from(row), row.later) for row in connection.execute(query)}.values())
+        return list({row.key: (item_from(row), row.later) for row in self._ledger.rows(query)}.values())
 
     def counts(self) -> dict[State, int]:
-        with self._ledger.read() as connection:
-            rows = connection.execute(sa.select(items.c.state, sa.func.count()).group_by(items.c.state))
-            return dict.fromkeys(State, 0) | {State(state): count for state, count in rows}
+        return dict.fromkeys(State, 0) | self._ledger.count_by(items.c.state)
 
     def count_claim(self, query_hash: str) -> int:
-        with self._ledger.read() as connection:
-            return connection.scalar(_COUNT_CLAIM, {"query_hash": query_hash}) or 0
+        return self._ledger.scalar(_COUNT_CLAIM, query_hash=query_hash) or 0
 
     def unread(self, feed: str) -> list[Post]:
         """The posts that wait to be looked at for a claim, without their text."""
@@ -254,31 +243,24 @@ class Queue:
             items.c.post_id, items.c.author, sa.func.coalesce(items.c.posted_at, items.c.queued_at)
         )
         query = query.where(*_FREE, items.c.feed == feed, items.c.claim.is_(None)).order_by(items.c.queued_at)
-        with self._ledger.read() as connection:
-            return [
-                Post(post_id, author=author, created_at=at)
-                for post_id, author, at in connection.execute(query)
-            ]
+        return [
+            Post(post_id, author=author, created_at=at) for post_id, author, at in self._ledger.rows(query)
+        ]
 
     def last_served(self, feed: str) -> dict[str | None, datetime.datetime]:
         """When each author with a waiting post last had a claim taken."""
         waiting = sa.select(items.c.author).where(items.c.state == State.WAITING)
         query = sa.select(items.c.author, sa.func.max(items.c.served_at)).group_by(items.c.author)
         query = query.where(items.c.feed == feed, items.c.author.in_(waiting), items.c.served_at.is_not(None))
-        with self._ledger.read() as connection:
-            return dict(connection.execute(query).all())
+        return dict(self._ledger.rows(query))
 
     def due(self, feed: str | None, limit: int, *, by: datetime.datetime) -> list[str]:
         """Claims to work on, with those that were put off to a time no later than `by`."""
-        with self._ledger.read() as connection:
-            return list(connection.scalars(_DUE, {"feed": feed, "by": by, "limit": limit}))
+        return self._ledger.column(_DUE, feed=feed, by=by, limit=limit)
 
     def make_due(self) -> None:
         """End every wait, as each run tries everything once."""
-        with self._ledger.write() as connection:
-            connection.execute(
-                items.update().where(*_FREE, items.c.retry_at.is_not(None)).values(retry_at=None)
-            )
+        self._ledger.change(items.update().where(*_FREE, items.c.retry_at.is_not(None)).values(retry_at=None))
 
     def take(self, workflow_ids: Mapping[str, str], owner: str) -> list[Item]:
         """Give `owner` those of these items that are still free. An interrupted one keeps its workflow."""
@@ -295,22 +277,15 @@ class Queue:
     def has_interrupted(self, times: int) -> bool:
         """Whether a free item was interrupted so many times in a row."""
         query = sa.select(items.c.key).where(*_FREE, items.c.interruptions >= times).limit(1)
-        with self._ledger.read() as connection:
-            return connection.scalar(query) is not None
+        return self._ledger.scalar(query) is not None
 
     def owners(self) -> list[str]:
-        with self._ledger.read() as connection:
-            return list(
-                connection.scalars(sa.select(items.c.owner).where(items.c.owner.is_not(None)).distinct())
-            )
+        return self._ledger.column(sa.select(items.c.owner).where(items.c.owner.is_not(None)).distinct())
 
     def free(self, owner: str, *, but: Collection[str] = ()) -> int:
         """Take away what `owner` holds, for others to go on with."""
         held = items.update().where(items.c.owner == owner, items.c.key.not_in(but))
-        with self._ledger.write() as connection:
-            return connection.execute(
-                held.values(owner=None, interruptions=items.c.interruptions + 1)
-            ).rowcount
+        return self._ledger.change(held.values(owner=None, interruptions=items.c.interruptions + 1))
 
     def unpark(self, name: str | None = None) -> int:
         """Queue a parked item again, by its key or its post's id; with no name, all of them."""
@@ -318,8 +293,7 @@ class Queue:
         if name is not None:
             parked = parked.where((items.c.key == name) | (items.c.post_id == name))
         fresh = {"state": State.WAITING, "attempts": 0, "interruptions": 0, "retry_at": None}
-        with self._ledger.write() as connection:
-            return connection.execute(parked.values(fresh)).rowcount
+        return self._ledger.change(parked.values(fresh))
 
 
 def _settled_on(feed: str, scope: str) -> tuple[sa.ColumnElement[bool], ...]:

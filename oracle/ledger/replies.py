@@ -139,7 +139,7 @@ class Replies:
         query = sa.select(replies.c.tried_at).where(
             replies.c.tried_at > since, replies.c.feed == feed, counted
         )
-        return [at for (at,) in self._ledger.rows(query.order_by(replies.c.tried_at))]
+        return self._ledger.column(query.order_by(replies.c.tried_at))
 
     def explanations(self, feed: str) -> list[tuple[str, datetime.datetime]]:
         """The text and time of each comment on a post with no claim."""

@@ -62,29 +62,21 @@ class Runs:
             return int(connection.execute(row.returning(runs.c.id)).scalar_one())
 
     def latest(self, limit: int) -> list[Run]:
-        with self._ledger.read() as connection:
-            return [
-                Run(*row) for row in connection.execute(runs.select().order_by(runs.c.id.desc()).limit(limit))
-            ]
+        return [Run(*row) for row in self._ledger.rows(runs.select().order_by(runs.c.id.desc()).limit(limit))]
 
     def running_workers(self) -> list[str]:
-        with self._ledger.read() as connection:
-            return list(connection.scalars(sa.select(runs.c.worker).where(runs.c.status == "running")))
+        return self._ledger.column(sa.select(runs.c.worker).where(runs.c.status == "running"))
 
     def interrupt(self, worker: str) -> None:
-        with self._ledger.write() as connection:
-            unfinished = runs.update().where(runs.c.worker == worker, runs.c.status == "running")
-            connection.execute(unfinished.values(status="interrupted"))
+        unfinished = runs.update().where(runs.c.worker == worker, runs.c.status == "running")
+        self._ledger.change(unfinished.values(status="interrupted"))
 
     def prune(self, before: datetime.datetime) -> None:
-        with self._ledger.write() as connection:
-            connection.execute(runs.delete().where(runs.c.started_at < before))
+        self._ledger.change(runs.delete().where(runs.c.started_at < before))
 
     def unsent_notices(self, limit: int) -> list[tuple[int, str]]:
-        with self._ledger.read() as connection:
-            rows = connection.execute(notices.select().order_by(notices.c.id).limit(limit))
-            return [(row.id, row.text) for row in rows]
+        rows = self._ledger.rows(notices.select().order_by(notices.c.id).limit(limit))
+        return [(row.id, row.text) for row in rows]
 
     def forget_notices(self, ids: Sequence[int]) -> None:
-        with self._ledger.write() as connection:
-            connection.execute(notices.delete().where(notices.c.id.in_(ids)))
+        self._ledger.change(notices.delete().where(notices.c.id.in_(ids)))

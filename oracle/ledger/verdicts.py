@@ -146,8 +146,7 @@ class Verdicts:
 
     def record(self, record_hash: str) -> Record | None:
         with self._ledger.read() as connection:
-            data = connection.scalar(_RECORD, {"record": record_hash})
-        return parse_record(data) if data else None
+            return read_record(connection, record_hash)
 
     def judgement_for(self, job_key: str) -> Judgement | None:
         return self._judgement(_OF_JOB, job=job_key)
@@ -166,13 +165,11 @@ class Verdicts:
         """The claim, round and poll of each vote of ours whose poll we have not seen end."""
         query = sa.select(records.c.claim, votes.c.round, votes.c.poll).join(votes)
         query = query.where(votes.c.is_open, votes.c.scope == scope, votes.c.poll != NO_POLL)
-        with self._ledger.read() as connection:
-            return [(Claim(row.claim), row.round, row.poll) for row in connection.execute(query)]
+        return [(Claim(row.claim), row.round, row.poll) for row in self._ledger.rows(query)]
 
     def close_poll(self, scope: str, query_hash: str, poll: int, lapse: str) -> None:
         ours = votes.update().where(*_votes_on(scope, query_hash), votes.c.poll == poll, votes.c.is_open)
-        with self._ledger.write() as connection:
-            connection.execute(ours.values(is_open=False, lapse=lapse))
+        self._ledger.change(ours.values(is_open=False, lapse=lapse))
 
     def void(self, scope: str, judgement: Judgement) -> None:
         record = judgement.record
@@ -217,25 +214,26 @@ class Verdicts:
         self, scope: str | None, query_hash: str, round: int | None
     ) -> tuple[Settlement, str | None] | None:
         """A round that we have seen settled, and the hash of our own record if we voted."""
-        place = {"query_hash": query_hash, "scope": scope, "round": round}
-        with self._ledger.read() as connection:
-            row = connection.execute(_SETTLEMENT, place).first()
+        row = self._ledger.first(_SETTLEMENT, query_hash=query_hash, scope=scope, round=round)
         return (settlement_from(row), row.record_hash) if row else None
 
     def claim_text(self, query_hash: str) -> str | None:
         """The chain keeps only the hash; we know the text if we have met the claim."""
-        with self._ledger.read() as connection:
-            for table in (settlements, records):
-                if text := connection.scalar(
-                    sa.select(table.c.claim).where(table.c.query_hash == query_hash).limit(1)
-                ):
-                    return str(text)
+        for table in (settlements, records):
+            if text := self._ledger.scalar(
+                sa.select(table.c.claim).filter_by(query_hash=query_hash).limit(1)
+            ):
+                return str(text)
         return None
 
     def _judgement(self, query: sa.Select[Any, Any], **values: str) -> Judgement | None:
-        with self._ledger.read() as connection:
-            row = connection.execute(query, values).first()
+        row = self._ledger.first(query, **values)
         return Judgement(parse_record(row.data), row.round) if row else None
+
+
+def read_record(connection: sa.Connection, record_hash: str | None) -> Record | None:
+    data = record_hash and connection.scalar(_RECORD, {"record": record_hash})
+    return parse_record(data) if data else None
 
 
 def record_path(home: Path, record_hash: str) -> Path:
