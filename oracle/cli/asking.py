@@ -36,9 +36,9 @@ def request_json(request: Request) -> dict[str, Any]:
         "cause": request.cause,
         "asker": request.asker,
         "fee_wei": request.fee_wei,
-        "not_before": _iso(request.not_before),
-        "deadline": _iso(request.deadline),
-        "due_at": _iso(request.due_at),
+        "not_before": iso_time(request.not_before),
+        "deadline": iso_time(request.deadline),
+        "due_at": iso_time(request.due_at),
         "round": request.round or None,
         "tally": asdict(request.tally) if request.tally else None,
     }
@@ -66,9 +66,9 @@ def unsettled_code(request: Request | None) -> int:
     return InputError.exit_code if declined else OutageError.exit_code
 
 
-def time_text(unix_seconds: float) -> str:
+def time_text(unix_seconds: int) -> str:
     return f"{datetime.fromtimestamp(unix_seconds, UTC):%Y-%m-%d %H:%M:%S} UTC"
 
 
-def _iso(unix_seconds: int) -> str | None:
+def iso_time(unix_seconds: int) -> str | None:
     return datetime.fromtimestamp(unix_seconds, UTC).isoformat() if unix_seconds else None

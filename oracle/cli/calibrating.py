@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from oracle.cli.output import emit, note, progress, say
+from oracle.cli.output import emit, note, progress, say, show
 from oracle.cli.scoring import name_recipients, print_table, read_labelled
 from oracle.config.settings import load_config
 from oracle.core.errors import ConfigError, InputError, OutageError
@@ -58,10 +58,7 @@ def reset_judges(config: Path | None, *, json: bool) -> None:
     for judge in fitted:
         with explained_write_errors(judge.calibration_path):
             judge.calibration_path.unlink()
-    if json:
-        emit({"reset": [judge.name for judge in fitted]})
-    else:
-        say("The local judges use the built-in calibration.")
+    show(json, {"reset": [judge.name for judge in fitted]}, "The local judges use the built-in calibration.")
 
 
 def _read(cases: Sequence[Case], researcher: Researcher, judges: Sequence[LocalJudge]) -> list[list[Example]]:

@@ -22,11 +22,8 @@ def print_checked(checker: Checker, outcome: Outcome, *, json: bool) -> int:
     if json:
         emit(outcome_json(outcome))
         warn_of_failures(outcome, set())
-    elif checker.chain and outcome.settlement:
-        link = checker.chain.tx_url(outcome.settlement.tx_hash)
-        print_outcome(outcome, chain_name=checker.chain.name, tx_url=link)
     else:
-        print_outcome(outcome)
+        print_outcome(outcome, checker.chain)
     if outcome.reused and outcome.settlement:
         note("This verdict was reached earlier, and no judge was asked. Add --again for a new round.")
     if outcome.kind is OutcomeKind.PENDING:

@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from oracle.chain.networks import UnusedChain, ether
+from oracle.cli.asking import iso_time, request_json, request_lines, signing_chain, time_text
 from oracle.cli.options import Config, Json
-from oracle.cli.output import emit, note, say
+from oracle.cli.output import emit, note, print_field, say, show
 from oracle.core.errors import ConfigError, InputError
 from oracle.core.text import one_line
 
@@ -25,8 +27,8 @@ app = typer.Typer(no_args_is_help=True, help="The committee: operators, owner, r
 RequestId = Annotated[int, typer.Argument(metavar="ID", min=1, max=2**63)]
 
 
-@app.command()
-def show(json: Json = False, config: Config = None) -> None:
+@app.command("show")
+def show_committee(json: Json = False, config: Config = None) -> None:
     """The operators, the quorum, the owner and any proposed change. Needs no key."""
     with _reading(config) as (_, committee):
         _report(committee, json)
@@ -42,8 +44,6 @@ def requests(
 ) -> None:
     """List requests, each with its state, its cause and its votes. Needs no key."""
     from oracle.chain.requests import RequestReader
-    from oracle.cli.asking import request_json, request_lines
-    from oracle.cli.verdicts import print_field
 
     with _reading(config) as (node, committee):
         reader = RequestReader(node, committee)
@@ -141,8 +141,6 @@ def withdraw(
 ) -> None:
     """Take this key's fees as an operator, of every epoch, and its refunds as an asker."""
     from oracle.chain.deployment import parse_address
-    from oracle.chain.networks import ether
-    from oracle.cli.asking import signing_chain
     from oracle.committee import governance
 
     recipient = None if to is None else parse_address(to, "--to")
@@ -160,20 +158,16 @@ def withdraw(
 @app.command()
 def advance(json: Json = False, config: Config = None) -> None:
     """Anyone: open due polls and close ended requests, as workers do. This makes their callbacks."""
-    from oracle.cli.asking import signing_chain
 
     with signing_chain(config) as chain:
         advanced = chain.requests.advance(chain.requests.each(chain.requests.pending_ids()))
-    if json:
-        emit({"advanced": advanced})
-    else:
-        say(f"Advanced: {', '.join(map(str, advanced))}." if advanced else "No request is due.")
+    text = f"Advanced: {', '.join(map(str, advanced))}." if advanced else "No request is due."
+    show(json, {"advanced": advanced}, text)
 
 
 @app.command("cancel-request")
 def cancel_request(request_id: RequestId, json: Json = False, config: Config = None) -> None:
     """Asker: withdraw a request whose poll has not opened. Then take its fee back with `withdraw`."""
-    from oracle.cli.asking import signing_chain
     from oracle.committee import governance
 
     with signing_chain(config) as chain:
@@ -183,7 +177,6 @@ def cancel_request(request_id: RequestId, json: Json = False, config: Config = N
 
 @contextmanager
 def _reading(config: Path | None) -> Iterator[tuple["Node", "Committee"]]:
-    from oracle.chain.networks import UnusedChain
     from oracle.config.settings import load_config
     from oracle.wiring.chain import read_chain
 
@@ -199,7 +192,6 @@ def _reading(config: Path | None) -> Iterator[tuple["Node", "Committee"]]:
 
 @contextmanager
 def _governing(config: Path | None) -> Iterator["ChainClient"]:
-    from oracle.cli.asking import signing_chain
 
     with signing_chain(config) as chain:
         if chain.host is None:
@@ -216,9 +208,6 @@ def _change(config: Path | None, json: bool, function: str, *arguments: object) 
 
 
 def _report(committee: "Committee", json: bool, receipt: "Receipt | None" = None) -> None:
-    from oracle.chain.networks import ether
-    from oracle.cli.asking import time_text
-    from oracle.cli.verdicts import print_field
     from oracle.committee.governance import read_standing
 
     standing = read_standing(committee)
@@ -226,7 +215,7 @@ def _report(committee: "Committee", json: bool, receipt: "Receipt | None" = None
     if json:
         fields: dict[str, Any] = asdict(standing) | ({"tx_hash": receipt.tx_hash} if receipt else {})
         if proposal:
-            fields["proposal"]["ready_at"] = proposal.ready_at.isoformat()
+            fields["proposal"]["ready_at"] = iso_time(proposal.ready_at)
         emit(fields)
         return
     print_field("Contract", standing.committee)
@@ -247,6 +236,6 @@ def _report(committee: "Committee", json: bool, receipt: "Receipt | None" = None
         f"governance delay {timedelta(seconds=standing.governance_delay_seconds)}",
     )
     if proposal:
-        ready = f"`verifyme committee apply` works from {time_text(proposal.ready_at.timestamp())}"
+        ready = f"`verifyme committee apply` works from {time_text(proposal.ready_at)}"
         print_field("Proposed", *proposal.operators, f"quorum {proposal.quorum}", ready)
     print_field("Sent", receipt.tx_hash if receipt else "")

@@ -9,11 +9,11 @@ import typer
 from oracle.cli import options
 from oracle.cli.output import emit, note, say
 from oracle.core.errors import InputError
+from oracle.core.post import Post
 
 if TYPE_CHECKING:
     from oracle.claimfiles.tables import TableRow
     from oracle.core.ports import Extractor
-    from oracle.core.post import Post
 
 _TEXT_KEYS = ("text", "content", "claim")
 _DATE_KEYS = ("created_at", "date", "claim_date")
@@ -39,7 +39,6 @@ def extract(
     """Find the claim in a post, or say why it has none."""
     from oracle.claimfiles.tables import stream_table
     from oracle.config.settings import load_config
-    from oracle.core.post import Post
     from oracle.wiring.judges import build_extractor
 
     if (text is None) == (file is None):
@@ -72,7 +71,7 @@ def extract(
         raise InputError(f"{failed} of {len(rows)} posts in {file} could not be read. Mend the lines named.")
 
 
-def _result(extractor: "Extractor", post: "Post") -> dict[str, object]:
+def _result(extractor: "Extractor", post: Post) -> dict[str, object]:
     found = extractor.extract(post)
     return {
         "claim": found.claim.text if found.claim else None,
@@ -92,9 +91,8 @@ def _show(result: dict[str, object], as_json: bool) -> None:
         say(("No claim: ", "bold yellow"), str(result["reason"]))
 
 
-def _post(row: "TableRow", default_date: datetime.datetime | None) -> "Post":
+def _post(row: "TableRow", default_date: datetime.datetime | None) -> Post:
     from oracle.claimfiles.tables import column_key
-    from oracle.core.post import Post
 
     cells = {column_key(name): value for name, value in row.cells.items()}
     title = cells.get("title")

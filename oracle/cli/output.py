@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 Styled = str | tuple[str, str]
 """Text, or text with a Rich style. Markup in it is never read."""
 
+_LABEL_WIDTH = 10
 
 # The console of the progress bar on show, if any. Only it can print above the bar without tearing it.
 _bar_consoles: list["Console"] = []
@@ -42,6 +43,16 @@ def say(*parts: Styled, stderr: bool = False) -> None:
     _console(stderr=stderr).print(
         Text.assemble(*((printable(redact(text)), style) for text, style in styled))
     )
+
+
+def label(text: str) -> Styled:
+    """The left column of a result."""
+    return f"{text:<{_LABEL_WIDTH}}", "dim"
+
+
+def print_field(name: str, *lines: str) -> None:
+    for index, line in enumerate(filter(None, lines)):
+        say(label("" if index else name), line)
 
 
 def note(text: str, style: str = "dim") -> None:

@@ -10,12 +10,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from oracle.cli import options
-from oracle.cli.output import emit, note
+from oracle.cli.asking import request_json, request_lines, signing_chain, unsettled_code
+from oracle.cli.output import emit, note, print_field
+from oracle.core.claim import Claim
 from oracle.core.errors import InputError, OutageError
+from oracle.core.request import Request, Status
 
 if TYPE_CHECKING:
     from oracle.chain.client import ChainClient
-    from oracle.core.request import Request
 
 _AMOUNT = re.compile(r"(\d+\.?\d*|\.\d+)\s*(eth|ether|gwei|wei)?", re.ASCII)
 _DECIMALS = {"gwei": 9, "wei": 0}
@@ -40,8 +42,6 @@ def request(
     config: options.Config = None,
 ) -> None:
     """Ask the committee, on chain. The claim becomes public. Any funded key will do."""
-    from oracle.cli.asking import signing_chain, unsettled_code
-    from oracle.core.claim import Claim
 
     asked, fee_wei, earliest = Claim(claim), _wei(fee), _earliest(not_before)
     with signing_chain(config) as chain:
@@ -90,7 +90,7 @@ def _earliest(text: str | None) -> Callable[[int], int]:
     return lambda now: max(0, seconds)
 
 
-def _wait_for(chain: "ChainClient", made: "Request") -> "Request":
+def _wait_for(chain: "ChainClient", made: Request) -> Request:
     while not made.status.is_final:
         time.sleep(0.25 if chain.is_development else 6)
         try:
@@ -101,12 +101,9 @@ def _wait_for(chain: "ChainClient", made: "Request") -> "Request":
     return made
 
 
-def _report(chain: "ChainClient", made: "Request", tx_hash: str, json: bool) -> None:
-    from oracle.cli.asking import request_json, request_lines
-    from oracle.cli.verdicts import outcome_json, print_field, print_outcome
-    from oracle.core.claim import Claim
+def _report(chain: "ChainClient", made: Request, tx_hash: str, json: bool) -> None:
+    from oracle.cli.verdicts import outcome_json, print_outcome
     from oracle.core.job import Outcome
-    from oracle.core.request import Status
 
     claim = Claim(made.text.decode())
     settlement = chain.read(made.query_hash, made.round) if made.status is Status.SETTLED else None
@@ -115,8 +112,8 @@ def _report(chain: "ChainClient", made: "Request", tx_hash: str, json: bool) -> 
         verdict = outcome_json(outcome) if outcome else {"answer": None, "settlement": None}
         emit(verdict | request_json(made) | {"tx_hash": tx_hash})
         return
-    if outcome and settlement:
-        print_outcome(outcome, chain_name=chain.name, tx_url=chain.tx_url(settlement.tx_hash))
+    if outcome:
+        print_outcome(outcome, chain)
     else:
         print_field("Claim", claim.text)
     print_field("Request", *request_lines(made), f"transaction {chain.tx_url(tx_hash) or tx_hash}")

@@ -6,7 +6,6 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -20,52 +19,6 @@ DryRun = Annotated[
     bool, typer.Option("--dry-run", help="Show what one run would do. Nothing is settled, posted or sent.")
 ]
 Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Log at debug level.")]
-
-
-def run(
-    once: Once = False,
-    dry_run: DryRun = False,
-    verbose: Verbose = False,
-    config: options.Config = None,
-    json: options.Json = False,
-) -> None:
-    """Check the feed's posts, settle the verdicts and reply, unattended."""
-    with _fit_for_many_threads():
-        _run(config, once=once, dry_run=dry_run, verbose=verbose, json=json)
-
-
-def _run(config: Path | None, *, once: bool, dry_run: bool, verbose: bool, json: bool) -> None:
-    from oracle.cli.run_report import name_recipients, publisher
-    from oracle.config.settings import load_config
-    from oracle.core.errors import ConfigError
-    from oracle.logs import logging_to_stderr
-    from oracle.wiring.worker import build_context, open_worker_ledger
-
-    settings, env = load_config(config)
-    level = "debug" if verbose else settings.worker.log_level
-    with ExitStack() as resources:
-        resources.enter_context(logging_to_stderr(level, as_json=settings.worker.log_format == "json"))
-        ledger = resources.enter_context(closing(open_worker_ledger(settings, env)))
-        if dry_run:
-            from oracle.worker.dry_run import run_dry
-
-            context = build_context(settings, env, ledger, None, resources)
-            if context.feed is None:
-                raise ConfigError("A dry run shows what becomes of a feed's posts. Add [feed] to the config.")
-            name_recipients(context)
-            report = run_dry(context, context.feed)
-            publisher(None, as_json=json)(report)
-            raise typer.Exit(report.exit_code)
-
-        from oracle.wiring.chain import open_chain
-        from oracle.worker.loop import Worker
-
-        chain = resources.enter_context(closing(open_chain(settings, env, ledger)))
-        context = build_context(settings, env, ledger, chain, resources)
-        name_recipients(context)
-        worker = Worker(context, chain, publisher(chain, as_json=json))
-        with _stopping_on_signals(worker.stop):
-            raise typer.Exit(worker.work(once=once))
 
 
 @contextmanager
@@ -88,6 +41,49 @@ def _fit_for_many_threads() -> Iterator[None]:
     finally:
         sys.setswitchinterval(interval)
         gc.set_threshold(*thresholds)
+
+
+@_fit_for_many_threads()
+def run(
+    once: Once = False,
+    dry_run: DryRun = False,
+    verbose: Verbose = False,
+    config: options.Config = None,
+    json: options.Json = False,
+) -> None:
+    """Check the feed's posts, settle the verdicts and reply, unattended."""
+    from oracle.cli.run_report import name_recipients, publisher
+    from oracle.config.settings import load_config
+    from oracle.core.errors import ConfigError
+    from oracle.logs import logging_to_stderr
+    from oracle.wiring.ledger import open_ledger
+    from oracle.wiring.worker import build_context
+
+    settings, env = load_config(config)
+    level = "debug" if verbose else settings.worker.log_level
+    with ExitStack() as resources:
+        resources.enter_context(logging_to_stderr(level, as_json=settings.worker.log_format == "json"))
+        ledger = resources.enter_context(closing(open_ledger(settings, env, many_threads=True)))
+        if dry_run:
+            from oracle.worker.dry_run import run_dry
+
+            context = build_context(settings, env, ledger, None, resources)
+            if context.feed is None:
+                raise ConfigError("A dry run shows what becomes of a feed's posts. Add [feed] to the config.")
+            name_recipients(context)
+            report = run_dry(context, context.feed)
+            publisher(None, as_json=json)(report)
+            raise typer.Exit(report.exit_code)
+
+        from oracle.wiring.chain import open_chain
+        from oracle.worker.loop import Worker
+
+        chain = resources.enter_context(closing(open_chain(settings, env, ledger)))
+        context = build_context(settings, env, ledger, chain, resources)
+        name_recipients(context)
+        worker = Worker(context, chain, publisher(chain, as_json=json))
+        with _stopping_on_signals(worker.stop):
+            raise typer.Exit(worker.work(once=once))
 
 
 @contextmanager

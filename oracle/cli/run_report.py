@@ -5,15 +5,15 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
-from oracle.cli.output import emit, say
+from oracle.chain.networks import NamedChain
+from oracle.cli.output import emit, label, say
 from oracle.cli.verdicts import outcome_json, print_outcome
 from oracle.core.text import one_line
 from oracle.notify.report import Entry, RunReport
-from oracle.worker.context import WorkerChain, WorkerContext
+from oracle.worker.context import WorkerContext
 
 log = logging.getLogger(__name__)
 
-_LABEL_WIDTH = 10
 _RULE_WIDTH = 78
 _ENDINGS = {
     "skipped": ("Skipped", "dim"),
@@ -38,7 +38,7 @@ def name_recipients(context: WorkerContext) -> None:
     log.info("starting", extra={"feed": context.feed.source if context.feed else None, **named})
 
 
-def publisher(chain: WorkerChain | None, *, as_json: bool) -> Callable[[RunReport], None]:
+def publisher(chain: NamedChain | None, *, as_json: bool) -> Callable[[RunReport], None]:
     return _emit_report if as_json else lambda report: _print_report(report, chain)
 
 
@@ -72,45 +72,40 @@ def _entry_json(entry: Entry) -> dict[str, Any]:
     }
 
 
-def _print_report(report: RunReport, chain: WorkerChain | None) -> None:
+def _print_report(report: RunReport, chain: NamedChain | None) -> None:
     for entry in report.entries:
         _print_entry(entry, chain)
     if report.entries:
         _rule("Run report")
     style = "bold red" if report.errors else "bold green"
-    say(_label("Run"), (report.status, style), f" in {report.seconds:.1f} s: {report.summary}")
-    for label, lines, style in (("Error", report.errors, "red"), ("Alert", report.alerts, "yellow")):
+    say(label("Run"), (report.status, style), f" in {report.seconds:.1f} s: {report.summary}")
+    for name, lines, style in (("Error", report.errors, "red"), ("Alert", report.alerts, "yellow")):
         for line in lines:
-            say(_label(label), (line, style))
+            say(label(name), (line, style))
     if not report.is_idle:
-        say(_label("Cost"), str(report.cost))
+        say(label("Cost"), str(report.cost))
 
 
-def _print_entry(entry: Entry, chain: WorkerChain | None) -> None:
+def _print_entry(entry: Entry, chain: NamedChain | None) -> None:
     if post := entry.post:
         _rule(f"{post.id} by {post.author}" if post.author else post.id)
-        say(_label("Post"), one_line(": ".join(filter(None, (post.title, post.content))), 200))
+        say(label("Post"), one_line(": ".join(filter(None, (post.title, post.content))), 200))
     else:
         _rule(entry.key)
-    if outcome := entry.outcome:
-        link = chain.tx_url(outcome.settlement.tx_hash) if chain and outcome.settlement else None
-        print_outcome(outcome, chain_name=chain.name if chain else None, tx_url=link)
+    if entry.outcome:
+        print_outcome(entry.outcome, chain)
     if entry.state in _ENDINGS:
-        label, style = _ENDINGS[entry.state]
-        say(_label(label), (entry.reason or "", style))
+        name, style = _ENDINGS[entry.state]
+        say(label(name), (entry.reason or "", style))
     if entry.reply and entry.reply_state:
         state = _REPLY_WORDS.get(entry.reply_state, entry.reply_state)
-        say(_label("Reply"), f"{state}. {entry.reply_note}" if entry.reply_note else state)
+        say(label("Reply"), f"{state}. {entry.reply_note}" if entry.reply_note else state)
         if entry.reply_state != "withheld":
             for line in filter(None, entry.reply.split("\n")):
-                say(_label(""), ("│ ", "cyan"), line)
+                say(label(""), ("│ ", "cyan"), line)
 
 
 def _rule(title: str) -> None:
     name = one_line(title, _RULE_WIDTH - 8)
     say()
     say(("── ", "dim"), (name, "bold"), (" " + "─" * (_RULE_WIDTH - 4 - len(name)), "dim"))
-
-
-def _label(text: str) -> tuple[str, str]:
-    return f"{text:<{_LABEL_WIDTH}}", "dim"

@@ -9,6 +9,8 @@ from typing import Annotated
 import typer
 
 from oracle.cli import options
+from oracle.cli.output import note
+from oracle.core.errors import ConfigError
 
 Host = Annotated[str | None, typer.Option("--host", help="The address to listen on. Default: 127.0.0.1.")]
 Port = Annotated[
@@ -20,7 +22,6 @@ def serve(host: Host = None, port: Port = None, config: options.Config = None) -
     """Serve the verdict explorer and the HTTP API."""
     import uvicorn
 
-    from oracle.cli.output import note
     from oracle.config.settings import load_config
     from oracle.ledger.listing import catch_up
     from oracle.logs import logging_to_stderr
@@ -65,7 +66,6 @@ def serve(host: Host = None, port: Port = None, config: options.Config = None) -
 
 
 def _listen(host: str, port: int) -> socket.socket:
-    from oracle.core.errors import ConfigError
 
     try:
         listener = socket.create_server(

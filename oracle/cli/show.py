@@ -5,6 +5,8 @@ from typing import Annotated
 import typer
 
 from oracle.cli import options
+from oracle.cli.asking import request_json, request_lines
+from oracle.cli.output import emit, print_field, say
 
 
 def show(
@@ -16,9 +18,7 @@ def show(
     config: options.Config = None,
 ) -> None:
     """Read a verdict from the chain. Needs no key. Exit 1 if there is none."""
-    from oracle.cli.asking import request_json, request_lines
-    from oracle.cli.output import emit, say
-    from oracle.cli.verdicts import outcome_json, print_field, print_outcome
+    from oracle.cli.verdicts import outcome_json, print_outcome
     from oracle.config.settings import load_config
     from oracle.wiring.lookup import look_up
 
@@ -30,11 +30,11 @@ def show(
         emit(verdict | {"claim": found.text, "query_hash": found.query_hash, "request": asked})
     else:
         if outcome:
-            print_outcome(outcome, chain_name=found.chain_name, tx_url=found.tx_url)
+            print_outcome(outcome, found.chain)
         else:
             what = f"no round {round}" if round else "no verdict"
             advice = "" if request else " To settle one, run verifyme check."
-            say(f"There is {what} for this claim on {found.chain_name}.{advice}")
+            say(f"There is {what} for this claim on {found.chain.name}.{advice}")
         print_field("Request", *(request_lines(request) if request else ()))
     if outcome is None:
         raise typer.Exit(1)

@@ -7,8 +7,9 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from oracle.api import results
+from oracle.chain.networks import NamedChain
 from oracle.cli.asking import request_json, request_lines
-from oracle.cli.output import say
+from oracle.cli.output import label, print_field, say
 from oracle.core.ballot import Ballot
 from oracle.core.consensus import Reason
 from oracle.core.evidence import Passage
@@ -30,7 +31,6 @@ _WHY_UNSETTLED = {
     OutcomeKind.PENDING: "not yet; it waits for a quorum",
     OutcomeKind.LAPSED: "no; checking it again asks anew",
 }
-_LABEL_WIDTH = 10
 
 
 def outcome_json(outcome: Outcome) -> dict[str, Any]:
@@ -64,7 +64,7 @@ def print_headline(outcome: Outcome) -> None:
     say((f"{word:<13}", style), f"{confidence:>4}  ", one_line(outcome.claim.text, 200))
 
 
-def print_outcome(outcome: Outcome, *, chain_name: str | None = None, tx_url: str | None = None) -> None:
+def print_outcome(outcome: Outcome, chain: NamedChain | None) -> None:
     print_field("Claim", outcome.claim.text)
     if outcome.record or outcome.settlement:
         _print_verdict(outcome)
@@ -82,13 +82,8 @@ def print_outcome(outcome: Outcome, *, chain_name: str | None = None, tx_url: st
             print_field("Why", one_line(record.explanation, 600))
             print_field("Searched", *_search_lines(record))
             print_field("To help", _advice(record))
-    _print_settlement(outcome, chain_name, tx_url)
+    _print_settlement(outcome, chain)
     print_field("Record", str(outcome.record_path or ""))
-
-
-def print_field(label: str, *lines: str) -> None:
-    for index, line in enumerate(filter(None, lines)):
-        say((f"{'' if index else label:<{_LABEL_WIDTH}}", "dim"), line)
 
 
 def _print_verdict(outcome: Outcome) -> None:
@@ -98,8 +93,8 @@ def _print_verdict(outcome: Outcome) -> None:
     else:
         agreed = f"{verdict.model_count}/{size}" if size else verdict.model_count
         detail = f"confidence {verdict.confidence}%, {agreed} judges agreed"
-    label = "Our vote" if outcome.kind in (OutcomeKind.PENDING, OutcomeKind.LAPSED) else "Verdict"
-    say((f"{label:<{_LABEL_WIDTH}}", "dim"), (verdict.answer.value, _STYLES[verdict.answer]), f"  ({detail})")
+    name = "Our vote" if outcome.kind in (OutcomeKind.PENDING, OutcomeKind.LAPSED) else "Verdict"
+    say(label(name), (verdict.answer.value, _STYLES[verdict.answer]), f"  ({detail})")
 
 
 def _ballot_text(ballot: Ballot) -> str:
@@ -158,7 +153,7 @@ def _advice(record: Record) -> str:
     return "A source that states or denies it (--evidence FILE), or a narrower claim with names and dates."
 
 
-def _print_settlement(outcome: Outcome, chain_name: str | None, tx_url: str | None) -> None:
+def _print_settlement(outcome: Outcome, chain: NamedChain | None) -> None:
     settlement = outcome.settlement
     if settlement is None:
         print_field("Settled", _WHY_UNSETTLED[outcome.kind])
@@ -166,10 +161,10 @@ def _print_settlement(outcome: Outcome, chain_name: str | None, tx_url: str | No
         return
     print_field(
         "Settled",
-        f"round {settlement.round} on {chain_name or f'chain {settlement.chain_id}'}, "
+        f"round {settlement.round} on {chain.name if chain else f'chain {settlement.chain_id}'}, "
         f"{settlement.settled_at:%Y-%m-%d %H:%M} UTC, block {settlement.block_number}",
         f"transaction {settlement.tx_hash}",
-        tx_url or "",
+        (chain and chain.tx_url(settlement.tx_hash)) or "",
     )
     if (tally := settlement.tally) and len(tally.seats) > 1:
         print_field("Votes", str(tally), *map(_seat_text, tally.seats))

@@ -1,6 +1,5 @@
 """Who sits on the committee and what it owes: reading that, and changing it."""
 
-import datetime
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -25,7 +24,7 @@ _REFUSALS = {
 class Proposal:
     operators: tuple[str, ...]
     quorum: int
-    ready_at: datetime.datetime
+    ready_at: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,10 +50,6 @@ class Standing:
     governance_delay_seconds: int
 
 
-def moment(unix_seconds: int) -> datetime.datetime:
-    return datetime.datetime.fromtimestamp(unix_seconds, datetime.UTC)
-
-
 def read_standing(committee: Committee) -> Standing:
     read, members = committee.contract.read, committee.membership()
     proposed, quorum, ready_at = read("getProposal")
@@ -75,7 +70,7 @@ def read_standing(committee: Committee) -> Standing:
         ),
         owner=owner,
         pending_owner=pending_owner,
-        proposal=Proposal(tuple(proposed), quorum, moment(ready_at)) if ready_at else None,
+        proposal=Proposal(tuple(proposed), quorum, ready_at) if ready_at else None,
         voting_window_seconds=committee.voting_window_seconds,
         cooldown_seconds=read("cooldown"),
         governance_delay_seconds=read("governanceDelay"),

@@ -3,6 +3,7 @@
 from contextlib import closing
 from dataclasses import dataclass
 
+from oracle.chain.networks import NamedChain
 from oracle.chain.reader import ChainReader
 from oracle.chain.requests import RequestReader
 from oracle.config.environment import Environment
@@ -20,10 +21,9 @@ class Found:
 
     text: str | None
     query_hash: str
-    chain_name: str
+    chain: NamedChain
     request: Request | None
-    outcome: Outcome | None = None
-    tx_url: str | None = None
+    outcome: Outcome | None
 
 
 def look_up(settings: Settings, env: Environment, claim_or_hash: str, round: int | None = None) -> Found:
@@ -37,6 +37,6 @@ def look_up(settings: Settings, env: Environment, claim_or_hash: str, round: int
             text = text or (latest.text.decode() if latest and not flaw_in(latest.text) else None)
             request = latest if latest and latest.status is not Status.SETTLED and round is None else None
         if settlement is None:
-            return Found(text, query_hash, chain.name, request)
+            return Found(text, query_hash, chain, request, None)
         outcome, text = with_own_record(settings, env, chain.scope, settlement, text)
-        return Found(text, query_hash, chain.name, request, outcome, chain.tx_url(settlement.tx_hash))
+        return Found(text, query_hash, chain, request, outcome)

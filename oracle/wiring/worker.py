@@ -30,16 +30,11 @@ from oracle.notify.telegram import Telegram
 from oracle.pipeline import Pipeline
 from oracle.wiring.committee import build_request_service
 from oracle.wiring.judges import build_extractor
-from oracle.wiring.ledger import open_ledger
 from oracle.wiring.pipeline import build_pipeline
 from oracle.worker.context import Duty, Policy, WorkerContext
 from oracle.worker.steps import ensure_tokens_for_judges
 
 REPLIES_FILE = "replies.jsonl"
-
-
-def open_worker_ledger(settings: Settings, env: Environment) -> Ledger:
-    return open_ledger(settings, env, many_threads=True)
 
 
 def build_context(
