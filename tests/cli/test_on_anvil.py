@@ -7,7 +7,7 @@ import pytest
 from eth_abi import decode
 from eth_utils import keccak
 
-from oracle.cli import conveyor
+from oracle.pipeline import runner
 from tests.cli.test_check import CHECK, configure
 from tests.fakes.anvil import ADDRESSES, Anvil
 from tests.fakes.models import HANG, RUBBISH, vote
@@ -73,7 +73,7 @@ def test_a_dead_node_gets_one_line_before_any_judge_is_paid(verifyme, panel, anv
 
 
 def test_a_wallet_too_small_for_a_batch_settles_what_it_can(verifyme, panel, anvil, monkeypatch):
-    monkeypatch.setattr(conveyor, "_LINGER_SECONDS", 60)
+    monkeypatch.setattr(runner, "LINGER_SECONDS", 60)
     Path("claims.txt").write_text("".join(f"Claim {number}.\n" for number in range(10)))
     command = ("check", "--file", "claims.txt", "--evidence", "danube.txt", "--json")
     anvil.rpc("anvil_setBalance", ADDRESSES[0], hex(5 * 10**14))
