@@ -34,6 +34,7 @@ _SAME_WORD = dict(
         kilometers=kilometre kg=kilogram bn=billion""",
     )
 )
+_FAMILY_LETTERS = 6
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemmer_lock = threading.Lock()
 
@@ -44,7 +45,7 @@ def terms(text: str) -> list[str]:
 
 
 @functools.lru_cache(maxsize=2**16)
-def term_of(word: str) -> str:
+def term_of(word: str, *, by_suffix_alone: bool = False) -> str:
     """The term that a word counts as; empty for a stop word."""
     if word[0].isdigit():
         return re.sub(r",(?=\d{3})|(?<=\d)(?:st|nd|rd|th)$", "", word.lower())
@@ -57,11 +58,13 @@ def term_of(word: str) -> str:
     if plain in NUMBER_WORDS:
         return str(NUMBER_WORDS[plain])
     with _stemmer_lock:
-        return str(_stemmer.stemWord(_SAME_WORD.get(plain, plain)))
+        return str(_stemmer.stemWord(plain if by_suffix_alone else _SAME_WORD.get(plain, plain)))
 
 
 def key_terms(text: str) -> set[str]:
-    return set(terms(text))
+    """Stems, cut short so that "Australia" matches "Australian". The local judges were fitted on these."""
+    found = (term_of(word, by_suffix_alone=True) for word in spelt_words(text))
+    return {term if is_number(term) else term[:_FAMILY_LETTERS] for term in found if term}
 
 
 def is_number(term: str) -> bool:

@@ -5,7 +5,7 @@ import pytest
 from oracle.language.english import is_english
 from oracle.language.negation import is_negated
 from oracle.language.sentences import sentence_spans, sentences
-from oracle.language.stems import key_terms
+from oracle.language.stems import key_terms, terms
 from oracle.language.wording import Wording
 
 
@@ -111,7 +111,8 @@ def test_a_name_or_a_compound_is_no_negation(text):
 
 
 def test_the_forms_of_a_word_and_of_a_number_are_one_term():
-    assert key_terms("Zoë’s children won thirty prizes") == key_terms("30 prize child winning Zoe")
+    assert terms("Zoë’s children won thirty prizes") == terms("Zoe child winning 30 prize")
+    assert key_terms("the Australian cities") == key_terms("a city in Australia")
 
 
 def test_a_huge_line_is_split_only_at_its_sentences():

@@ -192,3 +192,10 @@ def test_silence_does_not_show_that_something_is_unknown():
     claim = "It is unclear who built the tower."
     assert rests_on_silence(claim, "The tower is in Paris.")
     assert not rests_on_silence(claim, "Its builder is unknown.")
+
+
+def test_each_sentence_of_a_quotation_is_a_statement():
+    assert read("She said “The tower is in Paris. It is made of iron.”") == [
+        "She said “The tower is in Paris.",
+        "It is made of iron.”",
+    ]

@@ -67,6 +67,7 @@ _HEARSAY = re.compile(
     r"| (?:is )?that) (?P<clause>.+)",
     re.IGNORECASE,
 )
+_OPENING_MARK = re.compile(r"[“\[]")
 _CONTRAST = re.compile(rf"\b(?:but|however|although|though|in fact|actually|{_UNTRUE})\b", re.IGNORECASE)
 
 
@@ -103,7 +104,9 @@ def _spans(text: str) -> Iterator[Span]:
     """Sentences, with a question joined to its answer, and overlong ones cut between words."""
     joined: list[Span] = []
     # A line break in the middle of a sentence is only the way that the text was wrapped.
-    for start, end in sentence_spans(re.sub(r"(?<=[\w,]) ?\n(?=[a-z])", lambda gap: " " * len(gap[0]), text)):
+    unwrapped = re.sub(r"(?<=[\w,]) ?\n(?=[a-z])", lambda gap: " " * len(gap[0]), text)
+    # Statements are ranked one by one, so each ends at its full stop, even in “a quotation” or before a [4].
+    for start, end in sentence_spans(_OPENING_MARK.sub("X", unwrapped)):
         if joined and awaits_its_answer(text[slice(*joined[-1])], text[start : start + _MAX_CHARACTERS]):
             start = joined.pop()[0]
         joined.append((start, end))
