@@ -57,7 +57,9 @@ class Settler:
             while self._waiting and (left := started + self._linger_seconds() - time.monotonic()) > 0:
                 self._changed.wait(left)
             batch, self._waiting, self._is_sending = self._waiting, [], bool(self._waiting)
-        return batch
+            # Where funds cover only some, they go to the jobs that began first, such as a file's first rows.
+            places = {claim: place for place, (claim, _) in enumerate(self._expected)}
+        return sorted(batch, key=lambda waiting: places.get(waiting[0].claim.query_hash, len(places)))
 
     def _linger_seconds(self) -> float:
         arrived = {vote.claim.query_hash for vote, _ in self._waiting}

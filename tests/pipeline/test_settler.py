@@ -42,6 +42,13 @@ def test_votes_that_are_expected_go_together_and_each_caller_gets_its_own_result
     assert chain.batches == [["a", "b", "c"]]
 
 
+def test_scarce_funds_go_to_the_job_that_began_first():
+    settler = Settler(PickyChain(funds=1))
+    with settler.expecting("first", 200), settler.expecting("second", 200):
+        second, first = settler.submit(vote("second")), settler.submit(vote("first"))
+        assert (first.result(), type(second.exception())) == ("FIRST", UnaffordableError)
+
+
 def test_a_transaction_waits_no_longer_for_a_vote_that_will_not_come():
     settler = Settler(PickyChain())
     with settler.expecting("never", linger_seconds=10_000):
