@@ -1,3 +1,4 @@
+from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
@@ -31,7 +32,9 @@ def vote(name):
 
 def settle_together(chain, names):
     settler = Settler(chain)
-    with settler.expecting(names[-1], linger_seconds=200):
+    with ExitStack() as expected:
+        for name in names:
+            expected.enter_context(settler.expecting(name, linger_seconds=200))
         results = [settler.submit(vote(name)) for name in names]
         return [type(result.exception()) if result.exception() else result.result() for result in results]
 
