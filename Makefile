@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
 
-.PHONY: demo devnet install test bench fuzz lint format lock artifacts tools
+.PHONY: demo devnet install test test-peers bench fuzz lint format lock artifacts tools
 
 demo: install
 	@rm -rf .demo
@@ -17,6 +17,10 @@ install: .venv/.runtime
 test: lint tools
 	scripts/test_contracts.sh
 	$(BIN)/pytest -n 2 --dist loadgroup
+
+# Checks against third-party programs that are too heavy for CI. All, or some: make test-peers ONLY="amsterdam cre"
+test-peers: .venv/.dev tools
+	$(BIN)/pytest $(or $(ONLY:%=tests/peers/test_%.py),tests/peers)
 
 # All of them, or some: make bench ONLY="startup latency"
 bench: .venv/.dev tools $(if $(filter local_panel,$(or $(ONLY),local_panel)),.tools/torch/.installed)

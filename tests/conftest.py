@@ -8,6 +8,8 @@ from hypothesis import HealthCheck, settings
 import oracle.chain  # noqa: F401  (keeps the recursion limit safe, whichever test loads web3 first)
 from tests.support import json_lines
 
+collect_ignore = ["peers"]  # `make test-peers` runs these.
+
 settings.register_profile(
     "seeded",
     derandomize=True,
