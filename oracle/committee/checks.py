@@ -60,7 +60,13 @@ def check_vote(record: Record, seat: Seat) -> Finding:
 
 def recomputed(record: Record) -> Record:
     return build_record(
-        record.claim, record.evidence, record.prompt, record.replies, record.rules, record.judged_at
+        record.claim,
+        record.evidence,
+        record.prompt,
+        record.replies,
+        record.rules,
+        record.judged_at,
+        record.format,
     )
 
 
@@ -101,7 +107,7 @@ def _ballots(record: Record, again: Record) -> Problems:
 
 
 def _first_difference(written: Ballot, read: Ballot) -> str | None:
-    names = ["judge", "answer", "confidence", "quotes", "down"]
+    names = ["judge", "answer", "confidence", "quotes", "down", "missing", "queries"]
     # Where the judge's answer does not count, the words are a release's own, and may change.
     if read.answer and not read.unquoted_answer:
         names.append("explanation")

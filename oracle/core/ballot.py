@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from oracle.core.evidence import Passage
+from oracle.core.formats import RECORD_FORMAT
 from oracle.core.quotes import Quote, find_quote
 from oracle.core.reply import Answer, GarbledReplyError, Reply, parse_opinion
 
@@ -12,7 +13,8 @@ from oracle.core.reply import Answer, GarbledReplyError, Reply, parse_opinion
 class Ballot:
     """One judge's answer, or its failure: then `answer` is None and `error` says why.
 
-    `unquoted_answer` is the TRUE or FALSE that the judge gave without a real quote.
+    `unquoted_answer` is the TRUE or FALSE that the judge gave without a real quote. `missing` and
+    `queries` are those of a judge that abstained.
     """
 
     judge: str
@@ -25,9 +27,13 @@ class Ballot:
     unquoted_answer: Answer | None = None
     error: str | None = None
     down: bool = False
+    missing: str = ""
+    queries: tuple[str, ...] = ()
 
 
-def cast_ballot(reply: Reply, passages: Sequence[Passage], *, require_quotes: bool = True) -> Ballot:
+def cast_ballot(
+    reply: Reply, passages: Sequence[Passage], *, require_quotes: bool = True, format: int = RECORD_FORMAT
+) -> Ballot:
     """Read the reply and check its quotes. TRUE or FALSE with no real quote counts as UNVERIFIABLE."""
     if reply.error is not None:
         return Ballot(reply.judge, None, error=reply.error, down=reply.down)
@@ -47,6 +53,7 @@ def cast_ballot(reply: Reply, passages: Sequence[Passage], *, require_quotes: bo
             explanation=f"Answered {opinion.answer} without a real quote from the evidence.",
             unquoted_answer=opinion.answer,
         )
+    says_what_is_missing = format > 1 and not opinion.answer.is_firm
     return Ballot(
         reply.judge,
         opinion.answer,
@@ -55,4 +62,6 @@ def cast_ballot(reply: Reply, passages: Sequence[Passage], *, require_quotes: bo
         real,
         invented,
         opinion.explanation,
+        missing=opinion.missing if says_what_is_missing else "",
+        queries=opinion.queries if says_what_is_missing else (),
     )

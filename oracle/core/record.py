@@ -13,11 +13,10 @@ from oracle.core.claim import Claim, keccak_hex
 from oracle.core.consensus import Rules, Verdict, decide
 from oracle.core.errors import InputError, NewerFormatError
 from oracle.core.evidence import Evidence, Passage
+from oracle.core.formats import RECORD_FORMAT, in_format
 from oracle.core.nesting import IntricateError, load_json
 from oracle.core.quotes import Quote
 from oracle.core.reply import Prompt, Reply
-
-RECORD_FORMAT = 1
 
 
 @dataclass(frozen=True)
@@ -33,11 +32,12 @@ class Record:
     replies: tuple[Reply, ...]
     ballots: tuple[Ballot, ...]
     verdict: Verdict
+    format: int = RECORD_FORMAT
 
     @cached_property
     def data(self) -> bytes:
         """The bytes of the record's file."""
-        return rfc8785.dumps({"format": RECORD_FORMAT, **_SCHEMA.dump_python(self, mode="json")})
+        return rfc8785.dumps(in_format(_SCHEMA.dump_python(self, mode="json"), self.format))
 
     @cached_property
     def record_hash(self) -> str:
@@ -79,14 +79,16 @@ def build_record(
     replies: Sequence[Reply],
     rules: Rules,
     judged_at: datetime.datetime,
+    format: int = RECORD_FORMAT,
 ) -> Record:
-    """Apply the rules to the judges' replies."""
+    """Apply the rules of `format` to the judges' replies."""
     ballots = tuple(
-        cast_ballot(reply, evidence.passages, require_quotes=rules.require_quotes) for reply in replies
+        cast_ballot(reply, evidence.passages, require_quotes=rules.require_quotes, format=format)
+        for reply in replies
     )
     verdict = decide(ballots, evidence, rules)
     return Record(
-        claim, claim.query_hash, judged_at, evidence, prompt, rules, tuple(replies), ballots, verdict
+        claim, claim.query_hash, judged_at, evidence, prompt, rules, tuple(replies), ballots, verdict, format
     )
 
 
@@ -98,14 +100,15 @@ def parse_record(data: bytes) -> Record:
         version = fields["format"]
         if version > RECORD_FORMAT:
             raise NewerFormatError("The record", version, RECORD_FORMAT)
-        record = _SCHEMA.validate_python(fields)
+        format = max(1, int(version))
+        record = _SCHEMA.validate_python(in_format(fields, format) | {"format": format})
     except ValidationError as error:
         problem = error.errors()[0]
         place = ".".join(map(str, problem["loc"]))
         raise InputError(f"The record is damaged at {place}: {problem['msg']}. {advice}") from None
     except IntricateError as error:
         raise InputError(f"This is not a record: its JSON is {error}. {advice}") from None
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, OverflowError):
         raise InputError(f"This is not a record, which is JSON with a format number. {advice}") from None
     # What was signed is the file, which a later release might not write back byte for byte.
     vars(record)["data"] = data

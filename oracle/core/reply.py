@@ -12,6 +12,7 @@ from oracle.core.nesting import check_nesting
 from oracle.core.text import one_line, storable
 
 MAX_QUOTES = 100
+MAX_QUERIES = 3
 
 _OBJECT_START = re.compile(r'\{\s*"')
 _THINKING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
@@ -62,16 +63,23 @@ class Reply:
 
 @dataclass(frozen=True, slots=True)
 class Opinion:
-    """What a reply says. Its quotes have not been checked yet."""
+    """What a reply says. Its quotes have not been checked yet.
+
+    A judge that abstains may say in `missing` which part is open and what would settle it, and in
+    `queries` what to search for.
+    """
 
     answer: Answer
     confidence: int
     key_facts: tuple[str, ...] = ()
     quotes: tuple[str, ...] = ()
     explanation: str = ""
+    missing: str = ""
+    queries: tuple[str, ...] = ()
 
     def to_json(self) -> str:
         """The reply that `parse_opinion` reads back as this opinion."""
+        optional = {"missing": self.missing, "queries": self.queries}
         return json.dumps(
             {
                 "answer": self.answer,
@@ -79,6 +87,7 @@ class Opinion:
                 "keyFacts": self.key_facts,
                 "quotes": self.quotes,
                 "explanation": self.explanation,
+                **{key: value for key, value in optional.items() if value},
             },
             ensure_ascii=False,
         )
@@ -131,6 +140,8 @@ def _opinion(found: dict[str, Any]) -> Opinion:
         _texts(found.get("keyFacts")),
         _texts(found.get("quotes"))[:MAX_QUOTES],
         " ".join(_texts(found.get("explanation"))),
+        " ".join(_texts(found.get("missing"))),
+        _texts(found.get("queries"))[:MAX_QUERIES],
     )
 
 

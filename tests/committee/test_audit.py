@@ -69,7 +69,7 @@ def test_any_changed_byte_of_the_evidence_or_the_verdict_fails_and_is_found(key,
         (b"Cities", b"Citie", 0, "evidence.passages[1].title"),
         (b'"2026-03-01"', b'"2025-03-01"', 0, "evidence.passages[0].retrieved"),
         (b'"verdict":{"answer":"TRUE"', b'"verdict":{"answer":"FALSE"', 0, "verdict.answer"),
-        (b'"format":1', b'"format":2', 0, "format"),
+        (b'"format":2', b'"format":3', 0, "format"),
     ],
 )
 def test_a_change_is_named_by_its_path(old, new, occurrence, where):
@@ -92,7 +92,7 @@ def test_what_is_no_record_fails(data):
 def test_an_untouched_record_passes_whatever_its_prompt_and_a_newer_format_is_refused():
     other = replace(RECORD, prompt=Prompt("Judge this.", json.dumps([p.text.upper() for p in PASSAGES])))
     assert failures(RECORD.data) == failures(other.data, settled(other.data)) == []
-    newer = RECORD.data.replace(b'"format":1', b'"format":2')
+    newer = RECORD.data.replace(b'"format":2', b'"format":3')
     with pytest.raises(NewerFormatError):
         failures(newer, settled(newer))
 

@@ -111,7 +111,7 @@ def test_a_record_is_canonical_json_that_reads_back_whole(claim, text):
 
 def test_a_newer_record_is_refused():
     with pytest.raises(NewerFormatError):
-        parse_record(samples.record().data.replace(b'"format":1', b'"format":2'))
+        parse_record(samples.record().data.replace(b'"format":2', b'"format":3'))
 
 
 @pytest.mark.parametrize("data", [b"", b"[]", b"\xff", b'{"format":"1"}', b'{"format":1}'])
