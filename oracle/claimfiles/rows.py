@@ -8,6 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from oracle.claimfiles.evidence_files import EvidenceFile, EvidenceFiles
 from oracle.claimfiles.tables import TableRow, column_key, stream_table
 from oracle.core.claim import Claim
 from oracle.core.errors import InputError
@@ -20,13 +21,21 @@ _NO_VALUE = {"", "-", "--", "—", "n/a", "#n/a", "na", "nan", "null", "none"}
 
 @dataclass(frozen=True, slots=True)
 class ClaimRow:
-    """`columns` are the user's own cells. `given` is None where the row leaves evidence to the search."""
+    """`columns` are the user's own cells."""
 
     line: int
     columns: dict[str, Any]
     claim: Claim | None = None
-    given: tuple[Passage, ...] | None = None
+    evidence: tuple[Passage | EvidenceFile, ...] | None = None
     error: str | None = None
+
+    @property
+    def given(self) -> tuple[Passage, ...] | None:
+        """None where the row leaves evidence to the search."""
+        if self.evidence is None:
+            return None
+        parts = (item.passages if isinstance(item, EvidenceFile) else [item] for item in self.evidence)
+        return tuple(chain.from_iterable(parts))
 
     def cell(self, key: str) -> Any:
         return _cell(self.columns, key)
@@ -42,7 +51,8 @@ def stream_claim_file(path: Path, encoding: str | None = None) -> tuple[Iterator
     rows, delimiter = stream_table(path, encoding)
     if (first := next(rows, None)) is None:
         raise InputError(f"{path} holds no claims. Write one claim a line, or a table with a claim column.")
-    return map(_claim_row, chain([first], rows)), delimiter
+    files = EvidenceFiles(path)
+    return (_claim_row(row, files) for row in chain([first], rows)), delimiter
 
 
 def parse_date(value: object) -> datetime.date | None:
@@ -79,7 +89,7 @@ def parse_date(value: object) -> datetime.date | None:
     return readings[0].pop()
 
 
-def _claim_row(row: TableRow) -> ClaimRow:
+def _claim_row(row: TableRow, files: EvidenceFiles) -> ClaimRow:
     if row.error:
         return ClaimRow(row.line, row.cells, error=row.error)
     try:
@@ -87,7 +97,7 @@ def _claim_row(row: TableRow) -> ClaimRow:
         if not isinstance(text, str):
             raise InputError("The row has no text under claim. Add the claim, or delete the row.")
         claim = Claim(without_colour_codes(text), parse_date(_cell(row.cells, "claim_date")))
-        return ClaimRow(row.line, row.cells, claim, _evidence(_cell(row.cells, "evidence")))
+        return ClaimRow(row.line, row.cells, claim, _evidence(_cell(row.cells, "evidence"), files))
     except InputError as error:
         return ClaimRow(row.line, row.cells, error=str(error))
 
@@ -100,7 +110,7 @@ def _is_blank(value: object) -> bool:
     return value is None or str(value).strip().lower() in _NO_VALUE
 
 
-def _evidence(value: object) -> tuple[Passage, ...] | None:
+def _evidence(value: object, files: EvidenceFiles) -> tuple[Passage | EvidenceFile, ...] | None:
     if _is_blank(value):
         return None
     if isinstance(value, str) and re.match(r'\s*(\[\s*[\]{"]|\{\s*")', value):
@@ -110,14 +120,19 @@ def _evidence(value: object) -> tuple[Passage, ...] | None:
             raise InputError(
                 "The evidence starts as JSON but is not valid. Mend it, or give plain text."
             ) from None
-    passages = map(_passage, value if isinstance(value, list) else [value])
-    return tuple(passage for passage in passages if passage.text.strip())
+    items = (_evidence_item(item, files) for item in (value if isinstance(value, list) else [value]))
+    return tuple(item for item in items if isinstance(item, EvidenceFile) or item.text.strip())
 
 
-def _passage(item: object) -> Passage:
+def _evidence_item(item: object, files: EvidenceFiles) -> Passage | EvidenceFile:
     if isinstance(item, str):
         return Passage(item)
-    if isinstance(item, dict) and isinstance(text := _cell(item, "text"), str):
-        details = (_cell(item, key) for key in ("url", "title", "published"))
-        return Passage(text, *(None if _is_blank(detail) else str(detail).strip() for detail in details))
-    raise InputError('Some evidence has no text. Write it as [{"text": "…", "url": "…", "title": "…"}].')
+    if isinstance(item, dict):
+        cells = {key: _cell(item, key) for key in ("url", "title", "published")}
+        details = {key: str(cell).strip() for key, cell in cells.items() if not _is_blank(cell)}
+        text, path = _cell(item, "text"), _cell(item, "path")
+        if isinstance(path, str) and path.strip() and not (isinstance(text, str) and text.strip()):
+            return files.read(path, details)
+        if isinstance(text, str):
+            return Passage(text, **details)
+    raise InputError('Some evidence has no text. Write it as [{"text": "…", "url": "…"}] or [{"path": "…"}].')

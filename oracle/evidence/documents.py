@@ -11,7 +11,8 @@ from oracle.core.errors import InputError
 from oracle.core.evidence import Passage
 from oracle.core.nesting import IntricateError
 from oracle.core.text import without_colour_codes
-from oracle.evidence.prose import unwrap
+from oracle.evidence.delimited import delimited_lines
+from oracle.evidence.prose import tidy_characters, unwrap
 from oracle.files import SPLIT_IT, decode_text, read_bytes
 
 MAX_FILE_BYTES = 256 * 2**20
@@ -19,9 +20,10 @@ MAX_TEXT_BYTES = 10 * 2**20
 MAX_FOLDER_CHARACTERS = 100_000_000
 
 _MARKDOWN = (".md", ".markdown", ".mdown", ".mdx")
+_DELIMITED = (".csv", ".tsv", ".tab")
 _HTML = (".html", ".htm", ".xhtml")
 # A folder may also hold keys and settings, which must never reach a judge.
-_FOLDER_SUFFIXES = (".txt", ".text", ".rst", ".csv", ".tsv", ".pdf", *_MARKDOWN, *_HTML)
+_FOLDER_SUFFIXES = (".txt", ".text", ".rst", ".pdf", *_DELIMITED, *_MARKDOWN, *_HTML)
 _LOOKS_LIKE_HTML = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*-->\s*)?<(?:!doctype html|html)", re.I)
 _INLINED_FILE = re.compile(rb";base64,[A-Za-z0-9+/=]{256,}+")
 _OTHER_FORMATS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"From: <Saved by", b"bplist00")
@@ -40,30 +42,43 @@ def read_documents(path: Path) -> list[Passage]:
     return passages
 
 
+def document_text(source: Path | bytes, name: str = "") -> str:
+    """A whole document's text, from a path or from bytes with a name. Pages are an empty line apart."""
+    passages = _read_file(source) if isinstance(source, Path) else _read(source, Path(name), name)
+    return "\n\n".join(passage.text for passage in passages)
+
+
 def documents_under(folder: Path) -> list[Path]:
     """The files under `folder` that are named like documents, hidden ones aside, in a steady order."""
     found = []
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(".")]
-        found += [
-            Path(parent, name)
-            for name in names
-            if name.lower().endswith(_FOLDER_SUFFIXES) and not name.startswith((".", "~$"))
-        ]
+        found += [Path(parent, name) for name in names if is_named_like_a_document(Path(name))]
     return sorted(file for file in found if file.is_file())
 
 
+def is_named_like_a_document(relative: Path) -> bool:
+    is_hidden = any(part.startswith((".", "~$")) for part in relative.parts)
+    return not is_hidden and relative.name.lower().endswith(_FOLDER_SUFFIXES)
+
+
+class JointLimit:
+    """Counts the text of many files, until there is too much of it to index."""
+
+    def __init__(self, what: str, fix: str) -> None:
+        self._refusal = f"The text in {what} is over the limit of {MAX_FOLDER_CHARACTERS:,} characters. {fix}"
+        self._room = MAX_FOLDER_CHARACTERS
+
+    def counted(self, passages: list[Passage]) -> list[Passage]:
+        characters = sum(len(passage.text) for passage in passages)
+        if characters > self._room:
+            raise InputError(self._refusal)
+        self._room -= characters
+        return passages
+
+
 def within_limit(folder: Path, files: Iterable[list[Passage]]) -> Iterator[list[Passage]]:
-    """Passes on the text of a folder's files, until there is too much of it to index."""
-    characters = 0
-    for passages in files:
-        characters += sum(len(passage.text) for passage in passages)
-        if characters > MAX_FOLDER_CHARACTERS:
-            raise InputError(
-                f"The text in {folder} is over the limit of {MAX_FOLDER_CHARACTERS:,} characters. "
-                "Name a smaller folder."
-            )
-        yield passages
+    return map(JointLimit(str(folder), "Name a smaller folder.").counted, files)
 
 
 def read_or_pass_over(file: Path) -> list[Passage]:
@@ -75,8 +90,12 @@ def read_or_pass_over(file: Path) -> list[Passage]:
 
 
 def _read_file(path: Path) -> list[Passage]:
-    data = read_bytes(path, max_bytes=MAX_FILE_BYTES, fix=SPLIT_IT)
-    url = path.resolve().as_uri()
+    return _read(read_bytes(path, max_bytes=MAX_FILE_BYTES, fix=SPLIT_IT), path, path.resolve().as_uri())
+
+
+def _read(data: bytes, path: Path, url: str) -> list[Passage]:
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{path} is over the limit of {MAX_FILE_BYTES >> 20} MiB. {SPLIT_IT}")
     if re.match(rb"(?:\xef\xbb\xbf)?\s*%PDF-", data) or (
         path.suffix.lower() == ".pdf" and b"%PDF-" in data[:1024]
     ):
@@ -112,4 +131,6 @@ def _read_text(data: bytes, path: Path) -> Passage:
     text = without_colour_codes(decode_text(data, str(path)))
     if _LOOKS_LIKE_HTML.match(text):
         return markup.read_html(text)
+    if suffix in _DELIMITED:
+        return Passage("\n".join(delimited_lines(tidy_characters(text), str(path))))
     return markup.read_markdown(text) if suffix in _MARKDOWN else Passage(unwrap(text))

@@ -1,13 +1,14 @@
 """Cutting a long text into pieces that still mean, alone, what they meant in place."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from oracle.core.evidence import Passage
 from oracle.core.text import Span
 from oracle.language.negation import FALSEHOOD
 from oracle.language.sentences import cut_between_words, sentence_spans
+from oracle.language.table_rows import parse_row
 
 WHOLE_CHARACTERS = 1200
 """A text up to this size is never cut, and no piece is larger."""
@@ -33,7 +34,8 @@ def cut(passage: Passage) -> list[Passage]:
     text = passage.text
     if len(text) <= WHOLE_CHARACTERS:
         return [passage] if text.strip() else []
-    spans = [part for span in sentence_spans(text) for part in cut_between_words(text, span, _TARGET)]
+    spans = [part for span in sentence_spans(text) for part in _parts(text, span)]
+    captions = _captions(text, spans)
     rulings = list(_RULING.finditer(text))
     # With several rulings on a page, one that is far off may be about another claim.
     ruling = " ".join(rulings[0][0].split()) if len(rulings) == 1 else ""
@@ -45,10 +47,31 @@ def cut(passage: Passage) -> list[Passage]:
             heading = own[0] if DENIAL.search(own[0]) or not heading or _ends_section(own) else heading
         body = text[spans[_lead_in(text, spans, first)][0] : spans[_follow_up(text, spans, last)][1]]
         before = heading if DENIAL.search(heading) and heading not in body else ""
+        if not before and (caption := captions.get(first, "")) not in body:
+            before = caption
         after = ruling if not DENIAL.search(body) else ""
         whole = GAP.join(part for part in (before, body, after) if part)
         pieces.append(replace(passage, text=whole if len(whole) <= WHOLE_CHARACTERS else body))
     return pieces
+
+
+def _is_row(text: str, span: Span) -> bool:
+    return parse_row(text[span[0] : span[1]]) is not None
+
+
+def _parts(text: str, span: Span) -> Iterable[Span]:
+    return [span] if _is_row(text, span) else cut_between_words(text, span, _TARGET)
+
+
+def _captions(text: str, spans: list[Span]) -> dict[int, str]:
+    """For each row of a table, the line above the table, which may give its year or its units."""
+    captions, caption = {}, ""
+    for index, (start, end) in enumerate(spans):
+        if _is_row(text, (start, end)):
+            captions[index] = caption
+        else:
+            caption = text[start:end] if end - start <= _CONTEXT else ""
+    return captions
 
 
 def _ends_section(sentences: list[str]) -> bool:
@@ -64,6 +87,8 @@ def _runs(text: str, spans: list[Span]) -> Iterator[tuple[int, int]]:
         after_heading = _is_heading(text, spans[index - 1])
         new_section = _is_heading(text, spans[index]) and not after_heading
         is_full = spans[index][1] - spans[first][0] > _TARGET
+        if after_heading and first == index - 1 and _is_row(text, spans[index]):
+            continue
         if is_full or new_section or (new_paragraph and size >= _SHORTEST and not after_heading):
             yield first, index - 1
             first = index
@@ -78,7 +103,7 @@ def _is_heading(text: str, span: Span) -> bool:
 
 
 def _lead_in(text: str, spans: list[Span], first: int) -> int:
-    if first == 0 or _is_heading(text, spans[first]):
+    if first == 0 or _is_heading(text, spans[first]) or _is_row(text, spans[first]):
         return first
     start, end = spans[first - 1]
     is_needed = (
@@ -92,7 +117,7 @@ def _follow_up(text: str, spans: list[Span], last: int) -> int:
     reach = last
     for index in range(last + 1, min(last + 4, len(spans))):
         start, end = spans[index]
-        if end - spans[last][1] > 2 * _CONTEXT:
+        if end - spans[last][1] > 2 * _CONTEXT or _is_row(text, (start, end)):
             break
         sentence = text[start:end]
         if re.match(r"(?i)(?:myth|claim)\b", sentence):

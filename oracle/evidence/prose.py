@@ -43,9 +43,14 @@ def mend_hyphenation(text: str) -> str:
     return _BROKEN_WORD.sub(mend, text.replace("\xad\n", ""))
 
 
-def _lines(text: str) -> list[str]:
+def tidy_characters(text: str) -> str:
+    """Drop invisible characters, and write each letter one way."""
     plain = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), _INVISIBLE.sub("", text))
-    return [" ".join(line.split()) for line in composed(plain).splitlines()]
+    return composed(plain)
+
+
+def _lines(text: str) -> list[str]:
+    return [" ".join(line.split()) for line in tidy_characters(text).splitlines()]
 
 
 def _unwrap_block(lines: list[str]) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import sentencex  # type: ignore[import-untyped]
 
 from oracle.core.text import Span, storable
+from oracle.language.table_rows import parse_row
 
 # A huge line goes in parts that end at a full stop, as pairing its quotes takes the square of its length.
 _LINE = re.compile(r"(?m).{1,20000}$|.{1,20000}(?:\. |。)|.{1,20000}")
@@ -15,9 +16,12 @@ _INSIDE_A_WORD = re.compile(r"(?<=[.!?])\w")
 
 
 def sentence_spans(text: str) -> list[Span]:
-    """A line break always ends a sentence. A quotation stays whole, with whoever is said to have said it."""
+    """A line break always ends a sentence. A table's row stays whole, as does a quote with its speaker."""
     spans = []
     for line in _LINE.finditer(storable(text)):
+        if parse_row(line[0]):
+            spans.append(line.span())
+            continue
         found = sentencex.get_sentence_boundaries("en", _ODD_SPACE.sub(" ", line[0]))
         ends = [line.start() + sentence["end_index"] for sentence in found[:-1]]
         ends = [end for end in ends if not _INSIDE_A_WORD.match(text, end)]

@@ -1,0 +1,151 @@
+"""From a grid of cells to lines that each stand alone. Every format's tables come through here."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
+
+from oracle.core.text import one_line
+from oracle.language.sentences import cut_between_words, sentence_spans
+from oracle.language.table_rows import MAX_ROW_CHARACTERS, Cell, write_row
+
+Row = Sequence[str]
+"""A merged cell's text stands in each place that it covers."""
+
+_MAX_HEADER_ROWS = 4
+_MAX_KEY_CHARACTERS = 100
+_LONG_CELL = 500
+_FIGURE = re.compile(r"[-+−(<>~≈$€£¥ ]*\d[\d.,'’ :/-]*(?:[%)$€£ ]*|[eE][-+]?\d+)")
+_PERIOD = re.compile(r"(?:1[6-9]|2[01])\d\d(?:[-/]\d\d?|[-/]\d{4}|-\d\d-\d\d)?|\d\d?[./]\d\d?[./]\d{4}")
+
+
+def grid_lines(rows: Iterable[Row], header_rows: int | None = None) -> Iterator[str]:
+    """A line for each row, with its columns' names. Titles and notes stay plain lines.
+
+    `header_rows` is how many rows the file marks as headings. With None they are told by their look.
+    """
+    names: list[str] | None = None
+    header: list[list[str]] = []
+    last: list[str] = []
+    after_gap = False
+    for number, cells in enumerate(map(_trimmed, rows)):
+        if not cells or _is_note(cells, header, is_under_way=bool(last)):
+            yield from filter(None, dict.fromkeys(cells))
+            after_gap = True
+            continue
+        if last and cells in header:
+            continue
+        if after_gap and last and header_rows is None and _starts_a_table(cells, last):
+            names, header, last = None, [], []
+        after_gap = False
+        if names is None:
+            if _extends(header, cells) if header_rows is None else number < header_rows:
+                header.append(cells)
+                continue
+            names = _names(header)
+        last = cells
+        yield from _row_lines(names, cells)
+    if names is None:
+        # Headings over nothing were the content.
+        yield from (line for cells in header for line in _row_lines([], cells))
+
+
+def is_figure(text: str) -> bool:
+    return len(text) < 40 and bool(_FIGURE.fullmatch(text))
+
+
+def _trimmed(row: Row) -> list[str]:
+    cells = [one_line(cell) if cell else "" for cell in row]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def _is_note(cells: list[str], header: list[list[str]], *, is_under_way: bool) -> bool:
+    """One text alone on its row, or merged across it: a title, a section's name or a footnote."""
+    filled = [cell for cell in cells if cell]
+    if len(set(filled)) > 1:
+        return False
+    if not header and not is_under_way:
+        # A heading over several columns, beside an empty corner, names those columns.
+        return len(filled) == 1 or bool(cells[0])
+    return bool(cells[0]) and not (len(filled) > 1 and is_figure(cells[0]))
+
+
+def _could_name(cells: list[str]) -> bool:
+    figures = [cell for cell in cells if is_figure(cell) and not _PERIOD.fullmatch(cell)]
+    # Rounds, weeks or ages may head columns too.
+    counts_up = all(map(str.isdecimal, figures)) and len(figures) > 2
+    return not figures or (counts_up and len({int(cell) - at for at, cell in enumerate(figures)}) == 1)
+
+
+def _starts_a_table(cells: list[str], last: list[str]) -> bool:
+    """Whether words stand in every column where the table above had figures."""
+    under_figures = [new for new, old in zip(cells, last, strict=False) if new and is_figure(old)]
+    return bool(under_figures) and _could_name(cells) and any(map(_is_words, under_figures))
+
+
+def _is_words(text: str) -> bool:
+    return bool(re.search(r"[^\W\d]{2}", text)) and text.lower() not in ("na", "nan", "none", "null", "tbd")
+
+
+def _extends(header: list[list[str]], cells: list[str]) -> bool:
+    """Whether the row is a heading: the first, or one that tells apart the columns under a shared name."""
+    if not header:
+        return _could_name(cells) and not cells[0].endswith(":")
+    if len(header) == _MAX_HEADER_ROWS or not _could_name(cells):
+        return False
+    above = header[-1]
+    start = next(at for at, cell in enumerate(above) if cell)
+    corner_is_shared = not cells[0] or start > 0 or above[0] in (cells[0], *above[1:2])
+    columns = list(zip_longest(*header, cells, fillvalue=""))
+    return corner_is_shared and any(
+        columns[at][-1] and (not any(columns[at][:-1]) or columns[at][:-1] == columns[at - 1][:-1])
+        for at in range(start + 1, len(columns))
+    )
+
+
+def _names(header: list[list[str]]) -> list[str]:
+    columns = [list(parts) for parts in zip_longest(*header, fillvalue="")]
+    for at in range(1, len(columns)):
+        # An export leaves a merged heading in its first column alone.
+        for level in range(len(header) - 1):
+            if columns[at][level] or not columns[at][-1] or not columns[at - 1][-1]:
+                break
+            columns[at][level] = columns[at - 1][level]
+    return [" ".join(dict.fromkeys(filter(None, parts))) for parts in columns]
+
+
+def _row_lines(names: list[str], values: list[str]) -> Iterator[str]:
+    if not names:
+        filled = [value for value in values if value]
+        yield f"{filled[0].rstrip(': ')}: {filled[1]}" if len(filled) == 2 else "; ".join(filled)
+        return
+    named = enumerate(zip_longest(names, values, fillvalue=""))
+    cells = [(name or (f"Column {at + 1}" if at else "Row"), value) for at, (name, value) in named if value]
+    cells = list(dict.fromkeys(cells))
+    if len(line := write_row(cells)) <= MAX_ROW_CHARACTERS:
+        yield line
+    else:
+        yield from _wide_row_lines(cells)
+
+
+def _wide_row_lines(cells: list[Cell]) -> Iterator[str]:
+    """Each line starts with what names the row: its first short cell, or two if that is only a number."""
+    short = [cell for cell in cells if len(cell[0]) + len(cell[1]) <= _MAX_KEY_CHARACTERS]
+    key = short[: 2 if short and is_figure(short[0][1]) else 1]
+    line, size = list(key), len(write_row(key))
+    for cell in ((name, part) for name, text in cells if (name, text) not in key for part in _parts(text)):
+        added = len(write_row([cell])) + 2
+        if size + added > MAX_ROW_CHARACTERS:
+            yield write_row(line)
+            line, size = list(key), len(write_row(key))
+        line.append(cell)
+        size += added
+    yield write_row(line)
+
+
+def _parts(text: str) -> list[str]:
+    if len(text) <= _LONG_CELL:
+        return [text]
+    spans = (part for span in sentence_spans(text) for part in cut_between_words(text, span, _LONG_CELL))
+    return [text[start:end] for start, end in spans]
