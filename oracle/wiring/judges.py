@@ -1,8 +1,9 @@
 """Builds the panel and the extractor."""
 
+import math
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from pydantic import ValidationError
@@ -19,6 +20,9 @@ from oracle.judges.openai import OpenAIJudge
 from oracle.judges.panel import JudgePanel
 from oracle.judges.prices import Price
 from oracle.judges.reader import HostedReader
+
+if TYPE_CHECKING:
+    from oracle.feeds.challenge import ChallengeSolver
 
 PANEL_SIZE = 3
 
@@ -56,13 +60,26 @@ def build_extractor(settings: Settings, env: Environment, *, offline: bool = Fal
     from oracle.extract.hosted import HostedExtractor
     from oracle.extract.rules import RuleExtractor
 
-    if offline or settings.extract.method == "local":
-        return RuleExtractor()
+    reader = None if offline or settings.extract.method == "local" else _first_hosted_reader(settings, env)
+    return HostedExtractor(reader) if reader else RuleExtractor()
+
+
+def build_challenge_solver(settings: Settings, env: Environment) -> "ChallengeSolver":
+    """It turns to the panel's first hosted judge, if any, and waits less than a challenge lasts."""
+    from oracle.feeds.challenge import ChallengeSolver
+
+    reader = _first_hosted_reader(settings, env, most_seconds=60)
+    return ChallengeSolver(reader.read if reader else None)
+
+
+def _first_hosted_reader(
+    settings: Settings, env: Environment, most_seconds: float = math.inf
+) -> HostedReader | None:
     hosted = [entry for entry in settings.judges or _with_keys(env) if entry.provider != "local"]
     if not hosted:
-        return RuleExtractor()
+        return None
     judge = _hosted_judge(hosted[0], env, settings.panel.max_concurrency)
-    return HostedExtractor(HostedReader(judge, timeout_seconds=settings.panel.timeout_seconds))
+    return HostedReader(judge, timeout_seconds=min(settings.panel.timeout_seconds, most_seconds))
 
 
 def _panel_entries(
