@@ -43,6 +43,10 @@ format = 1
 # [[search]]
 # provider = "tavily"         # TAVILY_API_KEY; also brave, factcheck, searxng and folder
 
+# Without your e-mail or web address, Wikipedia serves about one claim a minute. Nobody else gets it.
+# [evidence]
+# contact = "you@example.org"
+
 {feed}
 # The key is VERIFYME_PRIVATE_KEY. `verifyme deploy` writes the deployment file.
 # [chain]
@@ -138,4 +142,4 @@ def _print_result(result: dict[str, Any]) -> None:
     if "claim_url" in result:
         say(f"Registered on Moltbook; its key is in {result['secrets']}.")
         say("The agent cannot comment until you claim it: ", (result["claim_url"], "bold"))
-    say("Next: edit the config, then run `verifyme doctor`.")
+    say("Next: edit the config, with evidence.contact if it searches Wikipedia, then run `verifyme doctor`.")

@@ -5,7 +5,8 @@ import socket
 import ssl
 import time
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import httpcore
@@ -16,6 +17,7 @@ from oracle.core.evidence import Passage
 from oracle.evidence.dates import iso_date, now
 from oracle.evidence.markup import declared_encoding, read_article
 from oracle.evidence.prose import unwrap
+from oracle.evidence.robots import MAX_ROBOTS_BYTES, Robots
 from oracle.files import decode_text, encoding_of
 from oracle.net import USER_AGENT, tls_context
 from oracle.net.bodies import ACCEPTED_ENCODING, read_body
@@ -56,6 +58,12 @@ def resolve_host(host: str) -> Sequence[str]:
     return [str(found[4][0]) for found in socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)]
 
 
+class _StatusError(OutageError):
+    def __init__(self, status: int) -> None:
+        super().__init__(f"The page answered HTTP {status}.")
+        self.status = status
+
+
 @dataclass(frozen=True, slots=True)
 class PageReader:
     timeout_seconds: float = 15
@@ -64,10 +72,20 @@ class PageReader:
     may_visit: Callable[[str], bool] = lambda url: True
     resolve: Callable[[str], Sequence[str]] = resolve_host
     may_connect: Callable[[str], bool] = is_public_address
+    robots: Robots = field(default_factory=Robots, repr=False)
 
     def read(self, url: str) -> Passage:
         """The page's main text, under the address where it was found in the end, or an `OutageError`."""
-        address, content_type, data = self.download(url, _PAGE_TYPES)
+        deadline = time.monotonic() + self.timeout_seconds
+
+        def may_read(address: str) -> bool:
+            if not self.may_visit(address):
+                return False
+            if not self.robots.allow(address, partial(self._robots_file, deadline)):
+                raise OutageError("The site's robots.txt asks us not to read the page.")
+            return True
+
+        address, content_type, data = replace(self, may_visit=may_read).download(url, _PAGE_TYPES)
         try:
             text = decode_text(data, "The page", declared_encoding(data, content_type) or encoding_of(data))
             page = Passage(unwrap(text)) if content_type.startswith("text/plain") else read_article(text)
@@ -87,6 +105,16 @@ class PageReader:
         except _FAILURES as error:
             raise OutageError(f"The page could not be fetched ({type(error).__name__}).") from None
 
+    def _robots_file(self, deadline: float, url: str) -> bytes:
+        """By RFC 9309 a site with no such file allows everything, and one that fails to give it, nothing."""
+        reader = replace(self, timeout_seconds=deadline - time.monotonic(), max_bytes=MAX_ROBOTS_BYTES)
+        try:
+            return reader.download(url)[2]
+        except _StatusError as error:
+            if error.status >= 500 or error.status == 429:
+                raise OutageError(f"The site's robots.txt answered HTTP {error.status}.") from None
+            return b""
+
     def _download(self, url: httpx.URL, types: Sequence[str]) -> tuple[str, str, bytes]:
         deadline = time.monotonic() + self.timeout_seconds
         # httpcore, unlike httpx, lets us make the connection, and knows no proxy that would bypass the check.
@@ -103,7 +131,7 @@ class PageReader:
                         url = url.join(headers["Location"])
                         continue
                     if response.status != 200:
-                        raise OutageError(f"The page answered HTTP {response.status}.")
+                        raise _StatusError(response.status)
                     content_type = headers.get("Content-Type", "").lower()
                     if types and content_type.partition(";")[0].strip() not in (*types, ""):
                         raise OutageError("The page is neither HTML nor text.")

@@ -14,6 +14,7 @@ from oracle.core.errors import ConfigError, OutageError, VerifyMeError
 from oracle.core.evidence import Passage
 from oracle.core.ports import Judge, SearchProvider
 from oracle.core.reply import GarbledReplyError, parse_opinion
+from oracle.evidence.providers.wikipedia import CONTACT_ADVICE, Wikipedia
 from oracle.feeds.moltbook import Moltbook
 from oracle.judges.prompt import build_prompt
 from oracle.ledger import Ledger
@@ -132,4 +133,7 @@ class _Checkup:
 
 
 def _search(provider: SearchProvider) -> str:
-    return f"{len(provider.search('Danube river'))} results for a test query"
+    found = f"{len(provider.search('Danube river'))} results for a test query"
+    if isinstance(provider, Wikipedia) and provider.lacks_contact:
+        raise _WarningError(f"{found}. {CONTACT_ADVICE}")
+    return found

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from oracle.config.environment import Environment
@@ -22,6 +23,7 @@ from oracle.evidence.selection import Budget
 from oracle.net import USER_AGENT
 
 if TYPE_CHECKING:
+    from oracle.evidence.pages import PageReader
     from oracle.ledger import Ledger
 
 _KINDS: tuple[type[SearchService], ...] = (Wikipedia, Brave, Tavily, FactCheck, Searxng)
@@ -110,7 +112,10 @@ class _Builder:
             count_search(self.ledger, self.options.daily_searches)
 
     def _read_page(self, url: str) -> Passage:
+        return self._page_reader.read(url)
+
+    @cached_property
+    def _page_reader(self) -> "PageReader":
         from oracle.evidence.pages import PageReader
 
-        reader = PageReader(self.options.timeout_seconds, may_visit=lambda to: self.domains.weight(to) > 0)
-        return reader.read(url)
+        return PageReader(self.options.timeout_seconds, may_visit=lambda to: self.domains.weight(to) > 0)

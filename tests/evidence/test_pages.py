@@ -4,7 +4,7 @@ import gzip
 import socket
 import ssl
 import threading
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -121,7 +121,7 @@ def test_a_redirect_is_checked_like_the_first_address(site):
     verdicts = iter([True, False])
     site.pages["/out"] = Response("", 302, {"Location": f"http://inner.test:{site.port}/"})
     with pytest.raises(OutageError, match="private"):
-        trusting(may_connect=lambda address: next(verdicts)).read(f"{site.named}/out")
+        trusting(may_connect=lambda address: next(verdicts)).download(f"{site.named}/out")
     assert [request.path for request in site.requests] == ["/out"]
 
 
@@ -136,7 +136,8 @@ def test_one_private_address_among_several_refuses_the_name(site):
 
 def test_the_name_is_looked_up_once_so_a_second_answer_cannot_differ(site):
     asked = []
-    assert FACT in trusting(resolve=lambda host: asked.append(host) or [OURS]).read(site.named).text
+    reader = trusting(resolve=lambda host: asked.append(host) or [OURS])
+    assert FACT.encode() in reader.download(site.named)[2]
     assert asked == ["news.test"]
 
 
@@ -198,4 +199,33 @@ def test_a_page_takes_its_snippets_place_unless_it_holds_our_reply(site):
         source = SearchSource(researcher(searxng).providers[0], trusting().read)
         (passage,) = SearchResearcher([source]).gather(DANUBE).passages
     assert passage.text == FACT
-    assert sorted(request.path for request in site.requests) == ["/", "/thread"]
+    assert {request.path for request in site.requests} == {"/robots.txt", "/", "/thread"}
+
+
+@pytest.mark.parametrize(
+    ("robots", "is_read"),
+    [
+        (Response("User-agent: *\nDisallow: /news"), False),
+        (Response("\ufeffUser-agent: verifyme\r\nDisallow: /*.html$\r\n".encode()), False),
+        (Response("User-agent: *\nDisallow: /\nAllow: /news/\nAllow: /old"), True),
+        (Response("User-agent: *\nDisallow: /\n\nUser-agent: VerifyMe\nDisallow:"), True),
+        (Response("User-agent: OtherBot\nDisallow: /"), True),
+        (Response("Forbidden", 403), True),
+        (Response("Down", 503), False),
+    ],
+)
+@pytest.mark.parametrize("path", ["/news/a.html", "/old"])
+def test_a_page_is_read_only_if_robots_txt_allows_it(site, robots, is_read, path):
+    site.pages |= {"/robots.txt": robots, "/news/a.html": site.pages["/"]}
+    site.pages["/old"] = Response("", 301, {"Location": "/news/a.html"})
+    with nullcontext() if is_read else pytest.raises(OutageError, match=r"robots\.txt"):
+        assert FACT in trusting().read(site.named + path).text
+    assert ("/news/a.html" in [request.path for request in site.requests]) == is_read
+
+
+def test_robots_txt_is_fetched_once_for_a_site_and_never_for_a_record(site):
+    reader = trusting()
+    reader.download(site.named)
+    reader.read(site.named)
+    reader.read(site.named)
+    assert [request.path for request in site.requests] == ["/", "/robots.txt", "/", "/"]

@@ -1,6 +1,7 @@
 import gzip
 import json
 import logging
+from pathlib import Path
 
 import pytest
 
@@ -22,6 +23,7 @@ from tests.fakes.search import (
     Hit,
 )
 from tests.fakes.server import Response
+from tests.support import json_lines
 
 every_service = pytest.mark.parametrize(
     "fake", [FakeBrave, FakeTavily, FakeSearxng, FakeWikipedia, FakeFactCheck], ids=lambda fake: fake.provider
@@ -84,6 +86,8 @@ def test_a_passing_failure_is_retried(failure):
         (FakeSearxng, Response("Forbidden", 403), "search.formats"),
         (FakeSearxng, Response({"results": [], "unresponsive_engines": [["google", "timeout"]]}), "engines"),
         (FakeSearxng, Response("slow down", 429, {"Retry-After": 3600}), "limiting"),
+        (FakeBrave, FakeBrave.error(402, "PAYMENT_REQUIRED"), "quota is spent"),
+        (FakeWikipedia, Response("Slow down", 429, {"Retry-After": "60"}), "evidence.contact"),
         (FakeWikipedia, Response("Set a user-agent", 403), "evidence.contact"),
         (FakeWikipedia, FakeWikipedia.error("badvalue"), "badvalue"),
         (FakeTavily, Response("", 302, {"Location": "/elsewhere"}), "HTTP 302"),
@@ -199,3 +203,12 @@ def test_offline_keeps_only_folders(tmp_path):
     assert (folder.name, folder.host) == ("folder", None)
     with pytest.raises(ConfigError, match="Set BRAVE_API_KEY"):
         build_researcher(settings, Environment({}))
+
+
+@pytest.mark.parametrize(("evidence", "status"), [("", "warn"), ('contact = "ops@example.org"', "ok")])
+def test_doctor_asks_for_the_contact_that_wikipedia_wants(verifyme, evidence, status):
+    with FakeWikipedia() as wikipedia:
+        Path("verifyme.toml").write_text(f"{wikipedia.toml()}[evidence]\n{evidence}\n")
+        findings = json_lines(verifyme("doctor", "--json").out)
+    (finding,) = [finding for finding in findings if "search wikipedia" in finding.values()]
+    assert (finding["status"], "evidence.contact" in finding["detail"]) == (status, not evidence)

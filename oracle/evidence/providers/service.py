@@ -137,8 +137,10 @@ class SearchService(ABC):
         wait = retry_after_seconds(retry_after)
         if status == 429:
             raise TooManyRequestsError(
-                f"{self.host} is limiting our queries (HTTP 429). Try again later.", wait
+                f"{self.host} is limiting our queries (HTTP 429). {self._limit_fix()}", wait
             )
+        if status == 402:
+            raise self._spent()
         if status >= 500:
             raise TransientError(f"{self.host} is failing (HTTP {status}). Try again later.", wait)
         if status != 200:
@@ -146,6 +148,14 @@ class SearchService(ABC):
         if not isinstance(body, dict):
             raise self._not_results()
         return body
+
+    def _limit_fix(self) -> str:
+        return "Try again later."
+
+    def _spent(self) -> OutageError:
+        return OutageError(
+            f"Our quota is spent at {self.host}. Raise the plan's limit, or wait for next month."
+        )
 
     def _bad_key(self) -> OutageError:
         return OutageError(f"{self.host} refused the key. {self._key_fix}")

@@ -30,8 +30,8 @@ class Brave(SearchService):
         code = inside(body, "error", "code")
         if code == "SUBSCRIPTION_TOKEN_INVALID":
             raise self._bad_key()
-        if code == "QUOTA_LIMITED":
-            raise OutageError("Brave's monthly quota is spent. Raise the plan, or wait for next month.")
+        if code in ("QUOTA_LIMITED", "USAGE_LIMIT_EXCEEDED"):
+            raise self._spent()
         if code == "RATE_LIMITED":
             # The limit is by the second, and Brave sends no Retry-After.
             raise TooManyRequestsError("Brave is limiting our queries (HTTP 429). Try again later.", 1.05)

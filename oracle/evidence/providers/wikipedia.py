@@ -9,11 +9,15 @@ from oracle.evidence.dates import now
 from oracle.evidence.prose import tidy
 from oracle.evidence.providers.service import Json, SearchService, inside, objects, result
 from oracle.evidence.queries import keywords, topic_of
-from oracle.net import TooManyRequestsError
+from oracle.net import USER_AGENT, TooManyRequestsError
 
 # Wikimedia's own rule for its sites.
 _WIKIMEDIA_AT_ONCE = 3
 _WIKIMEDIA = re.compile(r"(?:^|\.)wi(?:ki\w+|ktionary)\.org$")
+CONTACT_ADVICE = (
+    "Set evidence.contact to your e-mail or web address. "
+    "Without it, Wikipedia serves about one claim a minute."
+)
 _ARTICLES = 3
 _MAX_KEYWORDS = 8
 _FEWEST_KEYWORDS = 3
@@ -27,6 +31,11 @@ _HEADING = re.compile(r"^={1,6} ?(.*?) ?={1,6}$", re.MULTILINE)
 class Wikipedia(SearchService):
     name = "wikipedia"
     default_url = "https://en.wikipedia.org"
+
+    @property
+    def lacks_contact(self) -> bool:
+        """Wikimedia allows 10 requests a minute with no contact in the User-Agent, and 200 with one."""
+        return self._user_agent == USER_AGENT
 
     def read(self, url: str) -> Passage:
         """The whole article behind a result, which holds only the introduction."""
@@ -57,6 +66,9 @@ class Wikipedia(SearchService):
     def _most_at_once(self) -> int:
         return _WIKIMEDIA_AT_ONCE if _WIKIMEDIA.search(self.host) else super()._most_at_once()
 
+    def _limit_fix(self) -> str:
+        return CONTACT_ADVICE if self.lacks_contact else super()._limit_fix()
+
     def _find(self, words: list[str]) -> list[Json]:
         return self._pages(generator="search", gsrsearch=" ".join(words), gsrlimit=_ARTICLES, exintro=1)
 
@@ -74,10 +86,9 @@ class Wikipedia(SearchService):
         code = inside(body, "error", "code")
         if status == 403:
             raise OutageError(f"{self.host} refused us. Set evidence.contact to your e-mail or web address.")
-        if code in ("ratelimited", "maxlag", "cirrussearch-too-busy-error"):
-            raise TooManyRequestsError(
-                f"{self.host} is limiting our queries. Set evidence.contact, or try later."
-            )
+        # A 429 may have such a body too, and its Retry-After must not be lost.
+        if status != 429 and code in ("ratelimited", "maxlag", "cirrussearch-too-busy-error"):
+            raise TooManyRequestsError(f"{self.host} is limiting our queries. {self._limit_fix()}")
         if status == 200 and "error" in body:
             raise OutageError(f"{self.host} reported the error {str(code)[:40]}. Try again later.")
 
