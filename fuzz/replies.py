@@ -44,7 +44,7 @@ def check(data):
     opinion = parse_opinion(reply.text)
     for quote in ballot.quotes:
         assert passages[0].text[quote.start : quote.end] == quote.text
-        assert _letters(quote.text) in map(_letters, opinion.quotes), "the judge did not give this quote"
+        assert any(_letters(given) in _letters(quote.text) for given in opinion.quotes), "no judge gave it"
     assert parse_opinion(opinion.to_json()) == opinion
     assert parse_opinion(f"{reply.text}\n\nI hope that helps.") == opinion
     other = json.dumps({"answer": "FALSE" if opinion.answer == "TRUE" else "TRUE", "confidence": 50})
@@ -56,4 +56,4 @@ def check(data):
 
 
 def _letters(text):
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFD", text.casefold())))
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))

@@ -1,6 +1,7 @@
 """Works a record and a round out again, and says where they differ. Pure: no chain, file or model."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from statistics import median_low
 
 from oracle.committee.findings import Check, Finding, failed, noted, passed
@@ -59,7 +60,7 @@ def check_vote(record: Record, seat: Seat) -> Finding:
 
 
 def recomputed(record: Record) -> Record:
-    return build_record(
+    again = build_record(
         record.claim,
         record.evidence,
         record.prompt,
@@ -68,6 +69,7 @@ def recomputed(record: Record) -> Record:
         record.judged_at,
         record.format,
     )
+    return replace(again, first_look=record.first_look)
 
 
 def describe(verdict: Verdict) -> str:
@@ -107,7 +109,7 @@ def _ballots(record: Record, again: Record) -> Problems:
 
 
 def _first_difference(written: Ballot, read: Ballot) -> str | None:
-    names = ["judge", "answer", "confidence", "quotes", "down", "missing", "queries"]
+    names = ["judge", "answer", "confidence", "quotes", "down", "missing", "queries", "conflict"]
     # Where the judge's answer does not count, the words are a release's own, and may change.
     if read.answer and not read.unquoted_answer:
         names.append("explanation")

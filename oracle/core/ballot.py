@@ -13,8 +13,8 @@ from oracle.core.reply import Answer, GarbledReplyError, Reply, parse_opinion
 class Ballot:
     """One judge's answer, or its failure: then `answer` is None and `error` says why.
 
-    `unquoted_answer` is the TRUE or FALSE that the judge gave without a real quote. `missing` and
-    `queries` are those of a judge that abstained.
+    `unquoted_answer` is the TRUE or FALSE that the judge gave without a real quote. `missing`, `queries`
+    and `conflict` are those of a judge that abstained.
     """
 
     judge: str
@@ -29,6 +29,7 @@ class Ballot:
     down: bool = False
     missing: str = ""
     queries: tuple[str, ...] = ()
+    conflict: bool = False
 
 
 def cast_ballot(
@@ -38,11 +39,11 @@ def cast_ballot(
     if reply.error is not None:
         return Ballot(reply.judge, None, error=reply.error, down=reply.down)
     try:
-        opinion = parse_opinion(reply.text)
+        opinion = parse_opinion(reply.text, format)
     except GarbledReplyError as error:
         return Ballot(reply.judge, None, error=str(error))
 
-    found = {quoted: find_quote(quoted, passages) for quoted in opinion.quotes}
+    found = {quoted: find_quote(quoted, passages, format) for quoted in opinion.quotes}
     real = tuple(dict.fromkeys(quote for quote in found.values() if quote))
     invented = tuple(quoted for quoted, quote in found.items() if not quote)
     if require_quotes and opinion.answer.is_firm and not real:
@@ -64,4 +65,5 @@ def cast_ballot(
         opinion.explanation,
         missing=opinion.missing if says_what_is_missing else "",
         queries=opinion.queries if says_what_is_missing else (),
+        conflict=opinion.conflict and says_what_is_missing,
     )

@@ -3,7 +3,7 @@
 import datetime
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from eth_hash.auto import keccak
 
@@ -29,10 +29,14 @@ def canonical_text(text: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Claim:
-    """One self-contained statement. The text is made canonical; `date` is the day it was made."""
+    """One self-contained statement. The text is made canonical; `date` is the day it was made.
+
+    `requested` is the day that the chain put it to the judges. It is no part of what is claimed.
+    """
 
     text: str
     date: datetime.date | None = None
+    requested: datetime.date | None = field(default=None, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         text = canonical_text(self.text) if len(self.text) <= _MAX_RAW_CHARACTERS else self.text

@@ -45,12 +45,13 @@ class Passage:
 
 @dataclass(frozen=True, slots=True)
 class Search:
-    """One query put to one provider, and how it went."""
+    """One query put to one provider, and how it went. `look` is 2 where it followed an abstention."""
 
     provider: str
     query: str
     results: int = 0
     error: str | None = None
+    look: int = 1
 
 
 @dataclass(frozen=True, slots=True)

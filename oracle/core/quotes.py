@@ -12,11 +12,14 @@ import unicodedata
 from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from oracle.core.evidence import Passage
+from oracle.core.formats import RECORD_FORMAT
 from oracle.core.text import Span
 
 MIN_QUOTE_WORDS = 4
+_MOST_PLACES = 20
 
 _QUOTATION_MARKS = frozenset("\"'`´‘’‚‛“”„‟«»‹›「」『』＂＇")
 _SPACELESS_SCRIPT = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
@@ -31,6 +34,10 @@ _ABBREVIATION = re.compile(
 )
 _NUMBER_SIGN = re.compile(r"\bNo\. \d")
 _LOWER_CASE_NEXT = re.compile(r"[ \t]*[a-z]+\b")
+_ROW = re.compile(r"^(?:[-*+•#|]|\d+[.)] )|[:：] ?\w| \| ")
+_WORD_AT_END = re.compile(r"(?<!\S)[^\W\d]+$")
+# A raised, lowered or stacked digit is another number than the plain one.
+_OTHER_MEANING = ("<super>", "<sub>", "<fraction>")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,34 +50,93 @@ class Quote:
     end: int
 
 
-def find_quote(quoted: str, passages: Sequence[Passage]) -> Quote | None:
-    """Find a whole sentence, or four words or more, up to case, spacing and quotation marks."""
-    wanted = _fold(quoted)[0]
-    if not any(character.isalnum() for character in wanted):
-        return None
-    for index, passage in enumerate(passages):
-        for start, end in _occurrences(wanted, passage.text):
+def find_quote(quoted: str, passages: Sequence[Passage], format: int = RECORD_FORMAT) -> Quote | None:
+    """Find a whole sentence, or four words or more, up to case, spacing and typography.
+
+    It comes back with the rest of its sentences, which may deny it. Format 1 gives the bare words.
+    """
+    places = _places(quoted, passages, format)
+    if format == 1:
+        return next(places, None)
+    widened = {place: _widened(place, passages[place.passage].text) for place in islice(places, _MOST_PLACES)}
+    # Words that stand alone in one passage, and inside a denial in another, were taken from the first.
+    alone = (whole for place, whole in widened.items() if _letters(whole.text) == _letters(place.text))
+    return next(alone, next(iter(widened.values()), None))
+
+
+def _places(quoted: str, passages: Sequence[Passage], format: int) -> Iterator[Quote]:
+    wanted = _fold(quoted, format)[0]
+    for index, passage in enumerate(passages if _letters(wanted) else ()):
+        for start, end in _occurrences(wanted, passage.text, format):
             text = passage.text[start:end]
-            if _count_words(text) >= MIN_QUOTE_WORDS or _is_whole_sentence(passage.text, wanted, start, end):
-                return Quote(text, index, start, end)
-    return None
+            is_long = _count_words(text) >= MIN_QUOTE_WORDS
+            if is_long or _is_whole_sentence(passage.text, wanted, (start, end), format):
+                yield Quote(text, index, start, end)
+
+
+def _letters(text: str) -> int:
+    return sum(map(str.isalnum, text))
+
+
+def _widened(quote: Quote, text: str) -> Quote:
+    spans = _sentences(text)[0]
+    first, last = _sentences_at(text, (quote.start, quote.end))
+    while first > 0 and _runs_on(text, spans[first - 1], spans[first]):
+        first -= 1
+    while last + 1 < len(spans) and _runs_on(text, spans[last], spans[last + 1]):
+        last += 1
+    start, end = spans[first][0], spans[last][1]
+    return Quote(text[start:end], quote.passage, start, end)
+
+
+def _runs_on(text: str, before: Span, after: Span) -> bool:
+    """Whether two pieces are one sentence, as where a line is wrapped. In doubt, more is shown."""
+    head, tail = text[slice(*before)], text[slice(*after)]
+    breaks = text.count("\n", before[1], after[0])
+    if not breaks:
+        return tail[0].islower()
+    if _CLOSED.search(head[-8:]):
+        return False
+    if head.endswith((":", "：")):
+        return True
+    if breaks > 1 or head.startswith("#") or _ROW.search(tail):
+        return False
+    last_word = _WORD_AT_END.search(head[-40:])
+    is_unfinished = last_word and last_word[0].islower() and _count_words(head) >= MIN_QUOTE_WORDS
+    return tail[0].islower() or head.endswith(",") or bool(is_unfinished and not _ROW.search(head))
 
 
 @functools.lru_cache(maxsize=64)
-def _fold(text: str) -> tuple[str, Sequence[int]]:
+def _fold(text: str, format: int) -> tuple[str, Sequence[int]]:
     """The characters that count in a comparison, and where in `text` each one came from."""
     folded, positions = io.StringIO(), array("I")
+    plain = ""
     for position, character in enumerate(text):
         if character.isspace() or character in _QUOTATION_MARKS or unicodedata.category(character) == "Cf":
             continue
-        plain = unicodedata.normalize("NFD", character.casefold())
+        if format == 1:
+            plain = unicodedata.normalize("NFD", character.casefold())
+        elif character == "*" or _plain(character) == plain == "-":
+            continue  # Emphasis, and the "--" that is typed for a dash.
+        else:
+            plain = _plain(character)
         folded.write(plain)
         positions.extend([position] * len(plain))
     return folded.getvalue(), positions
 
 
-def _occurrences(wanted: str, text: str) -> Iterator[Span]:
-    folded, positions = _fold(text)
+@functools.lru_cache(maxsize=4096)
+def _plain(character: str) -> str:
+    """As a keyboard types it: any dash as a hyphen, an ellipsis as stops, a wide letter as a narrow one."""
+    if character == "−" or unicodedata.category(character) == "Pd":
+        return "-"
+    if unicodedata.decomposition(character).startswith(_OTHER_MEANING):
+        return character
+    return unicodedata.normalize("NFKD", character).casefold()
+
+
+def _occurrences(wanted: str, text: str, format: int) -> Iterator[Span]:
+    folded, positions = _fold(text, format)
     at = folded.find(wanted)
     while at >= 0:
         start, end = positions[at], positions[at + len(wanted) - 1] + 1
@@ -112,10 +178,17 @@ def _ends_sentence(text: str, mark: re.Match[str]) -> bool:
     )
 
 
-def _is_whole_sentence(text: str, wanted: str, start: int, end: int) -> bool:
+def _sentences_at(text: str, place: Span) -> tuple[int, int]:
+    """The numbers of the first and the last sentence that `place` touches."""
+    spans = _sentences(text)[0]
+    first, last = (bisect.bisect(spans, (at, len(text))) - 1 for at in (place[0], place[1] - 1))
+    return first, last
+
+
+def _is_whole_sentence(text: str, wanted: str, place: Span, format: int) -> bool:
     spans, headings = _sentences(text)
-    first, last = (bisect.bisect(spans, (at, len(text))) - 1 for at in (start, end - 1))
-    folded, positions = _fold(text)
+    first, last = _sentences_at(text, place)
+    folded, positions = _fold(text, format)
     since, until = (bisect.bisect_left(positions, at) for at in (spans[first][0], spans[last][1]))
     is_whole = folded[since:until].rstrip(_CLOSING_PUNCTUATION) == wanted.rstrip(_CLOSING_PUNCTUATION)
     return is_whole and not all(headings[first : last + 1])

@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import rfc8785
 from pydantic import TypeAdapter, ValidationError
@@ -11,6 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 from oracle.core.ballot import Ballot, cast_ballot
 from oracle.core.claim import Claim, keccak_hex
 from oracle.core.consensus import Rules, Verdict, decide
+from oracle.core.error_kinds import error_kind
 from oracle.core.errors import InputError, NewerFormatError
 from oracle.core.evidence import Evidence, Passage
 from oracle.core.formats import RECORD_FORMAT, in_format
@@ -19,9 +21,20 @@ from oracle.core.quotes import Quote
 from oracle.core.reply import Prompt, Reply
 
 
+@dataclass(frozen=True, slots=True)
+class FirstLook:
+    """What the panel was asked and said before a second search found more. No verdict rests on it."""
+
+    prompt: Prompt
+    replies: tuple[Reply, ...]
+
+
 @dataclass(frozen=True)
 class Record:
-    """`ballots` and `verdict` follow from the other fields, so anyone can work them out again."""
+    """`ballots` and `verdict` follow from the other fields, so anyone can work them out again.
+
+    Only the process that judged has the full text of errors. The file has their kinds.
+    """
 
     claim: Claim
     query_hash: str
@@ -33,15 +46,28 @@ class Record:
     ballots: tuple[Ballot, ...]
     verdict: Verdict
     format: int = RECORD_FORMAT
+    first_look: FirstLook | None = None
 
     @cached_property
     def data(self) -> bytes:
         """The bytes of the record's file."""
-        return rfc8785.dumps(in_format(_SCHEMA.dump_python(self, mode="json"), self.format))
+        fields = in_format(_SCHEMA.dump_python(self, mode="json"), self.format)
+        if self.format > 1:
+            _keep_only_kinds_of_errors(fields)
+        return rfc8785.dumps(fields)
 
     @cached_property
     def record_hash(self) -> str:
         return keccak_hex(self.data)
+
+    @property
+    def all_replies(self) -> tuple[Reply, ...]:
+        """Every reply that was paid for."""
+        return (*(self.first_look.replies if self.first_look else ()), *self.replies)
+
+    @property
+    def tokens(self) -> int:
+        return sum(reply.input_tokens + reply.output_tokens for reply in self.all_replies)
 
     @property
     def majority(self) -> list[Ballot]:
@@ -70,6 +96,16 @@ class Record:
 
 
 _SCHEMA = TypeAdapter(Record)
+
+
+def _keep_only_kinds_of_errors(fields: dict[str, Any]) -> None:
+    # Any other ballot's error is our own word on a reply that the record holds anyway.
+    pairs = zip(fields["ballots"], fields["replies"], strict=False)
+    ballots = [ballot for ballot, reply in pairs if reply["error"] is not None]
+    earlier = fields["first_look"]["replies"] if fields["first_look"] else []
+    for part in (*ballots, *fields["replies"], *earlier, *fields["evidence"]["searches"]):
+        if part["error"] is not None:
+            part["error"] = error_kind(part["error"]).value
 
 
 def build_record(

@@ -8,14 +8,31 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from oracle.core.formats import RECORD_FORMAT
+from oracle.core.loose_json import read_loosely
 from oracle.core.nesting import check_nesting
 from oracle.core.text import one_line, storable
 
 MAX_QUOTES = 100
 MAX_QUERIES = 3
 
-_OBJECT_START = re.compile(r'\{\s*"')
-_THINKING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
+# Several times what a model may write. Loose reading is slow.
+_MAX_LOOSE_CHARACTERS = 50_000
+
+_FORMAT_1_OBJECT_START = re.compile(r'\{\s*"')
+_FORMAT_1_THINKING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
+
+_THOUGHT = r"(?:\w+:)?(?:think|thinking|thought|reasoning)"
+_THOUGHT_START = rf"<{_THOUGHT}>|\[THINK\]|◁think▷|<\|channel\|>analysis"
+_THOUGHT_END = rf"</{_THOUGHT}>|\[/THINK\]|◁/think▷|<\|channel\|>final"
+_THINKING = re.compile(rf"\A\s*(?:{_THOUGHT_START}).*?(?:{_THOUGHT_END}|\Z)", re.DOTALL)
+_OBJECT_OR_THOUGHT_END = re.compile(
+    r"""\{\s*(?:"|//|/\*|['“]?(?:answer|confidence|keyFacts|quotes|explanation|missing)['”]?\s*:)"""
+    rf"|(?P<thought_end>{_THOUGHT_END})"
+)
+# JSON writes a line break as an escape, so this is not the tag in a quote.
+_THOUGHT_END_AT_LINE_BREAK = re.compile(rf"\n(?:{_THOUGHT_END})|(?:{_THOUGHT_END})\r?\n")
+_MALFORMED = "the reply's JSON is cut off or malformed"
 _NUMBER = re.compile(r"[0-9]{1,3}(\.[0-9]+)?")
 
 
@@ -66,7 +83,7 @@ class Opinion:
     """What a reply says. Its quotes have not been checked yet.
 
     A judge that abstains may say in `missing` which part is open and what would settle it, and in
-    `queries` what to search for.
+    `queries` what to search for. `conflict` says that the passages contradict each other.
     """
 
     answer: Answer
@@ -76,10 +93,11 @@ class Opinion:
     explanation: str = ""
     missing: str = ""
     queries: tuple[str, ...] = ()
+    conflict: bool = False
 
     def to_json(self) -> str:
         """The reply that `parse_opinion` reads back as this opinion."""
-        optional = {"missing": self.missing, "queries": self.queries}
+        optional = {"missing": self.missing, "queries": self.queries, "conflict": self.conflict}
         return json.dumps(
             {
                 "answer": self.answer,
@@ -97,9 +115,10 @@ class GarbledReplyError(ValueError):
     """The reply does not hold exactly one clear answer."""
 
 
-def parse_opinion(text: str) -> Opinion:
+def parse_opinion(text: str, format: int = RECORD_FORMAT) -> Opinion:
     """Read the one answer in a reply. Fences and prose are tolerated; doubt is an error."""
-    opinions = [_opinion(found) for found in json_objects(text) if "answer" in found]
+    objects = _format_1_objects(text) if format == 1 else json_objects(text)
+    opinions = [_opinion(found, format) for found in objects if "answer" in found]
     if not opinions:
         raise GarbledReplyError("the reply holds no JSON object with an answer")
     if len({(opinion.answer, opinion.confidence) for opinion in opinions}) > 1:
@@ -107,19 +126,60 @@ def parse_opinion(text: str) -> Opinion:
     return opinions[0]
 
 
-def json_objects(text: str) -> Iterator[dict[str, Any]]:
-    """Each top-level JSON object in a model's reply, after any opening `<think>` block."""
+def json_objects(text: str) -> list[dict[str, Any]]:
+    """Each top-level JSON object in a model's reply, after its reasoning.
+
+    Where the server's template opens the reasoning, the reply has only the closing tag.
+    """
     text = _THINKING.sub("", text)
+    objects: list[dict[str, Any]] = []
+    position = 0
+    while start := _OBJECT_OR_THOUGHT_END.search(text, position):
+        if start["thought_end"]:
+            objects, position = [], start.end()
+            continue
+        try:
+            found, position = _object_at(text, start.start())
+            objects.append(found)
+        except GarbledReplyError:
+            # A draft in the reasoning may be as broken as it likes.
+            if not (ends := list(_THOUGHT_END_AT_LINE_BREAK.finditer(text, start.start()))):
+                raise
+            objects, position = [], ends[-1].end()
+    return objects
+
+
+def _object_at(text: str, start: int) -> tuple[dict[str, Any], int]:
+    decoder = json.JSONDecoder(object_pairs_hook=_without_conflicts, strict=False)
+    try:
+        try:
+            found, end = decoder.raw_decode(text, start)
+        except json.JSONDecodeError:
+            if len(text) > _MAX_LOOSE_CHARACTERS:
+                raise
+            # A draft's open string must not run on into the answer.
+            thought_end = _THOUGHT_END_AT_LINE_BREAK.search(text, start)
+            found, end = read_loosely(text[: thought_end and thought_end.start()], start, _without_conflicts)
+        check_nesting(found)
+    except GarbledReplyError:
+        raise
+    except (ValueError, RecursionError):
+        raise GarbledReplyError(_MALFORMED) from None
+    return found, end
+
+
+def _format_1_objects(text: str) -> Iterator[dict[str, Any]]:
+    text = _FORMAT_1_THINKING.sub("", text)
     decoder = json.JSONDecoder(object_pairs_hook=_without_conflicts, strict=False)
     position = 0
-    while start := _OBJECT_START.search(text, position):
+    while start := _FORMAT_1_OBJECT_START.search(text, position):
         try:
             found, position = decoder.raw_decode(text, start.start())
             check_nesting(found)
         except GarbledReplyError:
             raise
         except (ValueError, RecursionError):
-            raise GarbledReplyError("the reply's JSON is cut off or malformed") from None
+            raise GarbledReplyError(_MALFORMED) from None
         yield found
 
 
@@ -130,18 +190,21 @@ def _without_conflicts(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def _opinion(found: dict[str, Any]) -> Opinion:
-    answer = found["answer"]
+def _opinion(found: dict[str, Any], format: int) -> Opinion:
+    answer, confidence = found["answer"], found.get("confidence")
+    if format > 1 and isinstance(confidence, str):
+        confidence = confidence.removesuffix("%").strip()
     if not isinstance(answer, str) or answer.strip().upper() not in Answer.__members__:
         raise GarbledReplyError(f"the answer {_shown(answer)} is not TRUE, FALSE or UNVERIFIABLE")
     return Opinion(
         Answer(answer.strip().upper()),
-        _confidence(found.get("confidence")),
+        _confidence(confidence),
         _texts(found.get("keyFacts")),
         _texts(found.get("quotes"))[:MAX_QUOTES],
         " ".join(_texts(found.get("explanation"))),
         " ".join(_texts(found.get("missing"))),
         _texts(found.get("queries"))[:MAX_QUERIES],
+        found.get("conflict") is True,
     )
 
 

@@ -89,8 +89,9 @@ def test_a_reported_error_fails_the_ballot_whatever_the_text():
     ],
 )
 def test_a_quote_is_a_sentence_or_four_whole_words_of_a_passage(quoted, found):
-    quote = find_quote(quoted, [PASSAGE, SOURCE])
+    quote = find_quote(quoted, [PASSAGE, SOURCE], format=1)
     assert (quote and quote.text) == found
+    assert bool(find_quote(quoted, [PASSAGE, SOURCE])) == bool(found)
 
 
 @pytest.mark.parametrize(
