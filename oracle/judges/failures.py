@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import dataclass
 
+from oracle.core.error_kinds import ErrorKind
 from oracle.core.errors import OutageError
 from oracle.core.text import one_line
 from oracle.net import TooManyRequestsError, TransientError, retry_after_seconds
@@ -22,12 +23,22 @@ _TOO_LONG = re.compile(r"context.(?:length|size|window)|prompt is too long", re.
 _RETRY_DELAY = re.compile(r'"retryDelay":\s*"([\d.]+)s"')
 
 
-REFUSED = "the model refused to answer"
-CUT_OFF = "the reply was cut off at the token limit"
+REFUSED = ErrorKind.REFUSED.value
+CUT_OFF = ErrorKind.CUT_OFF.value
 
 
 class NoAnswerError(Exception):
     """The server is up, but gives no usable answer to this text."""
+
+
+class NoReplyError(Exception):
+    """HTTP 200 came with no model's reply in it, as from a gateway whose own call failed."""
+
+
+def status_inside(error: object) -> int:
+    """A gateway that has already sent 200 puts its provider's status in an error in the body."""
+    code = str(error.get("code") if isinstance(error, dict) else None)
+    return int(code) if re.fullmatch("[45][0-9][0-9]", code) else 502
 
 
 @dataclass

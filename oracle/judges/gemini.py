@@ -4,7 +4,7 @@ import re
 from typing import TYPE_CHECKING, Any
 
 from oracle.core.reply import Prompt
-from oracle.judges.failures import CUT_OFF, REFUSED, NoAnswerError
+from oracle.judges.failures import CUT_OFF, REFUSED, NoReplyError
 from oracle.judges.hosted import (
     MAX_OUTPUT_TOKENS,
     Completion,
@@ -30,14 +30,13 @@ class GeminiJudge(HostedJudge["Client"]):
     default_url = "https://generativelanguage.googleapis.com/"
     default_key_name = "GEMINI_API_KEY"
     fallbacks = (
-        Fallback("temperature", "temperature"),
         Fallback("thinking_config", "thinking"),
         Fallback("response_mime_type", "response.?mime.?type|response.?json.?schema|JSON mode"),
     )
 
     def _first_options(self) -> Options:
+        # This API takes a temperature and ignores it, so a record that showed one would mislead.
         options: Options = {
-            "temperature": 0,
             "max_output_tokens": MAX_OUTPUT_TOKENS,
             "response_mime_type": "application/json",
         }
@@ -60,14 +59,15 @@ class GeminiJudge(HostedJudge["Client"]):
         }
         response = client.models.generate_content(model=self.model, contents=prompt.user, config=config)
         usage = response.usage_metadata
-        text, failure = "", REFUSED if response.prompt_feedback else None
+        is_blocked = response.prompt_feedback and response.prompt_feedback.block_reason
+        text, failure = "", REFUSED if is_blocked else None
         if response.candidates:
             candidate = response.candidates[0]
             parts = (candidate.content.parts if candidate.content else None) or []
             text = "".join(part.text or "" for part in parts if not part.thought)
             failure = stop_failure(getattr(candidate.finish_reason, "value", None), _STOPS)
         elif failure is None:
-            raise NoAnswerError("the reply holds no answer")
+            raise NoReplyError
         return Completion(
             text,
             response.model_version,

@@ -14,7 +14,7 @@ from oracle.core.errors import OutageError
 from oracle.core.evidence import Passage
 from oracle.core.reply import Prompt, Reply
 from oracle.core.text import one_line
-from oracle.judges.failures import NoAnswerError, StatusError
+from oracle.judges.failures import NoAnswerError, NoReplyError, StatusError
 from oracle.judges.prompt import BALLOT_SCHEMA
 from oracle.net import TransientError
 from oracle.net.bodies import OversizeError, SlowAnswerError
@@ -45,6 +45,7 @@ class Completion:
     input_tokens: object = 0
     output_tokens: object = 0
     failure: str | None = None
+    down: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,7 +115,7 @@ class HostedJudge(ABC, Generic[Client]):
 
     def complete(self, prompt: Prompt, schema: Schema, deadline: float) -> Reply:
         """Ask for one JSON object. A failure is in the reply's `error`, and is never raised."""
-        started, options, down = time.monotonic(), dict(self._options), False
+        started, options = time.monotonic(), dict(self._options)
         try:
             completion = self._throttle.call(
                 partial(self._negotiate, prompt, schema, options), deadline=deadline
@@ -122,14 +123,14 @@ class HostedJudge(ABC, Generic[Client]):
         except NoAnswerError as error:
             completion = Completion(failure=str(error))
         except OutageError as error:
-            completion, down = Completion(failure=str(error)), True
+            completion = Completion(failure=str(error), down=True)
         return Reply(
             self.name,
             self.provider,
             one_line(_text(completion.model), 200) or self.model,
             _text(completion.text),
             error=redact(completion.failure) if completion.failure else None,
-            down=down,
+            down=completion.down,
             sent={"model": self.model, **options},
             input_tokens=count(completion.input_tokens),
             output_tokens=count(completion.output_tokens),
@@ -138,25 +139,20 @@ class HostedJudge(ABC, Generic[Client]):
 
     def _negotiate(self, prompt: Prompt, schema: Schema, options: Options, deadline: float) -> Completion:
         """Send, giving up each option that the server rejects. `options` ends as what was last sent."""
+        untried = list(self.fallbacks)
         while True:
             try:
                 completion = self._attempt(prompt, schema, options, deadline)
             except StatusError as error:
-                fallback = self._fallback_for(error, options)
+                fallback = _fallback_for(error, options, untried)
                 if fallback is None:
                     raise error.explain(self.host, self.model, self._key_name) from None
+                untried.remove(fallback)
                 del options[fallback.option]
                 options.update(fallback.instead or {})
             else:
                 self._options = dict(options)
                 return completion
-
-    def _fallback_for(self, error: StatusError, options: Options) -> Fallback | None:
-        for fallback in self.fallbacks if error.rejects_request else ():
-            sent = fallback.option in options and fallback.when in (None, options[fallback.option])
-            if sent and re.search(fallback.complaint, error.body, re.IGNORECASE):
-                return fallback
-        return None
 
     def _attempt(self, prompt: Prompt, schema: Schema, options: Options, deadline: float) -> Completion:
         client = self.prepare()
@@ -187,9 +183,19 @@ class HostedJudge(ABC, Generic[Client]):
             response = getattr(cause, "response", None)
             if isinstance(response, httpx2.Response) and not response.is_success:
                 return StatusError(response.status_code, response.text, response.headers.get("retry-after"))
-        return NoAnswerError(
-            f"the reply is not in the form of the {self.provider} API ({type(error).__name__})"
+        # No model spoke, so this says nothing about the claim.
+        return TransientError(
+            f"{self.host} is failing: its answer holds no whole reply of the {self.provider} API "
+            f"({type(error).__name__}). Try again later, and check any base_url."
         )
+
+
+def _fallback_for(error: StatusError, options: Options, fallbacks: Sequence[Fallback]) -> Fallback | None:
+    for fallback in fallbacks if error.rejects_request else ():
+        sent = fallback.option in options and fallback.when in (None, options[fallback.option])
+        if sent and re.search(fallback.complaint, error.body, re.IGNORECASE):
+            return fallback
+    return None
 
 
 def timeout_message(host: str | None) -> str:
@@ -198,6 +204,8 @@ def timeout_message(host: str | None) -> str:
 
 def stop_failure(reason: object, meanings: Mapping[str, str | None]) -> str | None:
     """Why a reply that ended for `reason` cannot count. An unknown reason is a failure too."""
+    if reason is None:
+        raise NoReplyError
     return meanings.get(str(reason), f"the model gave no whole answer ({one_line(str(reason), 40)})")
 
 

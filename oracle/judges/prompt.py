@@ -1,5 +1,6 @@
 """The one prompt that every hosted judge gets, and the shape of its reply."""
 
+import datetime
 import hashlib
 import json
 from collections.abc import Sequence
@@ -36,7 +37,8 @@ of taste.
 5. A passage that repeats the claim in order to question, mock or refute it is not support, and neither is \
 a report that somebody made the claim. Go by what the passage concludes.
 6. A claim that somebody said or wrote a thing is about whether they did, not whether they were right.
-7. Judge the claim as of its date, where it has one. Mind that a passage may describe another time.
+7. Judge the claim as of its date, or else as of its request, or else as of today. Mind that a passage may \
+describe another time.
 8. Prefer primary and independent sources. Copies of one text count once.
 
 Reply with one JSON object and nothing else:
@@ -46,7 +48,11 @@ Reply with one JSON object and nothing else:
 - "quotes": a list of up to three whole sentences that decide the answer, each copied word for word from \
 the text of one passage, with no ellipsis, translation or label. TRUE or FALSE without such a quote is not \
 counted.
-- "explanation": one or two plain sentences, for the public, on what the sources show."""
+- "explanation": one or two plain sentences, for the public, on what the sources show.
+- "missing": with UNVERIFIABLE, one plain sentence on which part of the claim is open and what source would \
+settle it. Otherwise "".
+- "queries": with UNVERIFIABLE, up to two short searches that could find that source. Otherwise [].
+- "conflict": true only if you answer UNVERIFIABLE because passages contradict each other."""
 
 _TEXTS = {"type": "array", "items": {"type": "string"}}
 
@@ -68,6 +74,9 @@ BALLOT_SCHEMA = object_schema(
     explanation={"type": "string"},
     answer={"type": "string", "enum": [answer.value for answer in Answer]},
     confidence={"type": "integer"},
+    missing={"type": "string"},
+    queries=_TEXTS,
+    conflict={"type": "boolean"},
 )
 
 
@@ -81,10 +90,16 @@ def fence(blocks: Sequence[tuple[str, str]]) -> str:
 
 
 def build_prompt(claim: Claim, passages: Sequence[Passage]) -> Prompt:
-    """The same claim and passages always give the same prompt."""
+    """The same claim and passages give the same prompt all day."""
     blocks = [("claim", claim.text), *(("passage", _describe(passage)) for passage in passages)]
-    dated = f"The claim was made on {claim.date.isoformat()}." if claim.date else "The claim has no date."
-    return Prompt(_INSTRUCTIONS, f"{dated} Passages: {len(passages)}.\n\n{fence(blocks)}")
+    return Prompt(_INSTRUCTIONS, f"{_dates(claim)} Passages: {len(passages)}.\n\n{fence(blocks)}")
+
+
+def _dates(claim: Claim) -> str:
+    today = f"Today is {datetime.datetime.now(datetime.UTC).date()} (UTC)."
+    made = f"The claim was made on {claim.date}." if claim.date else "The claim has no date."
+    requested = f" A verdict on it was requested on {claim.requested}." if claim.requested else ""
+    return f"{today} {made}{requested}"
 
 
 def _describe(passage: Passage) -> str:

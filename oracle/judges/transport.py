@@ -6,6 +6,8 @@ from contextvars import ContextVar
 
 import httpx2
 
+from oracle.core.nesting import load_object
+from oracle.judges.failures import status_inside
 from oracle.net.bodies import ACCEPTED_ENCODING, read_body
 
 MAX_REPLY_BYTES = 2**21
@@ -34,6 +36,8 @@ def http_client(*, to_vendor: bool, with_key: bool) -> httpx2.Client:
             body = read_body(packed, encoding, max_bytes=MAX_REPLY_BYTES, deadline=deadline.get())
             packed.close()
             response.stream = httpx2.ByteStream(body)
+            if response.is_success and b'"error"' in body and (error := load_object(body).get("error")):
+                response.status_code = status_inside(error)
 
     # The throttle bounds the connections, and a wait for the pool would count against the deadline.
     limits = httpx2.Limits(max_connections=None, max_keepalive_connections=20)

@@ -248,6 +248,25 @@ class FakeCompatible(FakeOpenAI):
         return {"model": self.model, "choices": reply["choices"]}
 
 
+class FakeOllama(FakeOpenAI):
+    """Takes any option without a word, and reads no more of a prompt than its context holds."""
+
+    key_name, model = None, "llama3.2"
+
+    def __init__(self, script=None, *, context=4096, **options):
+        super().__init__(script, **options)
+        self.context = context
+
+    def check(self, request, body):
+        pass
+
+    def handle(self, request):
+        response = super().handle(request)
+        tokens = sum(len(message["content"]) for message in request.json["messages"]) // 4
+        response.body["usage"]["prompt_tokens"] = min(tokens, self.context)
+        return response
+
+
 class FakeAnthropic(FakeModel):
     provider, key_name, model = "anthropic", "ANTHROPIC_API_KEY", "claude-haiku-5-5"
 

@@ -1,3 +1,4 @@
+import json
 import time
 
 import pytest
@@ -5,7 +6,9 @@ import pytest
 from oracle import net
 from oracle.core.ballot import cast_ballot
 from oracle.core.claim import Claim
+from oracle.core.error_kinds import ErrorKind, error_kind
 from oracle.core.evidence import Passage
+from oracle.core.reply import Prompt
 from oracle.judges.anthropic import AnthropicJudge
 from oracle.judges.gemini import GeminiJudge
 from oracle.judges.openai import OpenAIJudge
@@ -49,7 +52,7 @@ def test_a_reply_holds_the_text_the_model_the_tokens_and_what_was_sent(fake):
     assert (ballot.answer, ballot.confidence, ballot.error) == ("TRUE", 90, None)
     assert (reply.input_tokens, reply.output_tokens) == (900, 100)
     assert reply.model == {"openai": "gpt-6-luna-2026-09-01"}.get(fake.provider, fake.model)
-    assert reply.sent.get("temperature") == {"gemini": 0}.get(fake.provider)
+    assert "temperature" not in reply.sent
     assert len(fake.requests) == 1
     assert b'"additionalProperties"' in fake.requests[0].body
 
@@ -60,19 +63,71 @@ def test_a_reply_holds_the_text_the_model_the_tokens_and_what_was_sent(fake):
         models.REFUSE,
         models.CUT_OFF,
         models.RUBBISH,
-        Response("<html>Welcome to the hotel network</html>"),
-        Response({}),
-        Response([1]),
-        Response({"choices": [{"message": {"content": 5}}], "content": 5, "candidates": 5}),
         Response(b" " * 2**22),
     ],
-    ids=["refusal", "cut off", "prose", "html", "empty", "list", "wrong types", "huge"],
+    ids=["refusal", "cut off", "prose", "huge"],
 )
 def test_a_judge_that_refuses_or_garbles_fails_its_ballot_but_is_not_down(fake, script):
     fake.script = script
     ballot = cast_ballot(ask(judge_of(fake)), PASSAGES)
     assert (ballot.answer, ballot.down, len(fake.requests)) == (None, False, 1)
     assert ballot.error
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<html>Welcome to the hotel network</html>",
+        [1],
+        {"choices": None},
+        {"choices": [{"message": {"content": 5}}], "content": 5, "candidates": 5},
+        {"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}},
+        {"choices": [{"message": {"content": ""}}], "content": [], "candidates": [{}]},
+        {"choices": [], "promptFeedback": {"safetyRatings": []}},
+        {"choices": [{"finish_reason": "error", "message": {"content": '{"answer": "TR'}}]},
+        {"choices": [{"finish_reason": "stop", "message": {"content": "{}"}, "error": {"code": "502"}}]},
+    ],
+    ids=str,
+)
+def test_a_200_with_no_models_reply_in_it_is_an_outage(fake, body, waits):
+    fake.script = Response(body)
+    reply = ask(judge_of(fake))
+    assert (reply.down, error_kind(reply.error)) == (True, ErrorKind.FAILING)
+    assert len(fake.requests) == 4
+
+
+def test_content_in_parts_is_read_without_the_reasoning():
+    ballot = json.dumps({"answer": "UNVERIFIABLE", "confidence": 60})
+    parts = [
+        {"type": "thinking", "thinking": [{"type": "text", "text": "Hm."}]},
+        {"type": "reasoning", "text": '{"answer": "FALSE", "confidence": 1}'},
+        {"type": "text", "text": ballot[:9]},
+        {"type": "output_text", "text": ballot[9:]},
+    ]
+    refusal = [{"type": "refusal", "refusal": "No."}]
+    script = [Response({"choices": [{"message": {"content": content}}]}) for content in (parts, refusal)]
+    with FakeOpenAI(script) as fake:
+        assert ask(judge_of(fake)).text == ballot
+        assert ask(judge_of(fake)).error == ErrorKind.REFUSED
+
+
+@pytest.mark.parametrize(
+    ("context", "words", "is_cut"),
+    [(4096, 100, False), (4096, 3000, True), (3000, 4000, True), (8192, 3000, False)],
+)
+def test_ollama_gets_a_cap_that_it_reads_and_a_prompt_that_it_cut_does_not_count(context, words, is_cut):
+    with models.FakeOllama(context=context) as fake:
+        reply = judge_of(fake).complete(Prompt("Judge.", "water " * words), {}, time.monotonic() + 60)
+    assert fake.requests[0].json["max_tokens"] == 4000
+    assert (reply.down, len(fake.requests)) == (is_cut, 1 + is_cut)
+    assert ("OLLAMA_CONTEXT_LENGTH" in (reply.error or "")) == is_cut
+
+
+def test_a_whole_prompt_that_happens_to_be_as_long_as_a_usual_context_counts():
+    with models.FakeOllama(context=8192) as fake:
+        reply = judge_of(fake).complete(Prompt("", "four" * 4096), {}, time.monotonic() + 60)
+    assert (reply.error, len(fake.requests)) == (None, 2)
+    assert reply.input_tokens > 2 * 4096
 
 
 def test_rate_limits_server_errors_and_lost_connections_are_tried_again(fake, waits):
@@ -161,7 +216,7 @@ def test_a_refused_temperature_is_left_out_once_and_from_then_on():
     with FakeOpenAI(model="next-model") as fake:
         judge = judge_of(fake)
         replies = [ask(judge), ask(judge)]
-    assert [request.json.get("temperature") for request in fake.requests] == [0, None, None]
+    assert [request.json.get("temperature") for request in fake.requests] == [0, 0, None, None]
     assert all(reply.error is None and "temperature" not in reply.sent for reply in replies)
 
 
