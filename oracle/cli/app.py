@@ -12,6 +12,7 @@ from oracle.cli import options
 # In the order of the help: where each command's function or group is, and its line in the help.
 COMMANDS = {
     "check": ("check.check", "Check a claim and settle its verdict on chain."),
+    "scan": ("scan.scan", "Check every claim in a document, and show it marked up."),
     "show": ("show.show", "Read a verdict from the chain."),
     "audit": ("audit.audit", "Check a record against the chain."),
     "extract": ("extract.extract", "Find the claim in a post, or say why it has none."),

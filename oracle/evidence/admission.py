@@ -1,5 +1,6 @@
 """Which search results may be evidence at all, and how much each publisher counts."""
 
+import functools
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -14,6 +15,8 @@ from oracle.evidence.ranking import page_of
 _OWN_REPLY = re.compile(REPLY_OPENING.replace(" ", r"\s+").replace(":", r"\s*:"), re.IGNORECASE)
 _SHORTEST_UNIQUE_ID = 12
 _WORDS_BEYOND_CLAIM = 6
+# A scanned document is the post of each of its claims.
+_shingles_of_post = functools.lru_cache(maxsize=4)(shingles)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,13 +55,13 @@ def _is_at(passage: Passage, post: Post) -> bool:
     if len(post.id) >= _SHORTEST_UNIQUE_ID and post.id in page:
         return True
     own = page_of(Passage("", post.url))
-    return bool(own) and (page == own or page.startswith((f"{own}/", f"{own}?", f"{own}&")))
+    return bool(own) and (page == own or page.startswith((f"{own}/", f"{own}?", f"{own}&", f"{own}#")))
 
 
 def _mirrors(passage: Passage, post: Post, claim: Claim) -> bool:
     # An honest source may state the claim in the post's very words; only a mirror has the rest too.
     if len(passage.text) > 4 * len(post.text):
         return False
-    found, posted = shingles(passage.text), shingles(post.text)
+    found, posted = shingles(passage.text), _shingles_of_post(post.text)
     beyond_claim = (found & posted) - shingles(claim.text)
     return share_in(found, posted) >= 0.5 and len(beyond_claim) >= _WORDS_BEYOND_CLAIM

@@ -41,11 +41,7 @@ def best_found(claim: Claim, results: Sequence[Passage], budget: Budget, domains
 
 def best_given(claim: Claim, given: Sequence[Passage], budget: Budget) -> list[Passage]:
     """All of the user's evidence, in order, if it fits. Otherwise its best pieces."""
-    firsts: dict[tuple[str, ...], Passage] = {}
-    for passage in given:
-        if passage.text.strip():
-            firsts.setdefault(tuple(passage.text.split()), passage)
-    unique = tuple(firsts.values())
+    unique = _unique(tuple(given))
     if sum(len(passage.text) for passage in unique) <= budget.characters:
         return list(unique)
     pieces, index = _indexed(unique)
@@ -53,6 +49,15 @@ def best_given(claim: Claim, given: Sequence[Passage], budget: Budget) -> list[P
     # The user chose these files, so the judges see something of them even if few words match.
     ranked = [match.passage for match in relevant(matches) or matches[:1]] or pieces[:1]
     return _within(_distinct(claim, ranked, budget.passages), budget)
+
+
+@functools.lru_cache(maxsize=2)
+def _unique(given: tuple[Passage, ...]) -> tuple[Passage, ...]:
+    firsts: dict[str, Passage] = {}
+    for passage in given:
+        if words := " ".join(passage.text.split()):
+            firsts.setdefault(words, passage)
+    return tuple(firsts.values())
 
 
 @functools.lru_cache(maxsize=2)
