@@ -119,9 +119,7 @@ def test_standard_input_and_a_page_are_read(verifyme, panel, monkeypatch):
 
     class Site(LoopbackServer):
         def handle(self, request):
-            page = (
-                f"<html><body><nav>Shop has 9 offers.</nav><article><p>{ARTICLE}</p></article></body></html>"
-            )
+            page = f"<html><body><article><p>{ARTICLE}</p></article></body></html>"
             return Response(page.encode(), headers={"Content-Type": "text/html"})
 
     with Site() as site:
