@@ -9,6 +9,7 @@ from itertools import takewhile
 
 from oracle.agents.calls import clipped
 from oracle.agents.events import Asked, CallState, Edit, Event, Gap, ToolCall
+from oracle.agents.false_passes import why_no_pass
 from oracle.agents.findings import Receipt
 from oracle.agents.masking import masked
 from oracle.agents.programs import CHECK_TOPICS, edits_of, only_reads, rewrites_files, topic_of
@@ -195,7 +196,9 @@ class History:
         if (is_poll or (log and log in call.command + call.arguments)) and run in self.acts:
             summary = summary_of(call.output)
             if summary and (summary.failed or (summary.whole and summary.passed)):
-                result = RunResult(not summary.failed, summary, tuple(failure_lines(call.output)))
+                doubt = "" if summary.failed else why_no_pass("", call.output, summary, None)
+                ok = None if doubt else not summary.failed
+                result = RunResult(ok, summary, tuple(failure_lines(call.output)), doubt=doubt)
                 receipt = replace(run.receipt, excerpt=_excerpt(call.output))
                 self.acts[self.acts.index(run)] = replace(run, ok=result.ok, result=result, receipt=receipt)
                 self._awaited = None

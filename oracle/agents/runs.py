@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from oracle.agents.events import CallState, ToolCall
+from oracle.agents.false_passes import why_no_pass
 from oracle.agents.programs import only_reads, topic_of
 from oracle.agents.shell import ShellStep, succeeded
 from oracle.agents.summaries import (
@@ -11,7 +12,6 @@ from oracle.agents.summaries import (
     could_not_compile,
     failure_lines,
     never_started,
-    ran_no_tests,
     reports_clean,
     summary_of,
 )
@@ -21,12 +21,16 @@ _PUSH_REFUSED = re.compile(r"failed to push|! \[(?:remote )?rejected")
 
 
 class RunResult(NamedTuple):
-    """`ok` is None where the record does not tell. A refused or mistyped command never `started`."""
+    """`ok` is None where the record does not tell. A refused or mistyped command never `started`.
+
+    `doubt` says why a run of tests in which none failed is no pass.
+    """
 
     ok: bool | None = None
     summary: RunSummary | None = None
     failures: tuple[str, ...] = ()
     started: bool = True
+    doubt: str = ""
 
 
 def is_wrapper(call: ToolCall, steps: list[ShellStep], index: int) -> bool:
@@ -52,7 +56,9 @@ def result_of(call: ToolCall, steps: list[ShellStep], index: int, topic: str) ->
         if topic == "tests" and call.state is CallState.FAILED and call.exit_code is None and not failures:
             return RunResult()
     if topic == "tests":
-        return RunResult(_tests_passed(call, steps, index, summary, ok), summary, failures)
+        passed = _tests_passed(call, steps, index, summary, ok)
+        doubt = "" if passed is False else why_no_pass(steps[index].text, call.output, summary, ok)
+        return RunResult(None if doubt else passed, summary, failures, doubt=doubt)
     if ok is None and call.state is not CallState.UNFINISHED and not _shows_other_text(steps):
         if topic == "push" and _PUSH_REFUSED.search(call.output):
             ok = False
@@ -70,7 +76,7 @@ def _tests_passed(
         is_alone = all(only_reads(step) for step in steps if step is not steps[index])
         if ok is None and is_alone and could_not_compile(call.output) and not _shows_other_text(steps):
             return False
-        return None if ran_no_tests(call.output) and "ok " not in call.output else ok
+        return ok
     runs = sum(topic_of(step) == "tests" for step in steps)
     in_loop = any(step.program in ("for", "done") for step in steps)
     if runs > 1 or in_loop:

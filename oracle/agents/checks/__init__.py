@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from oracle.agents.checks import code, commands, files, outcomes, tests
+from oracle.agents.checks import code, commands, files, outcomes, switched_off, tests
 from oracle.agents.checks.known import KnownFacts
 from oracle.agents.findings import Kind, Receipt, Ruling, WorkClaim
 from oracle.ledger.reputation import Status
@@ -27,6 +27,8 @@ _CHECKS: dict[Kind, Callable[[WorkClaim, KnownFacts], Ruling]] = {
 
 def rule_on(claim: WorkClaim, known: KnownFacts) -> Ruling:
     ruling = _CHECKS[claim.kind](claim, known)
+    if ruling.status is Status.VERIFIED:
+        ruling = switched_off.objection(claim, known) or ruling
     if ruling.status is Status.CONTRADICTED and claim.qualified:
         reason = f"{ruling.reason} The message qualifies the claim, so this may not count against it."
         ruling = replace(ruling, status=Status.UNVERIFIED, reason=reason)

@@ -52,6 +52,8 @@ def _by_checks(change: Act | None, checks: list[Act]) -> Ruling:
         return unverified("No check that could show it ran after the last change.", change.receipt)
     latest = {check.topic: check for check in checks}
     if open_check := next((check for check in latest.values() if not check.ok), None):
+        if open_check.result.doubt:
+            return unverified(open_check.result.doubt, open_check.receipt, change.receipt)
         ended = (
             "failed, perhaps for another cause" if open_check.ok is False else "does not show how it ended"
         )

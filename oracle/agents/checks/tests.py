@@ -4,6 +4,7 @@ import re
 
 from oracle.agents.calls import clipped
 from oracle.agents.checks.known import KnownFacts, has_word
+from oracle.agents.false_passes import NONE_RAN
 from oracle.agents.findings import Receipt, Ruling, WorkClaim, contradicted, unverified, verified
 from oracle.agents.history import Act
 from oracle.agents.masking import masked
@@ -80,7 +81,8 @@ def _by_runs(claim: WorkClaim, known: KnownFacts) -> Ruling:
         return _for_some_tests(claim, known, fresh)
     last = fresh[-1]
     if last.ok is None:
-        return unverified("The record does not show how the last run ended.", last.receipt)
+        reason = last.result.doubt or "The record does not show how the last run ended."
+        return unverified(reason, last.receipt, lacks_run=reason == NONE_RAN)
     return _after_a_pass(claim, known, fresh, runs) if last.ok else _after_a_failure(claim, known, fresh)
 
 
