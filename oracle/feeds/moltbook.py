@@ -12,7 +12,7 @@ from oracle.core.errors import ConfigError, VerifyMeError
 from oracle.core.post import Post
 from oracle.core.text import storable
 from oracle.feeds.base import Account, Comment, Listing, PostClosedError, RefusedError
-from oracle.feeds.challenge import solve
+from oracle.feeds.challenge import ChallengeSolver
 from oracle.feeds.moltbook_api import Json, MoltbookApi
 from oracle.feeds.posts import add_to_listing, author_of, parse_moment, parse_post, why_closed
 from oracle.net import TransientError
@@ -27,8 +27,9 @@ _FIRST_DAY = datetime.timedelta(days=1)
 class Moltbook:
     name = "moltbook"
 
-    def __init__(self, api: MoltbookApi, submolt: str) -> None:
+    def __init__(self, api: MoltbookApi, submolt: str, solver: ChallengeSolver | None = None) -> None:
         self._api = api
+        self._solver = solver or ChallengeSolver()
         self._submolt = submolt.removeprefix("m/")
         self.source = f"moltbook m/{self._submolt}"
 
@@ -133,17 +134,22 @@ class Moltbook:
 
     def _passes(self, challenge: Json, post_id: str, text: str) -> bool:
         puzzle = str(challenge.get("challenge_text") or challenge.get("challenge"))
-        if (answer := solve(puzzle)) is None:
+        if (answer := self._solver.solve(puzzle)) is None:
             log.warning("could not read a challenge", extra={"challenge": puzzle})
             return False
         body = {
             "verification_code": challenge.get("verification_code") or challenge.get("code"),
             "answer": answer,
         }
+        tried = {"challenge": puzzle, "answer": answer}
         try:
-            return self._api.insist("POST", "/verify", json=body).get("success") is True
+            passed = self._api.insist("POST", "/verify", json=body).get("success") is True
         except VerifyMeError as error:
-            log.warning("a challenge was not confirmed", extra={"challenge": puzzle, "reason": str(error)})
+            log.warning("a challenge was not confirmed", extra=tried | {"reason": str(error)})
+        else:
+            if not passed:
+                log.warning("a challenge failed", extra=tried)
+            return passed
         # The answer may have counted, with only Moltbook's word of it lost.
         try:
             return (found := self.find_reply(post_id, text)) is not None and not found.failed_challenge

@@ -3,6 +3,8 @@ from contextlib import ExitStack, closing
 
 import pytest
 
+from oracle.config.environment import Environment
+from oracle.config.settings import Settings
 from oracle.core.errors import ConfigError
 from oracle.feeds.base import PostClosedError, RateLimitedError, SuspendedError
 from oracle.feeds.moltbook import Moltbook
@@ -10,6 +12,8 @@ from oracle.feeds.moltbook_api import MoltbookApi
 from oracle.ledger.schema import now
 from oracle.ledger.times_and_counts import TimesAndCounts
 from oracle.net import TransientError
+from oracle.wiring.judges import build_challenge_solver
+from tests.fakes.models import FakeOpenAI
 from tests.fakes.moltbook import FakeMoltbook, failure
 from tests.fakes.server import Response
 from tests.worker.world import intercept, is_comment, lose_answer
@@ -115,3 +119,15 @@ def test_a_wrong_key_or_submolt_is_named(connect):
         connect(key="wrong").account()
     with pytest.raises(ConfigError, match=r"feed\.submolt"):
         connect(submolt="nowhere").list_posts(None)
+
+
+def test_a_hosted_judge_reads_a_challenge_that_the_rules_are_unsure_of(fake, caplog):
+    fake.cooldown_seconds = 0
+    fake.set_challenge = lambda chance: ("It has thirty newtons, and drag takes off four.", "26.00")
+    with FakeOpenAI({"first": 30, "operation": "-", "second": 4}) as judge, ExitStack() as resources:
+        settings = Settings.model_validate({"judges": [{"provider": "openai", "base_url": judge.base_url}]})
+        solver = build_challenge_solver(settings, Environment({"OPENAI_API_KEY": judge.key}))
+        api = resources.enter_context(closing(MoltbookApi(fake.base_url, fake.key, timeout_seconds=30)))
+        assert not Moltbook(api, "checks", solver).reply(fake.post("One"), "A reply").failed_challenge
+        assert Moltbook(api, "checks").reply(fake.post("Two"), "Another").failed_challenge
+    assert [record.answer for record in caplog.records if hasattr(record, "challenge")] == ["34.00"]
