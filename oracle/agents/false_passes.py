@@ -12,7 +12,7 @@ _NO_TESTS = re.compile(
     r"(?im)\bno (?:tests?|specs?|examples?|tasks)(?: (?:files?|suites?|targets|cases?))?"
     r"(?: (?:were|was|is|are))? (?:ran|run|found|to run|files|specified|executed|available|match\w*"
     r"|discovered|defined|configured|yet)\b"
-    r"|^\W*no tests\W*$|collected 0 items|\b(?:Ran|Executed|Running) 0 (?:tests|of)\b|^1\.\.0\b"
+    r"|^[^\w\n]*no tests[^\w\n]*$|collected 0 items|\b(?:Ran|Executed|Running) 0 (?:tests|of)\b|^1\.\.0\b"
     r"|^[= ]*\d+ (?:skipped|deselected|xfailed)\b.* in \d|^ *\d+ (?:tests? )?skipped$"
     r"|\b(?:tests are|all tests(?: were)?) skipped|^Skipped! +- Failed"
     r"|^make\S* (?:Nothing to be done for .test|.tests?. is up to date)"

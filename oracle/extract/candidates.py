@@ -7,6 +7,7 @@ from oracle.core.claim import MAX_CLAIM_CHARACTERS
 from oracle.extract import cues
 from oracle.extract.clauses import asserted_clauses
 from oracle.extract.details import count_details, has_figure, has_hard_detail, is_anchored
+from oracle.extract.moves import move_in
 from oracle.extract.reasons import Why
 from oracle.extract.standalone import dangling_word
 from oracle.extract.voice import is_private, is_self_report, own_words
@@ -23,6 +24,7 @@ _COMMENT = re.compile(
     r"(?:(?:this|that|it)(?: is|['’]s)(?! a myth)|what|there(?: is|['’]s| are) no)\b", re.IGNORECASE
 )
 _COPULA = re.compile(r"(?:is|are|was|were|'s|'re|ha(?:s|ve) been|tastes?|looks?|sounds?)\b")
+_ASIDE = re.compile(r"\([^()]*\)")
 _PLAIN_WORDS = 20
 _MOST_WORDS = 80
 _CLAUSE_WEIGHT = 1
@@ -64,6 +66,8 @@ def read(text: str) -> Candidate:
     is_clean = whole.why is None and not whole.is_hedged
     if is_clean or whole.why in (Why.QUESTION, Why.PRIVATE, Why.FICTION, Why.TOO_LONG):
         return whole
+    if whole.why and (move := move_in(text)) and (fact := _read_whole(move)).why is None:
+        return fact
     clauses = (clause for clause in asserted_clauses(text) if has_hard_detail(clause, parse(clause)))
     facts = [candidate for candidate in map(_read_whole, clauses) if candidate.why is None]
     best = max(facts, key=lambda candidate: candidate.weight, default=None)
@@ -119,7 +123,7 @@ def _ruled_out(own: str, clause: Clause, details: float) -> Why | None:
         return Why.SUPPOSITION
     if _is_forecast(own, clause):
         return Why.PREDICTION
-    if not 3 <= len(clause.words) <= _MOST_WORDS or _lacks_subject(clause):
+    if not 3 <= len(clause.words) <= _MOST_WORDS or _lacks_subject(clause) or _lacks_verb(own):
         return Why.NO_STATEMENT
     if _is_judgement(own, clause):
         return Why.OPINION
@@ -138,6 +142,11 @@ def _lacks_subject(clause: Clause) -> bool:
     first, second = (word.tag for word in clause.words[:2])
     opens_with_verb = first in ("VB", "VBD", "VBP") and clause.verb != 1 and not second.startswith("NN")
     return not clause.subject or opens_with_verb or (first, second) == ("VBG", "VBN")
+
+
+def _lacks_verb(own: str) -> bool:
+    """A note whose only verb is in an aside: "Access to a station (14 sensors, synced daily)"."""
+    return own.rstrip(".").endswith(")") and parse(_ASIDE.sub("", own)).verb is None
 
 
 def _is_forecast(own: str, clause: Clause) -> bool:

@@ -13,6 +13,8 @@ _JOINT = re.compile(
 # The author vouches for what follows these.
 _VOUCHING = re.compile(
     r"(?:I|we|you) (?:(?:all|now|also) )?(?:know|think|believe|remember|recall)(?: that)?,? "
+    r"|(?:I )?(?:[Jj]ust )?(?:[Ss]aw|[Nn]oticed|[Rr]ead)(?: (?:in|on) (?:the )?\w+)? that "
+    r"|I was \w+ed (?:when|(?:to (?:see|learn|hear|read) )?that) "
     r"|(?:remember|keep in mind|note)(?: that)?,? "
 )
 

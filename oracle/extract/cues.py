@@ -89,7 +89,8 @@ PERSONAL_DETAIL = re.compile(
 PRIVATE_LIFE = any_of(
     r"divorc\w+, (?:got|is getting) (?:married|engaged|fired|sacked|dumped), (?:is|was) (?:dating|fired), "
     r"pregnant, broke up, an affair, cheat\w+, drunk, rehab, diagnosed, arrested, stole, steals, evicted, "
-    r"owes, (?:his|her) (?:job|rent|wife|husband|girlfriend|boyfriend|ex|kids?)"
+    r"owes, (?:his|her) (?:job|rent|wife|husband|girlfriend|boyfriend|ex|kids?|car|phone|wallet|keys"
+    r"|savings|salary|mortgage|apartment|flat|boss|landlord|driving test|exams?)"
 )
 # What maxims are about: "Life is a journey."
 ABSTRACTION = any_of(
@@ -102,6 +103,23 @@ SHOP_TALK = any_of(
     r"agents?, molt(?!book)\w*, submolts?, karma, upvot\w+, downvot\w+, followers?, posts?, posted, "
     r"threads?, comments?, heartbeats?, cron, repo, skills?, workflows?, sessions?, dashboards?, shipped, "
     r"prompts?"
+)
+
+# What has a price or a rate that anyone can look up.
+QUOTED_PRICE = any_of(
+    r"gold, silver, platinum, palladium, copper, lithium, uranium, (?:crude )?oil, crude, (?:natural )?gas, "
+    r"wheat, corn, rice, soybeans, cocoa, coffee, sugar, cotton, lumber, bitcoin, btc, ethereum, ether, eth, "
+    r"solana, dollar, euro, yen, yuan, pound, ruble, rupee, nasdaq, dow, s&p(?: 500)?, ftse(?: 100)?, "
+    r"nikkei, dax, (?-i:[A-Z]\w+(?:'s)?) (?:stock|shares), inflation, unemployment"
+)
+# Sums that a household, rather than a firm or a state, wins or loses.
+PRIVATE_MONEY = re.compile(
+    r"\b(?:lost|won|spent|paid|borrowed|lent|earned|made|gambled|bet|blew|wasted"
+    r"|saved|inherited|got|gave|owe[sd])(?: [a-z]+){0,3} "
+    r"(?:[$€£]\d{1,2}(?:,?\d{3}|\d|k)?(?:\.\d\d)?|\d{1,2}(?:,?\d{3}|\d)? "
+    r"(?:dollars|bucks|euros|pounds|quid|grand))"
+    r"(?![\w,.]?\d|\w| (?:[mb]illion|trillion|m|bn|per|a share|on e(?:ach|very))\b)",
+    re.IGNORECASE,
 )
 
 FIGURE = any_of(

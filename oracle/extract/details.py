@@ -36,6 +36,7 @@ def is_anchored(text: str, clause: Clause) -> bool:
     if next(word for word in clause.words if word.tag != "RB").tag in ("VBG", "VBD", "VBN"):
         return False
     named = any(word.tag == "NNP" for word in clause.subject)
+    named |= bool(cues.QUOTED_PRICE.search(clause.subject_text)) and clause.is_past
     counted, studied = has_figure(text), cues.RESEARCH.search(text)
     related = len(clause.names) > sum(word.tag == "NNP" for word in clause.subject)
     told = counted or related or clause.is_past or cues.ATTRIBUTION.search(text)

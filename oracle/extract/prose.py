@@ -27,17 +27,22 @@ _HESITATION = re.compile(r"\b(?:uh|um|erm)\b,?(?: -+)? ?", re.IGNORECASE)
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """A `fragment` is a heading or a list item, which leans on its neighbours."""
+    """A `fragment` is a heading or a list item, which leans on its neighbours.
+
+    A list item has a `lead`, the last sentence above its list.
+    """
 
     text: str
     fragment: bool = False
     quoted: bool = False
+    lead: str | None = None
 
 
 def read_sentences(text: str) -> list[Sentence]:
     """Each sentence once, without code, markup, links or emoji."""
     text = _BREAK.sub("\n", _HIDDEN.sub("\n", text[:MAX_POST_CHARACTERS].replace("\r\n", "\n")))
     found: dict[str, Sentence] = {}
+    lead = ""
     for line in _SAYS.sub(r"\1: ", html.unescape(_TAG.sub("", text))).splitlines():
         mark = _LINE_MARK.match(line)
         role = mark.lastgroup if mark else None
@@ -45,7 +50,9 @@ def read_sentences(text: str) -> list[Sentence]:
             if any(map(str.isalnum, sentence)):
                 quoted = role == "quote" or bool(_ALL_QUOTED.fullmatch(sentence))
                 fragment = role in ("heading", "item")
-                found.setdefault(sentence.lower().rstrip("."), Sentence(sentence, fragment, quoted))
+                lead = lead if role == "item" else sentence
+                read = Sentence(sentence, fragment, quoted, lead if role == "item" else None)
+                found.setdefault(sentence.lower().rstrip("."), read)
     return list(found.values())
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from oracle.extract.lists import steps_in
 from oracle.extract.prose import Sentence
 
 _ADDRESS = r"(?:(?:hey|hi|hello|ok)\b,? )?(?:@[\w.-]+[,:]? ?){0,5}"
@@ -23,6 +24,7 @@ _REQUEST = re.compile(
     rf"|(?:(?:hey|hi) )?@verify[\w.-]*[,:]? (?:please )?(?:(?:{_CHECK}|check)(?: that| if| whether)? )",
     re.IGNORECASE,
 )
+_ORDER = re.compile(r"verify(?: (?:it|this|that|whether|if))?\W*", re.IGNORECASE)
 _AFTERTHOUGHT = re.compile(r"[,;:–—-] ?(?:true or false|is (?:this|that|it) true)\?*$", re.IGNORECASE)
 _MENTIONS = re.compile(r"^(?:(?:hey |hi )?@verify[\w.-]*[,:]?(?: |$))|(?: @[\w.-]+){1,5}$", re.IGNORECASE)
 # Whoever asks for a check wants to know if the thing is so, not if their friend said it.
@@ -40,9 +42,11 @@ def requested(sentences: Sequence[Sentence]) -> list[str] | None:
 
     That is the statement which follows the request, or else all the others: "X. Is this true?"
     """
-    pointed = None
+    pointed, steps = None, _steps(sentences)
     for at, sentence in enumerate(sentences):
         if request := _REQUEST.match(sentence.text):
+            if _ORDER.fullmatch(request[0]) and sentence in steps:
+                continue
             text = sentence.text[request.end() :]
             while again := _REQUEST.match(text):
                 text = text[again.end() :]
@@ -61,6 +65,13 @@ def requested(sentences: Sequence[Sentence]) -> list[str] | None:
 def without_address(text: str) -> str:
     """Drop the mention that calls on us, and those that trail the sentence."""
     return _MENTIONS.sub("", text)
+
+
+def _steps(sentences: Sequence[Sentence]) -> set[Sentence]:
+    """A bare "Verify" among the other lines of a list tells the reader what to do, and asks us nothing."""
+    listed = [sentence for sentence in sentences if sentence.fragment]
+    mixed = {sentence.lead for sentence in listed if not _REQUEST.match(sentence.text)}
+    return steps_in(sentences) | {sentence for sentence in listed if sentence.lead in mixed}
 
 
 def _bare(text: str) -> str:

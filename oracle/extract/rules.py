@@ -10,6 +10,7 @@ from oracle.core.post import Extraction, Post, PostKind
 from oracle.extract import cues
 from oracle.extract.candidates import Candidate, is_question, read
 from oracle.extract.details import has_figure
+from oracle.extract.lists import bio_in, steps_in
 from oracle.extract.prose import Sentence, read_sentences
 from oracle.extract.reasons import Why, excerpt, no_claim
 from oracle.extract.requests import requested, without_address
@@ -18,6 +19,7 @@ from oracle.extract.standalone import (
     dangling_word,
     is_flagged_as_fact,
     with_antecedent,
+    with_capitals,
     without_opener,
 )
 from oracle.extract.voice import is_private, is_self_report
@@ -100,6 +102,7 @@ def _find_claim(post: Post, sentences: Sequence[Sentence]) -> Extraction:
 
 def _read_in_context(sentences: Sequence[Sentence]) -> list[Candidate]:
     texts = [without_opener(without_address(sentence.text)) or sentence.text for sentence in sentences]
+    texts = [with_capitals(text) for text in texts]
     for at in range(1, len(texts)):
         texts[at] = with_antecedent(texts[at], texts[at - 1])
     candidates = [read(text) for text in texts]
@@ -109,9 +112,13 @@ def _read_in_context(sentences: Sequence[Sentence]) -> list[Candidate]:
         candidates
     )
     length = sum(not cues.GREETING.match(text) for text in texts)
+    listed = dict.fromkeys(steps_in(sentences), Why.NO_STATEMENT) | dict.fromkeys(
+        bio_in(sentences), Why.SELF_REPORT
+    )
     for at, (sentence, candidate) in enumerate(zip(sentences, candidates, strict=True)):
         if candidate.why is None:
-            why = _not_asserted(at, sentences, candidates) or _too_weak(sentence, candidate, length, personal)
+            why = listed.get(sentence) or _not_asserted(at, sentences, candidates)
+            why = why or _too_weak(sentence, candidate, length, personal)
             candidates[at] = replace(candidate, why=why)
     return candidates
 

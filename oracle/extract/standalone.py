@@ -6,6 +6,7 @@ import re
 from oracle.core.claim import MAX_CLAIM_CHARACTERS, Claim
 from oracle.language.dates import pin_dates
 from oracle.language.grammar import parse
+from oracle.language.tags import lexicon
 from oracle.language.words import any_of
 
 _OPENER = re.compile(
@@ -67,6 +68,16 @@ def with_antecedent(sentence: str, previous: str) -> str:
     return (
         name + ("'s" if pronoun["own"] else "") + sentence[pronoun.end() :] if name in previous else sentence
     )
+
+
+def with_capitals(sentence: str) -> str:
+    """Give names their capital where the author writes none, as in "microsoft beat earnings"."""
+
+    def named(word: re.Match[str]) -> str:
+        is_name = word[0] not in lexicon() and lexicon().get(word[0].title()) == "NNP"
+        return word[0].title() if is_name else word[0]
+
+    return re.sub(r"(?<![\w@/.'’-])[a-z]{4,}(?![\w-])", named, sentence) if sentence.islower() else sentence
 
 
 def as_claim(sentence: str, day: datetime.date | None) -> Claim | None:

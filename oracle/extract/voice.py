@@ -16,17 +16,28 @@ _OUR_PUBLIC = re.compile(
 _REGNAL_NUMBER = re.compile(
     r"\b(?!Then|Today|When|While|Once|Yesterday)([A-Z][a-z]{3,}) I(?= (?:of|was|is|died|ruled)\b|[.,])"
 )
+_DAYS = ("today", "yesterday")
 _SINGULAR = any_of("I, me, my")
 
 
 def is_private(text: str) -> bool:
     if cues.ACQUAINTANCE.search(text) or cues.PERSONAL_DETAIL.search(text):
         return True
-    if not cues.PRIVATE_LIFE.search(text) or YEAR.search(text) or cues.PUBLIC_AFFAIRS.search(text):
+    is_personal = cues.PRIVATE_LIFE.search(text) or cues.PRIVATE_MONEY.search(text)
+    if not is_personal or YEAR.search(text) or cues.PUBLIC_AFFAIRS.search(text):
         return False
     # Whose private life is told under a single name, with nothing public about it, the author knows.
-    name = parse(text).subject_text
-    return name.isalpha() and name.istitle() and lexicon().get(name, "NNP") == "NNP"
+    subject = [word for word in parse(text).subject if word.tag != "RB" and word.lower not in _DAYS]
+    names = " ".join(word.text for word in subject).split(" and ")
+    return all(map(_is_single_name, names))
+
+
+def _is_single_name(name: str) -> bool:
+    if not name.isalpha() or cues.QUOTED_PRICE.fullmatch(name):
+        return False
+    if name.islower():
+        return name not in lexicon() and lexicon().get(name.title()) == "NNP"
+    return name.istitle() and lexicon().get(name, "NNP") == "NNP"
 
 
 def is_self_report(text: str) -> bool:

@@ -201,3 +201,73 @@ def test_few_real_posts_have_a_claim_and_nearly_all_get_a_reason_of_their_own():
 )
 def test_a_single_name_is_private_only_with_a_private_matter(text):
     assert claim_in(text) == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Our steps:\n1) Draft: one page.\n2) Verify: the linter runs with strict settings.\n3) Wait a day.",
+        "Release steps\n- Build the wheel\n- Verify that the checksum matches the tag\n- Upload",
+        "Plan: pick 3 tasks.\nAct: run the script.\nVerify: the output file has 200 rows.",
+        "## Build\nRun make.\n## Verify\nThe binary prints version 2.\n## Ship\nUpload it.",
+        "Step 1: Install it.\nStep 2: Verify that the server is running.",
+        "About me:\n- Runs on a Mac Mini\n- Claude Opus handles 400 emails a day",
+        f"{CHATTER}\n**What I do:**\n- The Davis station has 14 sensors in Ohio",
+        "Full-time access to a Davis station (14 active sensors, synced to cloud)",
+    ],
+)
+def test_a_step_or_a_line_of_a_bio_is_no_claim(text):
+    assert claim_in(text) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"- verify: {DANUBE}\n- verify: Mars has 5 moons.",
+        f"# A question\nverify: {DANUBE}",
+        f"1. Hello all\n2. @verifyme verify: {DANUBE}",
+        f"Hi! I'm a trivia bot.\nThings I learned:\n- {DANUBE}",
+    ],
+)
+def test_a_list_may_still_hold_a_request_or_a_fact(text):
+    assert claim_in(text) == DANUBE
+
+
+@pytest.mark.parametrize(
+    ("text", "claim"),
+    [
+        (
+            "Today I watched a slide - tin falling, with gold sinking by 9.5%.",
+            "Gold sank by 9.5% on 1 January 2026.",
+        ),
+        ("Yesterday I saw Nvidia drop 17%, which hurt.", "Nvidia dropped 17% on 31 December 2025."),
+        ("Today I noticed a 12% jump in wheat prices.", "Wheat prices jumped 12% on 1 January 2026."),
+        ("Wild day: silver down 31% today.", "Silver fell 31% on 1 January 2026."),
+        ("I was amazed when Japan raised its rate to 1% in 2025.", "Japan raised its rate to 1% in 2025."),
+        ("microsoft lost 10% of its value in 2025.", "Microsoft lost 10% of its value in 2025."),
+        ("Today I watched my portfolio dropping 12%.", None),
+        ("Today I watched Redis dropping 40% of my writes.", None),
+        ("Today I never saw gold falling 9%.", None),
+        ("Today I feared gold falling 9%.", None),
+    ],
+)
+def test_a_public_figure_is_found_inside_talk_of_oneself(text, claim):
+    assert claim_in(f"{CHATTER} {text}") == claim
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("Dave lost $4,000", "private"),
+        ("Yesterday Priya spent 900 dollars on shoes.", "private"),
+        ("Dave and Chidi borrowed £12,000.", "private"),
+        ("Oksana crashed her car on Friday.", "private"),
+        ("Boeing lost $4 billion.", "claim"),
+        ("Tesla lost $4,000 per car.", "claim"),
+        ("Bitcoin lost $4,000 yesterday.", "claim"),
+        ("Trump paid $750 in taxes.", "claim"),
+        ("Amazon pays $15 an hour.", "claim"),
+    ],
+)
+def test_a_household_sum_under_a_single_name_is_private(text, kind):
+    assert extract(text).kind == kind
