@@ -2,6 +2,7 @@
 
 from oracle.api.client import Oracle, Verdict
 from oracle.api.plugins import Feed, Judge, Search
+from oracle.api.scans import Scan, ScannedClaim
 from oracle.committee.findings import Audit
 from oracle.core.claim import Claim
 from oracle.core.errors import ConfigError, InputError, OutageError, VerifyMeError
@@ -24,6 +25,8 @@ __all__ = [
     "Passage",
     "Post",
     "Prompt",
+    "Scan",
+    "ScannedClaim",
     "Search",
     "Verdict",
     "VerifyMeError",

@@ -10,6 +10,7 @@ from typing import Self
 from oracle.api.plugins import Feed, Judge, Search
 from oracle.api.resources import Resources
 from oracle.api.results import Result
+from oracle.api.scans import Scan, document_from
 from oracle.committee.findings import Audit
 from oracle.core.claim import Claim
 from oracle.core.errors import ConfigError, InputError, OutageError
@@ -73,6 +74,28 @@ class Oracle:
             raise OutageError(what_was_down(outcome.record))
         return _verdict(outcome)
 
+    def scan(
+        self,
+        document: str | os.PathLike[str] | None = None,
+        *,
+        url: str | None = None,
+        evidence: Given | None = None,
+        again: bool = False,
+        settle: bool = False,
+        offline: bool = False,
+    ) -> Scan:
+        """Check every claim of a text (a str), a file (a Path) or the page at `url`.
+
+        Raises `OutageError` while a claim has no answer; the same call later goes on from there.
+        """
+        from oracle.wiring.scans import Scanner
+
+        resources, read, given = self._resources, document_from(document, url), _passages(evidence)
+        pipeline = resources.pipeline(settle=settle, offline=offline, fresh=again)
+        scanner = Scanner(resources.settings, resources.ledger(), pipeline, read, given)
+        findings = scanner.check_all(again=again)
+        return Scan.of(read, findings, scanner.report(findings))
+
     def verdict(self, claim: str, *, round: int | None = None) -> Verdict | None:
         """The chain's verdict on a claim or a query hash; None if it has none. It needs no key."""
         from oracle.wiring.lookup import look_up
@@ -118,6 +141,20 @@ class Oracle:
             again=again,
             settle=settle,
             offline=offline,
+        )
+
+    async def ascan(
+        self,
+        document: str | os.PathLike[str] | None = None,
+        *,
+        url: str | None = None,
+        evidence: Given | None = None,
+        again: bool = False,
+        settle: bool = False,
+        offline: bool = False,
+    ) -> Scan:
+        return await asyncio.to_thread(
+            self.scan, document, url=url, evidence=evidence, again=again, settle=settle, offline=offline
         )
 
     async def averdict(self, claim: str, *, round: int | None = None) -> Verdict | None:

@@ -82,7 +82,7 @@ class Resources:
             chain = resources.enter_context(closing(self._open_chain()))
             pipeline = self._build(chain, offline=False, fresh=False)
             context = build_context(
-                settings, self.env, self._opened(), chain, resources, pipeline=pipeline, feed=self._feed
+                settings, self.env, self.ledger(), chain, resources, pipeline=pipeline, feed=self._feed
             )
             Worker(context, chain, reports.append).work(once=True)
         return reports[-1]
@@ -92,7 +92,7 @@ class Resources:
             self._open.close()
             self._ledger, self._chain, self._pipelines = None, None, {}
 
-    def _opened(self) -> Ledger:
+    def ledger(self) -> Ledger:
         with self._lock:
             if self._ledger is None:
                 self._ledger = self._open.enter_context(closing(open_ledger(self.settings, self.env)))
@@ -101,14 +101,14 @@ class Resources:
     def _open_chain(self) -> "ChainClient":
         from oracle.wiring.chain import open_chain
 
-        return open_chain(self.settings, self.env, self._opened())
+        return open_chain(self.settings, self.env, self.ledger())
 
     def _build(self, chain: "ChainClient | None", *, offline: bool, fresh: bool) -> Pipeline:
         panel = self._panel(offline=offline, development_chain=chain is None or chain.is_development)
         return build_pipeline(
             self.settings,
             self.env,
-            self._opened(),
+            self.ledger(),
             chain,
             offline=offline,
             fresh=fresh,

@@ -22,7 +22,6 @@ from oracle.wiring.checks import Checker, CheckOptions
 from oracle.wiring.scans import Scanner
 
 _PAGES = (".html", ".htm")
-_FETCH_SECONDS = 30
 _STYLES = {
     Mark.FALSE: "bold red",
     Mark.UNFINISHED: "bold magenta",
@@ -77,13 +76,13 @@ def _read(source: str) -> reading.Document:
     if source == "-":
         return reading.read_data(read_at_most(sys.stdin.buffer, MAX_FILE_BYTES), "Standard input")
     if reading.is_address(source):
-        return reading.fetch(source, _FETCH_SECONDS)
+        return reading.fetch(source)
     return reading.read_file(Path(source))
 
 
 def _read_evidence(place: str, out: Path | None) -> list[Passage]:
     if reading.is_address(place):
-        page = reading.fetch(place, _FETCH_SECONDS)
+        page = reading.fetch(place)
         return [Passage(page.text, page.url, page.name)]
     # An earlier report in the folder of sources repeats the whole document.
     earlier = out.resolve().as_uri() if out else None

@@ -16,6 +16,7 @@ from oracle.language.words import words
 
 MAX_DOCUMENT_CHARACTERS = 1_000_000
 
+_FETCH_SECONDS = 30
 _CONVERTED = (".pdf", ".docx", ".xlsx", ".html", ".htm", ".xhtml", ".csv", ".tsv", ".tab")
 _SIGNATURES = ("%pdf-", "pk\x03\x04", "<!doctype html", "<html", "<?xml")
 
@@ -65,7 +66,7 @@ def read_data(data: bytes, name: str, url: str | None = None) -> Document:
     return Document(own, name, url)
 
 
-def fetch(url: str, timeout_seconds: float) -> Document:
+def fetch(url: str) -> Document:
     """The user typed the address, so it may be a private one. A public page cannot lead to one."""
     from oracle.evidence.markup import declared_encoding, read_article
     from oracle.evidence.pages import PageReader, is_public_address
@@ -78,7 +79,7 @@ def fetch(url: str, timeout_seconds: float) -> Document:
         return is_public_address(address) or not is_public_address(reached[0])
 
     try:
-        address, content_type, data = PageReader(timeout_seconds, may_connect=may_connect).download(url)
+        address, content_type, data = PageReader(_FETCH_SECONDS, may_connect=may_connect).download(url)
     except OutageError as error:
         raise InputError(
             f"Cannot read {url}. {error} Check the address, or save the page as a file."

@@ -4,7 +4,7 @@ import base64
 import datetime
 import hashlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -46,8 +46,13 @@ class _Piece:
 
 
 def render_report(
-    name: str, blocks: Sequence[Block], sentences: Sequence[Sentence], findings: Sequence[Finding]
+    name: str,
+    blocks: Sequence[Block],
+    sentences: Sequence[Sentence],
+    findings: Sequence[Finding],
+    links: Mapping[str, str],
 ) -> str:
+    """`links` go at the top, for a report that a site serves."""
     numbered = list(enumerate(findings, 1))
     notes: dict[int, dict[Span, list[tuple[int, Finding]]]] = defaultdict(lambda: defaultdict(list))
     for number, finding in numbered:
@@ -60,6 +65,7 @@ def render_report(
     records = [finding.outcome.record for finding in findings if finding.outcome and finding.outcome.record]
     return _TEMPLATES.get_template("report.html").render(
         name=name,
+        links=links,
         style=Markup(_STYLE),
         policy=CONTENT_POLICY,
         counts=count_marks(findings),

@@ -11,10 +11,11 @@ from starlette.exceptions import HTTPException
 from oracle import __version__
 from oracle.core.errors import InputError, VerifyMeError
 from oracle.core.text import one_line, printable
-from oracle.web import api, operator, pages
+from oracle.web import api, operator, pages, scan_routes
 from oracle.web.metrics import Metrics
-from oracle.web.middleware import SiteMiddleware
+from oracle.web.middleware import MAX_BODY_BYTES, SiteMiddleware
 from oracle.web.rendering import render
+from oracle.web.scans import MAX_UPLOAD_BYTES
 from oracle.web.site import Site, path_of
 
 log = logging.getLogger(__name__)
@@ -35,9 +36,17 @@ def build_app(site: Site) -> FastAPI:
     )
     app.state.site = site
     app.state.metrics = Metrics(site.ledger, site.caps)
-    app.add_middleware(SiteMiddleware, root=site.root, observe=app.state.metrics.observe)
+
+    def most_bytes(request: Request) -> int:
+        may_upload = path_of(request) in scan_routes.UPLOAD_PATHS and site.access.is_operator(request)
+        return MAX_UPLOAD_BYTES if may_upload else MAX_BODY_BYTES
+
+    app.add_middleware(
+        SiteMiddleware, root=site.root, observe=app.state.metrics.observe, most_bytes=most_bytes
+    )
     app.include_router(api.router)
-    for router in (pages.router, operator.router):
+    app.include_router(scan_routes.for_programs)
+    for router in (pages.router, operator.router, scan_routes.pages):
         app.include_router(router, include_in_schema=False)
     for kind in (HTTPException, RequestValidationError, VerifyMeError):
         app.add_exception_handler(kind, _explain)

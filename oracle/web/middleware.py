@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -23,10 +24,17 @@ _HEADERS = {
 class SiteMiddleware:
     """The site is under the path `root`. `observe` is told each request's route, status and seconds."""
 
-    def __init__(self, app: ASGIApp, root: str, observe: Callable[[str, int, float], None]) -> None:
+    def __init__(
+        self,
+        app: ASGIApp,
+        root: str,
+        observe: Callable[[str, int, float], None],
+        most_bytes: Callable[[Request], int],
+    ) -> None:
         self._app = app
         self._root = root
         self._observe = observe
+        self._most_bytes = most_bytes
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -52,8 +60,10 @@ class SiteMiddleware:
             return unread.pop() if unread else await receive()
 
         try:
-            if (whole := await _read(scope, receive)) is None:
-                problem = {"error": f"The request is over {MAX_BODY_BYTES // 1024} KiB. Send one claim."}
+            limit = self._most_bytes(Request(scope))
+            if (whole := await _read(scope, receive, limit)) is None:
+                advice = "Send one claim." if limit == MAX_BODY_BYTES else "Use the command: verifyme scan."
+                problem = {"error": f"The request is over {limit // 1024:,} KiB. {advice}"}
                 await JSONResponse(problem, 413)(scope, receive, send_with_headers)
             elif whole["type"] == "http.request":
                 unread = [whole]
@@ -64,15 +74,15 @@ class SiteMiddleware:
             self._observe(getattr(scope.get("route"), "path", "other"), status, time.perf_counter() - started)
 
 
-async def _read(scope: Scope, receive: Receive) -> Message | None:
+async def _read(scope: Scope, receive: Receive, limit: int) -> Message | None:
     """The whole body as one message, or None as soon as it is known to be too large."""
-    if int(Headers(scope=scope).get("content-length") or 0) > MAX_BODY_BYTES:
+    if int(Headers(scope=scope).get("content-length") or 0) > limit:
         return None
-    body = b""
+    body = bytearray()
     while (message := await receive())["type"] == "http.request":
         body += message.get("body", b"")
-        if len(body) > MAX_BODY_BYTES:
+        if len(body) > limit:
             return None
         if not message.get("more_body"):
-            return {"type": "http.request", "body": body}
+            return {"type": "http.request", "body": bytes(body)}
     return message

@@ -14,6 +14,7 @@ from oracle.ledger.catalog import Case, Catalog
 from oracle.ledger.spend import Spend
 from oracle.web.access import Access, is_from_this_machine
 from oracle.web.audits import Auditor
+from oracle.web.scans import Scans
 from oracle.web.submissions import Submissions
 
 NO_VERDICT = "There is no such verdict here. One that rests on private files needs the operator's token."
@@ -27,6 +28,7 @@ class Site:
     access: Access
     auditor: Auditor
     submissions: Submissions
+    scans: Scans
     name: str = "VerifyMe"
     public_url: str | None = None
     explorer_url: str | None = None

@@ -1,5 +1,6 @@
 """The site, from the settings."""
 
+import functools
 import secrets
 
 from oracle.config.environment import Environment
@@ -9,9 +10,12 @@ from oracle.ledger import Ledger
 from oracle.ledger.spend import Spend
 from oracle.web.access import Access
 from oracle.web.audits import Auditor
+from oracle.web.scans import Scans
 from oracle.web.site import Site
 from oracle.web.submissions import Submissions
 from oracle.wiring.chain import read_chain
+from oracle.wiring.pipeline import build_pipeline
+from oracle.wiring.scans import Scanner
 
 TOKEN_FILE = "web.token"
 _SHORTEST_TOKEN = 16
@@ -24,11 +28,14 @@ def build_site(settings: Settings, env: Environment, ledger: Ledger) -> Site:
         Spend.SEARCHES: settings.evidence.daily_searches,
         Spend.FEES_GWEI: None if daily_fees is None else round(daily_fees * 10**9),
     }
+    # Built at the first scan, so that a site that only shows verdicts needs no judge's key.
+    pipeline = functools.cache(lambda: build_pipeline(settings, env, ledger, None))
     return Site(
         ledger,
         Access(_token(settings, env)),
         Auditor(lambda: read_chain(settings, env)),
         Submissions(ledger, web.submissions_per_minute, web.max_waiting),
+        Scans(lambda document, given: Scanner(settings, ledger, pipeline(), document, given)),
         web.name,
         settings.worker.public_url,
         settings.chain.explorer_url,

@@ -1,7 +1,7 @@
 """What a scan works with: who reads the document, the keys of its jobs, and the cap on what it spends."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -93,8 +93,19 @@ class Scanner:
         if is_finished and given is None and pipeline.chain is None:
             finish_pass(self._ledger, fingerprint, number)
 
-    def report(self, findings: Sequence[Finding]) -> str:
-        return render_report(self.document.name, self._blocks, self.sentences, findings)
+    def check_all(self, *, again: bool = False) -> list[Finding]:
+        """For a caller that shows no progress. Raises `OutageError` unless every claim has a verdict."""
+        self.finish_reading()
+        findings = list(self.check(again=again))
+        if left := [finding for finding in findings if finding.mark is Mark.UNFINISHED]:
+            raise OutageError(
+                f"{len(left):,} of {len(findings):,} claims have no verdict yet. {left[0].reason} "
+                "Scan it again to go on."
+            )
+        return findings
+
+    def report(self, findings: Sequence[Finding], links: Mapping[str, str] | None = None) -> str:
+        return render_report(self.document.name, self._blocks, self.sentences, findings, links or {})
 
     def _ensure_tokens(self) -> None:
         if (spent := spent_today(self._ledger, Spend.TOKENS)) >= self._settings.worker.daily_tokens:
