@@ -11,6 +11,9 @@ import {ANSWER_FALSE, ANSWER_TRUE, ANSWER_UNVERIFIABLE, IVerifyMe} from "./IVeri
 /// @title Stores verdicts
 /// @notice It has no owner, and nothing in it can be changed or removed.
 contract VerifyMeConsumer is IConsumer {
+    /// @dev A report's second word is the offset of its answer, which follows the fields: five, or six with a round.
+    uint256 private constant ANSWER_OFFSET_WITH_ROUND = 6 * 32;
+
     /// @inheritdoc IConsumer
     address public immutable forwarder;
     /// @inheritdoc IConsumer
@@ -34,8 +37,15 @@ contract VerifyMeConsumer is IConsumer {
         (bytes32 queryHash, string memory word, uint8 confidence, uint8 modelCount, bool rejected) =
             abi.decode(report, (bytes32, string, uint8, uint8, bool));
         uint8 choice = _parseChoice(word, rejected);
-        _admitFromChainlink(metadata, abi.encode(queryHash, choice, confidence, modelCount));
-        _write(queryHash, latestRound(queryHash) + 1, Entries.pack(choice, confidence, modelCount, 0, 0, 0));
+        _checkWorkflowOwner(metadata);
+        uint32 next = latestRound(queryHash) + 1;
+        if (uint256(bytes32(report[32:64])) == ANSWER_OFFSET_WITH_ROUND) {
+            uint32 round = abi.decode(report[160:], (uint32));
+            if (round != next) revert NotTheNextRound(round, next);
+        } else {
+            _admitOnce(metadata, abi.encode(queryHash, choice, confidence, modelCount));
+        }
+        _write(queryHash, next, Entries.pack(choice, confidence, modelCount, 0, 0, 0));
     }
 
     /// @inheritdoc IConsumer
@@ -105,12 +115,15 @@ contract VerifyMeConsumer is IConsumer {
         emit ClaimVerified(queryHash, uint32(round), answer, confidence, modelCount, rejected);
     }
 
-    /// @dev Chainlink's metadata is workflow id (32 bytes), name (10), owner (20) and report id (2). Neither it
-    /// nor the report has a round or a time, so the same verdict under the same metadata is taken for a replay.
-    function _admitFromChainlink(bytes calldata metadata, bytes memory verdict) private {
+    /// @dev Chainlink's metadata is workflow id (32 bytes), name (10), owner (20) and report id (2).
+    function _checkWorkflowOwner(bytes calldata metadata) private view {
         if (metadata.length < 62) revert BadMetadata();
         address owner = address(bytes20(metadata[42:62]));
         if (owner != workflowOwner) revert WrongWorkflowOwner(owner);
+    }
+
+    /// @dev With no round to go by, the same verdict under the same metadata is taken for a replay.
+    function _admitOnce(bytes calldata metadata, bytes memory verdict) private {
         bytes32 reportHash = keccak256(bytes.concat(verdict, metadata));
         if (_seenFromChainlink[reportHash]) revert ReplayedReport();
         _seenFromChainlink[reportHash] = true;

@@ -63,6 +63,10 @@ contract ChainlinkTest is Fixture {
         return abi.encode(QUERY, answer, confidence, 3, rejected);
     }
 
+    function reportFor(uint32 round, string memory answer) private pure returns (bytes memory) {
+        return abi.encode(QUERY, answer, 90, 3, false, round);
+    }
+
     function transmit(uint256 execution, address owner, bytes memory body) private {
         bytes memory raw = abi.encodePacked(uint8(1), execution, uint32(0), uint32(1), uint32(1), metadata(owner), body);
         bytes memory context = new bytes(96);
@@ -109,6 +113,25 @@ contract ChainlinkTest is Fixture {
         vm.assertEq(consumer.latestRound(QUERY), 2);
         bytes memory padded = bytes.concat(report("TRUE", 90, false), hex"00");
         assertRefused(metadata(WORKFLOW_OWNER), padded, IConsumer.ReplayedReport.selector);
+    }
+
+    function test_aReportWithItsRoundCanReturnToAnEarlierVerdict() public {
+        transmit(1, WORKFLOW_OWNER, report("TRUE", 90, false));
+        transmit(2, WORKFLOW_OWNER, reportFor(2, "FALSE"));
+        transmit(3, WORKFLOW_OWNER, reportFor(3, "TRUE"));
+        vm.assertEq(
+            abi.encode(consumer.getRound(QUERY, 3)),
+            abi.encode(TRUE, 90, 3, false, block.timestamp, 0, block.number, 0, 0)
+        );
+    }
+
+    function test_aReportForAnyButTheNextRoundIsRefused() public {
+        transmit(1, WORKFLOW_OWNER, reportFor(1, "TRUE"));
+        for (uint32 round; round <= 3; ++round) {
+            if (round == 2) continue;
+            assertRefused(metadata(WORKFLOW_OWNER), reportFor(round, "FALSE"), IConsumer.NotTheNextRound.selector);
+        }
+        assertRefused(metadata(address(0xbad)), reportFor(2, "FALSE"), IConsumer.WrongWorkflowOwner.selector);
     }
 
     function test_badReportsAreRefused() public {
