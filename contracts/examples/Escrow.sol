@@ -23,7 +23,8 @@ contract Escrow is IResultReceiver {
     event Undecided(Status status, bool rejected);
     event Awarded(address to);
 
-    uint32 private constant CALLBACK_GAS = 100_000;
+    /// @dev The callback fills one new slot, which costs about 110,000 gas under the Amsterdam rules.
+    uint32 private constant CALLBACK_GAS = 200_000;
     uint256 public constant GRACE_PERIOD = 7 days;
 
     IRequests public immutable committee;
@@ -75,6 +76,10 @@ contract Escrow is IResultReceiver {
     /// @notice The payer collects the fee of a request that closed with no verdict.
     function reclaimFee(address payable to) external {
         if (msg.sender != payer) revert NotAllowed();
+        // Only a closed request is refunded, and operators need not close one that earned them nothing.
+        uint256[] memory requestIds = new uint256[](1);
+        requestIds[0] = requestId;
+        committee.advance(requestIds);
         committee.withdrawRefund(to);
     }
 

@@ -70,6 +70,12 @@ contract EscrowTest is Fixture {
         vm.assertEq(WALLET.balance, 1100);
     }
 
+    function test_theFeeComesBackThoughNoOperatorClosesTheRequest() public {
+        skip(WINDOW + 1);
+        escrow.reclaimFee(WALLET);
+        vm.assertEq(WALLET.balance, 100);
+    }
+
     function test_aConcessionIsFinal() public {
         escrow.concede();
         agree(FALSE);
