@@ -9,6 +9,7 @@ from typing import NamedTuple
 from eth_account.signers.local import LocalAccount
 
 from oracle.chain.contract import COMMITTEE, Contract, ContractCall, Log
+from oracle.chain.gas import POLL_VOTE_EXTRA_GAS
 from oracle.chain.node import Node
 from oracle.core.request import Request
 from oracle.core.settlement import NO_POLL, Choice, Seat, Tally, Vote
@@ -32,8 +33,6 @@ _SIGNED_TYPES = {
     struct: [{"name": name, "type": kind} for name, kind in fields.items()]
     for struct, fields in _SIGNED_FIELDS.items()
 }
-# Another operator's vote may land first, and make ours the one that settles.
-_POLL_VOTE_EXTRA_GAS = 200_000
 
 
 class WireVote(NamedTuple):
@@ -128,7 +127,7 @@ class Committee:
 
     def submission(self, batches: Sequence[SignedVotes]) -> ContractCall:
         in_polls = sum(vote.poll != NO_POLL for batch in batches for vote in batch.votes)
-        return self.contract.call("submit", batches, extra_gas=in_polls * _POLL_VOTE_EXTRA_GAS)
+        return self.contract.call("submit", batches, extra_gas=in_polls * POLL_VOTE_EXTRA_GAS)
 
     def tally(self, query_hash: str, round: int, stored: SimpleNamespace, logs: Iterable[Log]) -> Tally:
         """A round's votes from their events, given its `getRound` and its own block's logs."""

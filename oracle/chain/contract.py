@@ -46,6 +46,8 @@ class ContractCall:
     data: bytes = b""
     value_wei: int = 0
     extra_gas: int = 0
+    # A ceiling on the gas limit, where the estimate is in a stranger's hands.
+    most_gas: int | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -31,17 +31,21 @@ class Fees:
         return {"maxFeePerGas": self.max_fee_wei, "maxPriorityFeePerGas": self.tip_wei}
 
 
-def first_offer(prices: GasPrices, cap_wei: int) -> Fees:
+def highest_price_wei(prices: GasPrices, cap_wei: int) -> int:
     """Room for the base fee to double, which takes six full blocks."""
+    if prices.tip_wei is None:
+        return min(prices.base_fee_wei, cap_wei)
+    return min(2 * prices.base_fee_wei + prices.tip_wei, cap_wei)
+
+
+def first_offer(prices: GasPrices, cap_wei: int) -> Fees:
     if prices.base_fee_wei > cap_wei:
         raise OutageError(
             f"Gas costs {gwei(prices.base_fee_wei)}, over the cap of {gwei(cap_wei)}. "
             "Try again later, or raise chain.max_fee_gwei."
         )
-    if prices.tip_wei is None:
-        return Fees(prices.base_fee_wei, None)
-    max_fee = min(2 * prices.base_fee_wei + prices.tip_wei, cap_wei)
-    return Fees(max_fee, min(prices.tip_wei, max_fee))
+    max_fee = highest_price_wei(prices, cap_wei)
+    return Fees(max_fee, None if prices.tip_wei is None else min(prices.tip_wei, max_fee))
 
 
 def raised_offer(old: Fees, prices: GasPrices, cap_wei: int) -> Fees:

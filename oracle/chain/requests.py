@@ -2,25 +2,24 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from oracle.chain.committee import CHOICES, Committee, hash_bytes
-from oracle.chain.contract import ContractCall
+from oracle.chain.contract import CONSUMER, Contract, ContractCall
+from oracle.chain.gas import advance_gas
 from oracle.chain.node import Node, Receipt
 from oracle.chain.reader import ChainReader
 from oracle.chain.sender import TRIES, Sender
 from oracle.core.claim import Claim
-from oracle.core.errors import InputError, OutageError
-from oracle.core.request import Asked, Request, Status, flaw_in
-from oracle.core.settlement import Seat, Tally
+from oracle.core.errors import OutageError
+from oracle.core.request import Asked, Request, Status, ensure_judgeable
+from oracle.core.settlement import Choice, Seat, Tally
 
 _STATUSES = dict(enumerate(Status, 1))
 _IDS_PER_CALL = 10_000
 # With the largest callbacks, this many stay under a transaction's gas limit.
 _ADVANCES_PER_TRANSACTION = 10
-# A deadline may pass between the estimate and the block, so that there is more to do.
-_ADVANCE_EXTRA_GAS = 120_000
 
 
 class Poll(NamedTuple):
@@ -28,6 +27,14 @@ class Poll(NamedTuple):
     round: int
     deadline: int
     tally: Tally
+
+
+class Reversal(NamedTuple):
+    """A request was answered with `was`, and the claim's latest round says otherwise."""
+
+    was: Choice
+    round: int
+    answer: Choice
 
 
 class RequestReader:
@@ -84,6 +91,22 @@ class RequestReader:
         tally = Tally(shown.epoch, number, shown.quorum, seats)
         return Poll(_STATUSES[shown.status], shown.round, shown.deadline, tally)
 
+    def reversal_of(self, request: Request) -> Reversal | None:
+        if request.status is not Status.SETTLED:
+            return None
+        query_hash = hash_bytes(request.query_hash)
+        answer, *_, latest, _ = self._consumer.read("getVerdict", query_hash)
+        was = (
+            answer
+            if latest <= request.round
+            else self._consumer.read("getRound", query_hash, request.round).answer
+        )
+        return None if was == answer else Reversal(CHOICES[was], latest, CHOICES[answer])
+
+    @cached_property
+    def _consumer(self) -> Contract:
+        return Contract(CONSUMER, self._read("consumer"), self._node.call)
+
 
 class Requests(RequestReader):
     def __init__(self, chain: ChainReader, committee: Committee, sender: Sender) -> None:
@@ -115,30 +138,40 @@ class Requests(RequestReader):
         return self.refreshed(request)
 
     def refreshed(self, request: Request) -> Request:
-        """The request as it stands once all that is due for it has been done."""
-        self.advance([request])
+        """The request as it stands once all that is due for it has been done, if it is ours to do."""
+        if self._is_the_committees(request) or request.asker == self._sender.wallet.address:
+            self.advance([request])
         return self.request(request.id) or request
 
     def advance(self, requests: Sequence[Request]) -> list[int]:
         """Open the polls and close the requests that are due, which pays fees and makes callbacks."""
         now = self._node.next_block_time() if requests else 0
-        due = [request.id for request in requests if 0 < request.due_at <= now]
+        due = [request for request in requests if 0 < request.due_at <= now]
         for start in range(0, len(due), _ADVANCES_PER_TRANSACTION):
             batch = due[start : start + _ADVANCES_PER_TRANSACTION]
-            ids = {f"advance {self._chain.scope} {number}": number for number in batch}
-            self._sender.send(list(ids), partial(self._advancing, ids))
-        return due
+            intents = {f"advance {self._chain.scope} {request.id}": request for request in batch}
+            self._sender.send(list(intents), partial(self._advancing, intents))
+        return [request.id for request in due]
 
     def _advancing(
-        self, ids: dict[str, int], intents: Sequence[str]
+        self, requests: dict[str, Request], intents: Sequence[str]
     ) -> tuple[ContractCall, list[str]] | None:
-        # Every operator does this, so look again at the last moment.
-        now = self._node.next_block_time()
-        current = {intent: self.request(ids[intent], with_tally=False) for intent in intents}
-        due = {intent: found for intent, found in current.items() if found and 0 < found.due_at <= now}
-        gas = sum(request.callback_gas * 64 // 63 + _ADVANCE_EXTRA_GAS for request in due.values())
-        call = self._committee.contract.call("advance", [ids[intent] for intent in due], extra_gas=gas)
-        return (call, list(due)) if due else None
+        # Every operator does this, so look again at the last moment. Nobody has agreed to pay for
+        # closing a request that was only to have its poll opened.
+        now, due = self._node.next_block_time(), {}
+        for intent in intents:
+            found = self.request(requests[intent].id, with_tally=False)
+            only_opening = requests[intent].status is Status.WAITING
+            if found and 0 < found.due_at <= now and (found.status is Status.WAITING or not only_opening):
+                due[intent] = found
+        callbacks = [0 if r.status is Status.WAITING else r.callback_gas for r in due.values()]
+        gas = sum(map(advance_gas, callbacks))
+        call = self._committee.contract.call("advance", [r.id for r in due.values()], extra_gas=gas)
+        # A callback can make the estimate as high as it likes.
+        return (replace(call, most_gas=gas if any(callbacks) else None), list(due)) if due else None
+
+    def _is_the_committees(self, request: Request) -> bool:
+        return not request.callback_gas and request.asker in self._committee.membership().operators
 
     def _shared_or_new(self, claim: Claim, round: int) -> Request:
         standing = self._chain.consumer.read("getRound", hash_bytes(claim.query_hash), round - 1)
@@ -162,6 +195,9 @@ class Requests(RequestReader):
             return None
         if request.status.is_final:
             return request if request.round >= round else None
+        # Other operators may leave a stranger's request unserved, and its asker may cancel it.
+        if not self._is_the_committees(request):
+            return None
         now = self._node.next_block_time()
         if request.status is Status.WAITING:
             return request if request.not_before <= now else None
@@ -171,8 +207,5 @@ class Requests(RequestReader):
         return request if is_young or is_ours else None
 
     def _asking(self, claim: Claim, not_before: int, fee_wei: int = 0) -> ContractCall:
-        if flaw := flaw_in(claim.text.encode()):
-            raise InputError(
-                f"“{claim.text}” {flaw}, so operators would decline it. Write it as a statement."
-            )
+        ensure_judgeable(claim)
         return self._committee.contract.call("request", claim.text, not_before, 0, value_wei=fee_wei)

@@ -9,15 +9,12 @@ from typing import Any, cast
 from eth_account.signers.local import LocalAccount
 
 from oracle.chain.contract import ContractCall
-from oracle.chain.fees import Fees, GasPrices, first_offer, most_wei, raised_offer
+from oracle.chain.fees import Fees, GasPrices, first_offer, highest_price_wei, most_wei, raised_offer
+from oracle.chain.gas import MAX_TRANSACTION_GAS, POLL_VOTE_EXTRA_GAS, VERDICT_GAS, with_margin
 from oracle.chain.journal import Attempt, Held, TxJournal
 from oracle.chain.networks import chain_name, ether
 from oracle.chain.node import Node, RpcError
 from oracle.core.errors import UnaffordableError
-
-# About one verdict. A wallet that cannot pay for this is as good as empty.
-_VERDICT_GAS = 75_000
-_MAX_TRANSACTION_GAS = 2**24  # EIP-7825
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,10 +50,10 @@ class Wallet:
         except RpcError:
             return GasPrices(base_fee, max(0, self.node.gas_price_wei() - base_fee))
 
-    def ensure_funds(self) -> None:
-        """Raise `UnaffordableError` if the balance or the day's cap leaves no room for a verdict."""
-        price = min(self.node.header().base_fee_wei or 1, self._limits.max_fee_wei)
-        self._afford(_VERDICT_GAS * price)
+    def ensure_funds(self, *, in_poll: bool = False) -> None:
+        """Raise `UnaffordableError` if the balance or the day's cap would not let us sign one vote."""
+        gas = with_margin(VERDICT_GAS, POLL_VOTE_EXTRA_GAS if in_poll else 0)
+        self._afford(gas * highest_price_wei(self.gas_prices(), self._limits.max_fee_wei))
 
     def sign(
         self,
@@ -73,7 +70,8 @@ class Wallet:
         fees = raised_offer(Fees.of(replacing.fields), prices, cap) if replacing else first_offer(prices, cap)
         gas = self._gas_for(call)
         if replacing and intents:
-            gas = max(gas, replacing.fields["gas"])
+            # The call's own ceiling is not stored, and above this one a callback's gas has no bound.
+            gas = max(min(gas, MAX_TRANSACTION_GAS), replacing.fields["gas"])
         fields = {
             "chainId": self.node.chain_id,
             "nonce": nonce,
@@ -111,11 +109,20 @@ class Wallet:
         try:
             estimate = self.node.estimate_gas(call, self.address)
         except RpcError as refusal:
-            if refusal.says("insufficient funds", "exceeds allowance", "outoffunds"):
+            # An estimate names no price, so a wallet that holds anything cannot be what limits its gas.
+            is_capped = refusal.says("gas required exceeds", "out of gas")
+            if refusal.says("insufficient funds", "outoffunds") or (
+                is_capped and not self.node.balance_wei(self.address)
+            ):
                 raise self.short_of_funds() from None
+            if is_capped:
+                raise UnaffordableError(
+                    f"This transaction needs more gas than the RPC server at {self.node.host} allows "
+                    f"({refusal.reason}). Set chain.rpc_url to a server with a higher gas cap."
+                ) from None
             raise
-        # The state may change before the transaction is mined, and unused gas is not charged.
-        return max(estimate, min(estimate * 6 // 5 + call.extra_gas, _MAX_TRANSACTION_GAS))
+        gas = with_margin(estimate, call.extra_gas)
+        return min(gas, call.most_gas or gas)
 
     def _afford(self, fee_wei: int, value_wei: int = 0, nonce: int | None = None) -> None:
         if self.node.balance_wei(self.address) < fee_wei + value_wei:

@@ -12,6 +12,7 @@ import typer
 
 from oracle.chain.networks import UnusedChain, ether
 from oracle.cli.asking import iso_time, request_json, request_lines, signing_chain, time_text
+from oracle.cli.deploy import may_be_down
 from oracle.cli.options import Config, Json
 from oracle.cli.output import emit, note, print_field, say, show
 from oracle.core.errors import ConfigError, InputError
@@ -53,10 +54,14 @@ def requests(
                 raise InputError(
                     f"There is no request {number}. List them with `verifyme committee requests`."
                 )
+            reversal = reader.reversal_of(request)
             if json:
-                emit(request_json(request))
+                emit(request_json(request) | {"reversed": reversal and reversal._asdict()})
             else:
                 first, *rest = request_lines(request)
+                if reversal:
+                    was, latest, answer = reversal
+                    rest.insert(0, f"reversed: its result stays {was}, but round {latest} says {answer}")
                 print_field(
                     "Request", first, f"“{one_line(request.text.decode(errors='replace'), 200)}”", *rest
                 )
@@ -156,11 +161,15 @@ def withdraw(
 
 
 @app.command()
-def advance(json: Json = False, config: Config = None) -> None:
-    """Anyone: open due polls and close ended requests, as workers do. This makes their callbacks."""
-
+def advance(
+    ids: Annotated[list[int] | None, typer.Argument(metavar="[ID]...", min=1, max=2**63)] = None,
+    json: Json = False,
+    config: Config = None,
+) -> None:
+    """Anyone: open due polls and close ended requests, by default all. This key pays for their callbacks."""
     with signing_chain(config) as chain:
-        advanced = chain.requests.advance(chain.requests.each(chain.requests.pending_ids()))
+        chosen = dict.fromkeys(ids) if ids else chain.requests.pending_ids()
+        advanced = chain.requests.advance(chain.requests.each(chosen))
     text = f"Advanced: {', '.join(map(str, advanced))}." if advanced else "No request is due."
     show(json, {"advanced": advanced}, text)
 
@@ -219,7 +228,12 @@ def _report(committee: "Committee", json: bool, receipt: "Receipt | None" = None
         emit(fields)
         return
     print_field("Contract", standing.committee)
-    print_field("Quorum", f"{standing.quorum} of {len(standing.operators)}, in epoch {standing.epoch}")
+    size = len(standing.operators)
+    print_field(
+        "Quorum",
+        f"{standing.quorum} of {size}, in epoch {standing.epoch}",
+        may_be_down(size, standing.quorum),
+    )
     print_field(
         "Operators",
         *(
@@ -236,6 +250,7 @@ def _report(committee: "Committee", json: bool, receipt: "Receipt | None" = None
         f"governance delay {timedelta(seconds=standing.governance_delay_seconds)}",
     )
     if proposal:
-        ready = f"`verifyme committee apply` works from {time_text(proposal.ready_at)}"
-        print_field("Proposed", *proposal.operators, f"quorum {proposal.quorum}", ready)
+        ready = f"anyone can run `verifyme committee apply` from {time_text(proposal.ready_at)} on"
+        quorum = f"quorum {proposal.quorum}: {may_be_down(len(proposal.operators), proposal.quorum)}"
+        print_field("Proposed", *proposal.operators, quorum, ready)
     print_field("Sent", receipt.tx_hash if receipt else "")

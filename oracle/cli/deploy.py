@@ -71,6 +71,8 @@ def deploy(
             chain, path = deploy_contracts(settings, env, ledger, plan, force=force)
     with closing(chain):
         _report(chain, path, as_json)
+        if isinstance(plan, CommitteePlan) and not chain.is_development:
+            _warn_of_hot_owner(chain)
     if path and configured.chain.rpc_url is None:
         note("To use it, set rpc_url to the same URL under [chain] in verifyme.toml.")
 
@@ -128,7 +130,10 @@ def _report(chain: "ChainReader", path: Path | None, as_json: bool) -> None:
     deployment = chain.deployment
     members = chain.committee.membership() if chain.committee else None
     if as_json:
-        seats = {"operators": members.operators, "quorum": members.quorum} if members else {}
+        seats: dict[str, Any] = {}
+        if members:
+            spare = len(members.operators) - members.quorum
+            seats = {"operators": members.operators, "quorum": members.quorum, "may_be_down": spare}
         emit({**deployment.as_json(), **seats, "path": str(path) if path else None})
         return
     say((f"Deployed on {chain.name}.", "bold"))
@@ -137,6 +142,7 @@ def _report(chain: "ChainReader", path: Path | None, as_json: bool) -> None:
         "Committee": deployment.committee,
         "Operators": members and ", ".join(members.operators),
         "Quorum": members and f"{members.quorum} of {len(members.operators)}",
+        "Outages": members and may_be_down(len(members.operators), members.quorum),
         "Forwarder": deployment.forwarder,
         "Workflow owner": deployment.workflow_owner,
         "Transaction": deployment.tx_hash and (chain.tx_url(deployment.tx_hash) or deployment.tx_hash),
@@ -145,3 +151,19 @@ def _report(chain: "ChainReader", path: Path | None, as_json: bool) -> None:
     for label, value in rows.items():
         if value:
             say((f"{label:<16}", "dim"), str(value))
+
+
+def may_be_down(size: int, quorum: int) -> str:
+    spare = size - quorum
+    return f"{spare} operator{'s' * (spare > 1)} may be down" if spare else "no operator may be down"
+
+
+def _warn_of_hot_owner(chain: "ChainReader") -> None:
+    committee = chain.committee
+    if committee and (owner := committee.contract.read("owner")) in committee.membership().operators:
+        note(
+            f"Warning: the owner {owner} is also an operator, so its key lives on a running server. Whoever "
+            "steals it can replace every operator. Hand the committee to a key that is kept offline, "
+            "or to a multisig: `verifyme committee transfer-ownership ADDRESS`.",
+            "yellow",
+        )

@@ -14,7 +14,7 @@ from oracle.cli.asking import request_json, request_lines, signing_chain, unsett
 from oracle.cli.output import emit, note, print_field
 from oracle.core.claim import Claim
 from oracle.core.errors import InputError, OutageError
-from oracle.core.request import Request, Status
+from oracle.core.request import Request, Status, ensure_judgeable
 
 if TYPE_CHECKING:
     from oracle.chain.client import ChainClient
@@ -44,6 +44,7 @@ def request(
     """Ask the committee, on chain. The claim becomes public. Any funded key will do."""
 
     asked, fee_wei, earliest = Claim(claim), _wei(fee), _earliest(not_before)
+    ensure_judgeable(asked)
     with signing_chain(config) as chain:
         # Until the request is reported, the same command takes up its transaction and pays no second fee.
         key = f"request {chain.scope} {asked.query_hash} {fee_wei} {not_before}"

@@ -1,18 +1,21 @@
 """What an operator does with the chain's requests: vote once in each poll, and close what has ended."""
 
-import math
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cached_property
 
 from oracle.chain.client import ChainClient
+from oracle.committee.allowance import Allowance, RequestTerms
+from oracle.committee.sleepers import Sleepers
 from oracle.core.claim import Claim
 from oracle.core.errors import OutageError
-from oracle.core.job import Job, Judgement, Served
+from oracle.core.job import Job, Judgement, Served, digest
 from oracle.core.request import Request, Status, flaw_in
 from oracle.core.settlement import Settlement
+from oracle.ledger.unpaid import UnpaidWork
 from oracle.ledger.verdicts import Verdicts
 from oracle.pipeline import Pipeline, Unsigned
 from oracle.pipeline.rounds import Rounds
@@ -36,9 +39,10 @@ class RequestService:
         chain: ChainClient,
         pipeline: Pipeline,
         verdicts: Verdicts,
+        unpaid_work: UnpaidWork,
+        terms: RequestTerms,
         *,
         ensure_budget: Callable[[], None] = lambda: None,
-        min_fee_wei: int = 0,
         retry_seconds: float = 15,
     ) -> None:
         self._chain = chain
@@ -46,70 +50,125 @@ class RequestService:
         self._rounds = Rounds(chain, verdicts)
         self._verdicts = verdicts
         self._ensure_budget = ensure_budget
-        self._min_fee_wei = min_fee_wei
+        self._unpaid_work = unpaid_work
+        self._terms = terms
         self._retry_seconds = retry_seconds
         self._pauses: dict[PollId, tuple[float, float]] = {}
-        # Requests that need no reading until some chain time. A reorganisation may reuse their ids.
-        self._asleep: dict[int, float] = {}
-        self._wake_all_at = 0.0
+        self._allowance = Allowance(chain, unpaid_work, terms)
+        # Unpaid polls that the allowance has paid for. A second try at one is not charged again.
+        self._charged: set[PollId] = set()
+
+    @cached_property
+    def _sleepers(self) -> Sleepers:
+        return Sleepers(self._chain.node, self._unpaid_work, self._chain.scope)
 
     def serve(self, is_stopping: Callable[[], bool] = lambda: False) -> Served:
         """One pass, which waits for no other operator. A request that fails holds up no other."""
         served = Served()
-        if pending := self._pending():
-            with _reported(served):
-                served.advanced += self._chain.requests.advance([r for r in pending if not r.status.is_final])
-            pending = self._pending() if served.advanced else pending
-            with _reported(served):
-                self._vote(pending, served, is_stopping)
-            with _reported(served):
-                pending = self._pending() if served.voted or served.declined else pending
-                served.advanced += self._chain.requests.advance(pending)
+        if ids := self._chain.requests.pending_ids():
+            self._allowance = Allowance(self._chain, self._unpaid_work, self._terms)
+            self._sleepers.load(ids, digest(self._terms, self._allowance.operators))
+            try:
+                self._serve_pending(self._read(ids, served), served, is_stopping)
+            finally:
+                with _reported(served):
+                    self._sleepers.save()
         for claim, round, poll in self._verdicts.open_polls(self._chain.scope):
             with _reported(served):
                 self._conclude(claim, round, poll, served)
         return served
 
-    def _pending(self, first: int = 1) -> list[Request]:
-        """The requests that we serve, the best paid first."""
-        chain = self._chain
-        if not (ids := chain.requests.pending_ids(first)):
+    def _serve_pending(self, pending: list[Request], served: Served, is_stopping: Callable[[], bool]) -> None:
+        self._advance([request for request in pending if not request.status.is_final], served)
+        pending = self._read_again(pending, served) if served.advanced else pending
+        with _reported(served):
+            self._vote(pending, served, is_stopping)
+        with _reported(served):
+            pending = self._read_again(pending, served) if served.voted or served.declined else pending
+            self._advance([request for request in pending if request.status.is_final], served)
+
+    def _read_again(self, pending: list[Request], served: Served) -> list[Request]:
+        """A request that has ended stays as it is, so only the others are read."""
+        ended = {request.id: request for request in pending if request.status.is_final}
+        ids = self._chain.requests.pending_ids()
+        return [
+            *self._read([n for n in ids if n not in ended], served),
+            *(ended[n] for n in ids if n in ended),
+        ]
+
+    def _read(self, request_ids: list[int], served: Served) -> list[Request]:
+        """Those of these requests that we serve, the best paid first."""
+        if not request_ids:
             return []
-        if time.monotonic() >= self._wake_all_at:
-            self._asleep, self._wake_all_at = {}, time.monotonic() + _LONGEST_PAUSE_SECONDS
-        now, operators = chain.node.next_block_time(), chain.committee.membership().operators
+        allowance, now = self._allowance, self._chain.node.next_block_time()
         wanted = []
-        for request in chain.requests.each(number for number in ids if self._asleep.get(number, 0) <= now):
-            if request.fee_wei < self._min_fee_wei and request.asker not in operators:
-                self._asleep[request.id] = math.inf
-            elif request.status is Status.WAITING and request.not_before > now:
-                self._asleep[request.id] = request.not_before
+        for shown in self._chain.requests.each(self._sleepers.awake(request_ids, now)):
+            # The last block of an idle development chain still shows a poll that has run out as open.
+            has_run_out = shown.status is Status.OPEN and shown.due_at <= now
+            request = replace(shown, status=Status.EXPIRED) if has_run_out else shown
+            if request.status is Status.WAITING and request.not_before > now:
+                self._sleepers.add(request.id, request.not_before)
+            elif self._needs_charge(request) and not allowance.has_room_for(request):
+                self._leave(request, now, served)
             else:
                 wanted.append(request)
-        return sorted(wanted, key=lambda request: (-request.fee_wei, request.asker not in operators))
+        return sorted(wanted, key=lambda request: -request.fee_wei)
+
+    def _needs_charge(self, request: Request) -> bool:
+        is_charged = request.status is Status.OPEN and (request.query_hash, request.poll) in self._charged
+        return not is_charged and self._allowance.is_needed_for(request)
+
+    def _leave(self, request: Request, now: int, served: Served) -> None:
+        self._sleepers.add(request.id, self._allowance.next_look(request, now))
+        served.unpaid.append(request.id)
+
+    def _advance(self, requests: list[Request], served: Served) -> None:
+        """Unpaid requests go last and apart, so that the others never wait on them or fail with them."""
+        if not requests:
+            return
+        allowance, now = self._allowance, self._chain.node.next_block_time()
+        due = [request for request in requests if 0 < request.due_at <= now]
+        with _reported(served):
+            served.advanced += self._chain.requests.advance(
+                [r for r in due if not allowance.is_needed_for(r)]
+            )
+            granted = []
+            for request in filter(allowance.is_needed_for, due):
+                if allowance.charge(request):
+                    granted.append(request)
+                else:
+                    self._leave(request, now, served)
+            served.advanced += self._chain.requests.advance(granted)
 
     def _vote(self, pending: list[Request], served: Served, is_stopping: Callable[[], bool]) -> None:
-        queue = _by_poll(pending)
+        allowance, queue = self._allowance, _by_poll(pending)
         if queue:
             self._chain.ensure_operator()
         self._pauses = {poll: pause for poll, pause in self._pauses.items() if poll in queue}
+        self._charged &= queue.keys()
         newest = max((request.id for request in pending), default=0)
         sent: list[tuple[Judgement, Future[Settlement | None]]] = []
         flawed: list[Request] = []
+
+        def rank(poll: PollId) -> tuple[bool, int]:
+            return not all(map(allowance.is_needed_for, queue[poll])), sum(r.fee_wei for r in queue[poll])
+
         with self._rounds.settler.expecting(None, _GATHER_SECONDS), _reported(served):
             while queue and not is_stopping():
-                request = queue.pop(max(queue, key=lambda poll: queue[poll].fee_wei))
-                if not self._is_our_turn(request):
+                sharing = queue.pop(max(queue, key=rank))
+                request = sharing[0]
+                if not self._is_our_turn(request) or not self._is_covered(sharing, served):
                     continue
                 if flaw_in(request.text):
                     flawed.append(request)
                     continue
                 if judgement := self._judgement(request, served):
                     sent.append((judgement, self._rounds.settler.submit(judgement.vote)))
-                # A paid request that came while we judged must not wait behind free ones.
-                if queue and (arrived := self._pending(newest + 1)):
-                    newest = max(request.id for request in arrived)
-                    queue |= _by_poll(request for request in arrived if request.fee_wei)
+                # A paid request that came while we judged must not wait behind unpaid ones.
+                if queue and (ids := self._chain.requests.pending_ids(newest + 1)):
+                    newest = max(ids)
+                    arrived = self._read(ids, served)
+                    queue |= _by_poll(r for r in arrived if r.fee_wei or not allowance.is_needed_for(r))
         for judgement, result in sent:
             with _reported(served):
                 result.result()
@@ -118,9 +177,22 @@ class RequestService:
             self._chain.decline(flawed)
             served.declined += flawed
 
+    def _is_covered(self, sharing: list[Request], served: Served) -> bool:
+        """Whether one of the poll's askers pays for our vote, or else the allowance does."""
+        first = sharing[0]
+        if not all(map(self._needs_charge, sharing)):
+            return True
+        if self._allowance.charge(first):
+            self._charged.add((first.query_hash, first.poll))
+            return True
+        now = self._chain.node.next_block_time()
+        for request in sharing:
+            self._leave(request, now, served)
+        return False
+
     def _ensure_means(self) -> None:
         self._ensure_budget()
-        self._chain.sender.wallet.ensure_funds()
+        self._chain.sender.wallet.ensure_funds(in_poll=True)
 
     def _is_our_turn(self, request: Request) -> bool:
         if time.monotonic() < self._pauses.get((request.query_hash, request.poll), (0, 0))[0]:
@@ -155,14 +227,12 @@ class RequestService:
             served.settled.append(self._rounds.note_settled(claim, settlement, reused=False))
 
 
-def _by_poll(requests: Iterable[Request]) -> dict[PollId, Request]:
-    """One request for each open poll, with the fees of all who share it."""
-    polls: dict[PollId, Request] = {}
+def _by_poll(requests: Iterable[Request]) -> dict[PollId, list[Request]]:
+    """The requests that share each open poll."""
+    polls: dict[PollId, list[Request]] = {}
     for request in requests:
         if request.status is Status.OPEN:
-            poll = (request.query_hash, request.poll)
-            first = polls.get(poll)
-            polls[poll] = replace(first, fee_wei=first.fee_wei + request.fee_wei) if first else request
+            polls.setdefault((request.query_hash, request.poll), []).append(request)
     return polls
 
 

@@ -20,7 +20,9 @@ class ChainSettings(Section):
     explorer_url: Url | None = None
     poll: Duration = timedelta(seconds=15)
     min_request_fee_eth: float = Field(0, ge=0, allow_inf_nan=False)
-    """A worker passes over requests that pay less, unless an operator made them."""
+    """A worker passes over requests that earn less, unless an operator made them."""
+    max_daily_unpaid_eth: float = Field(0.01, ge=0, allow_inf_nan=False)
+    """For requests that do not earn their gas. With a `min_request_fee_eth` there is no such allowance."""
     confirmations: int | None = Field(None, ge=1)
     max_fee_gwei: float = Field(200, gt=0, allow_inf_nan=False)
     max_daily_fees_eth: float | None = Field(None, ge=0, allow_inf_nan=False)

@@ -111,11 +111,15 @@ class Outcome:
 
 @dataclass
 class Served:
-    """One pass over the chain's requests. `settled` and `lapsed` are polls that we voted in and saw end."""
+    """One pass over the chain's requests. `settled` and `lapsed` are polls that we voted in and saw end.
+
+    `unpaid` were left, as they earn too little and the day's allowance has no room for them.
+    """
 
     voted: list[Judgement] = field(default_factory=list)
     declined: list[Request] = field(default_factory=list)
     advanced: list[int] = field(default_factory=list)
+    unpaid: list[int] = field(default_factory=list)
     settled: list[Outcome] = field(default_factory=list)
     lapsed: list[tuple[Claim, Status]] = field(default_factory=list)
     errors: list[Exception] = field(default_factory=list)

@@ -4,11 +4,13 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
-from oracle.core.claim import MAX_CLAIM_CHARACTERS, canonical_text
+from oracle.core.claim import MAX_CLAIM_CHARACTERS, Claim, canonical_text
+from oracle.core.errors import InputError
 from oracle.core.settlement import Tally
 
 # Not `language.words`, which may change: operators on different releases must decline alike.
 _WORD = re.compile(r"\w+(?:['’]\w+|(?<=\d)[.,]\d+)*")
+_QUESTION = "is a question"
 
 
 class Status(StrEnum):
@@ -97,8 +99,17 @@ def flaw_in(data: bytes) -> str | None:
     if len(text) > MAX_CLAIM_CHARACTERS:
         return f"has over {MAX_CLAIM_CHARACTERS:,} characters"
     if text.endswith(("?", "？", "؟")):
-        return "is a question"
+        return _QUESTION
     # Some scripts put no spaces between words.
     if len(_WORD.findall(text.casefold())) < (2 if text.isascii() else 1):
         return "is not a whole statement"
     return None
+
+
+def ensure_judgeable(claim: Claim) -> None:
+    """Refuse what operators would decline, before its request costs anything."""
+    if flaw := flaw_in(claim.text.encode()):
+        other_way = ", or get an answer off chain with `verifyme resolve`" * (flaw == _QUESTION)
+        raise InputError(
+            f"“{claim.text}” {flaw}, so operators would decline it. Write it as a statement{other_way}."
+        )

@@ -26,6 +26,8 @@ class Spend(StrEnum):
     GAS = "gas"
     # In gwei, as a day's wei would overflow the column at 9.2 ether.
     FEES_GWEI = "fees_gwei"
+    # The most that work on requests which earn nothing can have cost.
+    UNPAID_GWEI = "unpaid_gwei"
 
 
 def add_spend(connection: sa.Connection, kind: Spend, amount: int) -> None:

@@ -6,6 +6,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from oracle.chain.client import ChainClient
+from oracle.committee.allowance import RequestTerms
 from oracle.committee.audit import Rejudge, audit
 from oracle.committee.findings import Audit
 from oracle.committee.records import RecordFile, named_record
@@ -14,6 +15,8 @@ from oracle.config.environment import Environment
 from oracle.config.settings import Settings
 from oracle.core.ports import Panel
 from oracle.ledger import Ledger
+from oracle.ledger.spend import Spend
+from oracle.ledger.unpaid import UnpaidWork
 from oracle.ledger.verdicts import Verdicts, record_path
 from oracle.pipeline import Pipeline, judge_claim
 from oracle.wiring.chain import read_chain
@@ -32,9 +35,27 @@ def build_request_service(
         chain,
         pipeline,
         Verdicts(ledger),
+        UnpaidWork(ledger),
+        _request_terms(settings),
         ensure_budget=ensure_budget,
-        min_fee_wei=int(Decimal(str(settings.chain.min_request_fee_eth)) * 10**18),
         retry_seconds=settings.chain.poll.total_seconds(),
+    )
+
+
+def _request_terms(settings: Settings) -> RequestTerms:
+    def wei(ether: float) -> int:
+        return int(Decimal(str(ether)) * 10**18)
+
+    chain = settings.chain
+    caps = {
+        Spend.TOKENS: settings.worker.daily_tokens,
+        Spend.SEARCHES: settings.evidence.daily_searches,
+        Spend.FEES_GWEI: None if chain.max_daily_fees_eth is None else wei(chain.max_daily_fees_eth) // 10**9,
+    }
+    return RequestTerms(
+        wei(chain.min_request_fee_eth),
+        wei(chain.max_daily_unpaid_eth),
+        {kind: cap for kind, cap in caps.items() if cap is not None},
     )
 
 

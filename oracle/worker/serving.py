@@ -17,6 +17,12 @@ def entries_of(served: Served) -> dict[str, Entry]:
     entries = {}
     for query_hash, state, reason, outcome in _news(served):
         entries[query_hash] = Entry(f"request/{query_hash[:18]}", state, None, reason, outcome)
+    if left := served.unpaid:
+        reason = (
+            f"Requests that earn too little were left: {len(left):,} in all, from request {min(left)} on. "
+            "See chain.min_request_fee_eth and chain.max_daily_unpaid_eth."
+        )
+        entries["unpaid"] = Entry("requests", "unpaid", None, reason)
     for entry in entries.values():
         about = one_line(entry.outcome.claim.text if entry.outcome else entry.reason or "", 160)
         log.info(entry.state, extra={"item": entry.key, "claim" if entry.outcome else "reason": about})

@@ -11,7 +11,7 @@ from oracle.core.report import encode_report
 from oracle.wiring.chain import load_account, open_chain, read_chain
 from tests.chain.support import settings_for, vote
 from tests.fakes import rpc
-from tests.fakes.anvil import ADDRESSES, KEYS
+from tests.fakes.anvil import ADDRESSES, KEYS, Anvil
 
 FILE = Path("deployments/local.json")
 
@@ -52,6 +52,28 @@ def test_every_option_reaches_the_contract(verifyme, configured, env):
     assert values == [ADDRESSES[1], 600, 0, 86400]
 
 
+@pytest.mark.parametrize(("size", "words"), [(3, "no operator may be down"), (4, "1 operator may be down")])
+def test_deploy_says_how_many_operators_may_be_down(verifyme, configured, size, words):
+    result = verifyme("deploy", *(word for address in ADDRESSES[:size] for word in ("--operator", address)))
+    assert (words in result.out, result.err) == (True, "")
+
+
+def test_on_a_public_chain_an_owner_that_is_an_operator_gets_a_warning(verifyme, monkeypatch):
+    monkeypatch.setenv("VERIFYME_PRIVATE_KEY", KEYS[0])
+    with Anvil("--chain-id", 11155111) as sepolia:
+        Path("verifyme.toml").write_text(f'[chain]\nrpc_url = "{sepolia.url}"\nconfirmations = 1\n')
+        assert "is also an operator" in verifyme("deploy", "--json").err
+        cold = verifyme("deploy", "--force", "--owner", ADDRESSES[1])
+        assert (cold.code, cold.err) == (0, "")
+
+
+def test_a_nodes_gas_cap_is_not_taken_for_an_empty_wallet(verifyme, configured, proxy, anvil):
+    proxy.on("eth_estimateGas", rpc.refuse("gas required exceeds allowance (30000000)"), times=None)
+    assert "a server with a higher gas cap" in verifyme("deploy").err
+    anvil.rpc("anvil_setBalance", ADDRESSES[0], "0x0")
+    assert "Send it some ETH" in verifyme("deploy").err
+
+
 def test_with_only_a_url_other_commands_find_the_deployment(verifyme, anvil, env, ledger, monkeypatch):
     monkeypatch.setenv("VERIFYME_PRIVATE_KEY", KEYS[0])
     with pytest.raises(ConfigError, match="Run `verifyme deploy`"):
@@ -85,12 +107,14 @@ def test_a_chainlink_deployment_is_pinned_and_only_read(verifyme, configured, an
 
     ours = vote()
     metadata = bytes(42) + bytes.fromhex(ADDRESSES[2][2:]) + bytes(2)
-    call = reader.consumer.call("onReport", metadata, encode_report(ours.claim.query_hash, ours.verdict))
-    anvil.rpc(
-        "eth_sendTransactionSync", {"from": ADDRESSES[1], "to": call.to, "data": "0x" + call.data.hex()}
-    )
+    for round in (None, 2):
+        report = encode_report(ours.claim.query_hash, ours.verdict, round)
+        data = "0x" + reader.consumer.call("onReport", metadata, report).data.hex()
+        anvil.rpc(
+            "eth_sendTransactionSync", {"from": ADDRESSES[1], "to": reader.consumer.address, "data": data}
+        )
     settlement = reader.read(ours.claim.query_hash)
-    assert (settlement.verdict, settlement.votes) == (ours.verdict, ())
+    assert (settlement.verdict, settlement.votes, settlement.round) == (ours.verdict, (), 2)
 
 
 def test_on_the_embedded_chain_deploy_shows_the_one_deployment(verifyme):

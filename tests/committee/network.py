@@ -91,10 +91,10 @@ class Member:
 class Network(ExitStack):
     """The first operator owns the committee, and `asker` is no operator."""
 
-    def __init__(self, folder, size, cooldown=0, governance_delay=86400):
+    def __init__(self, folder, size, cooldown=0, governance_delay=86400, node=None):
         super().__init__()
         self.folder = folder
-        self.anvil = self.enter_context(Anvil())
+        self.anvil = self.enter_context(node or Anvil())
         self.operators = [Member(self, number) for number in range(size)]
         self.asker = Member(self, 4)
         times = (timedelta(seconds=seconds) for seconds in (WINDOW, cooldown, governance_delay))

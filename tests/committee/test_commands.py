@@ -7,6 +7,7 @@ import pytest
 
 from tests.committee.network import WINDOW
 from tests.fakes.anvil import ADDRESSES
+from tests.fakes.models import vote
 from tests.samples import CLAIM
 
 REQUEST = ("request", CLAIM.text)
@@ -67,6 +68,21 @@ def test_requests_are_listed_with_their_causes_and_a_waiting_one_can_be_cancelle
     assert ("[red]Rivers" in out, "\x1b" in out, "cancelled" in out) == (True, False, False)
 
 
+def test_a_result_that_a_later_round_reversed_says_so(deploy, as_user):
+    network = deploy(1)
+    [operator] = network.operators
+    for answer in ("TRUE", "TRUE", "FALSE"):
+        operator.judge.script = vote(answer)
+        network.wait(1)
+        network.ask(not_before=network.now())
+        operator.serve()
+    listed = as_user(network.asker, "committee", "requests", "--json").json()
+    assert [row["reversed"] for row in listed] == [{"was": "TRUE", "round": 3, "answer": "FALSE"}] * 2 + [
+        None
+    ]
+    assert "stays TRUE, but round 3 says FALSE" in as_user(network.asker, "committee", "requests", 1).out
+
+
 def test_operators_change_only_by_the_owner_and_after_the_delay(network, as_user):
     owner, stranger = network.operators[0], network.asker
     change = ("committee", "propose", "--add", ADDRESSES[4], "--remove", ADDRESSES[1], "--quorum", 4)
@@ -111,6 +127,8 @@ def test_ownership_passes_only_once_it_is_accepted(network, as_user):
         ((*REQUEST, "--fee", "-1"), "--fee"),
         ((*REQUEST, "--fee", "0.5wei"), "--fee"),
         ((*REQUEST, "--not-before", "Friday"), "--not-before"),
+        (("request", "Which team won?"), "verifyme resolve"),
+        (("request", "Danube"), "would decline it. Write it as a statement."),
         (("committee", "propose"), "nothing to propose"),
         (("committee", "propose", "--add", "0x12"), "not an address"),
         (("committee", "publish-url", "https://me:secret@example.org"), "no password"),
