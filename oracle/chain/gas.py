@@ -7,11 +7,15 @@ Prague's price. Gas that a transaction does not use is not charged.
 # EIP-7825. Amsterdam allows more for new state, but there a callback can draw on all gas above this.
 MAX_TRANSACTION_GAS = 2**24
 
-VERDICT_GAS = 175_000
+SLOT_GAS = 110_000
 POLL_VOTE_GAS = 400_000
 # Another operator's vote may land first, and make ours the one that settles.
 POLL_VOTE_EXTRA_GAS = 330_000
 _ADVANCE_GAS = 250_000
+
+
+def verdict_gas(slot_gas: int = SLOT_GAS) -> int:
+    return 50_000 + slot_gas
 
 
 def advance_gas(callback_gas: int = 0) -> int:

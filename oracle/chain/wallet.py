@@ -10,11 +10,15 @@ from eth_account.signers.local import LocalAccount
 
 from oracle.chain.contract import ContractCall
 from oracle.chain.fees import Fees, GasPrices, first_offer, highest_price_wei, most_wei, raised_offer
-from oracle.chain.gas import MAX_TRANSACTION_GAS, POLL_VOTE_EXTRA_GAS, VERDICT_GAS, with_margin
+from oracle.chain.gas import MAX_TRANSACTION_GAS, POLL_VOTE_EXTRA_GAS, SLOT_GAS, verdict_gas, with_margin
 from oracle.chain.journal import Attempt, Held, TxJournal
 from oracle.chain.networks import chain_name, ether
 from oracle.chain.node import Node, RpcError
 from oracle.core.errors import UnaffordableError
+
+# Creation code that stores one, or zero, in slot zero.
+_FILLS_A_SLOT = ContractCall(None, bytes.fromhex("6001600055"))
+_FILLS_NO_SLOT = ContractCall(None, bytes.fromhex("6000600055"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,8 +56,14 @@ class Wallet:
 
     def ensure_funds(self, *, in_poll: bool = False) -> None:
         """Raise `UnaffordableError` if the balance or the day's cap would not let us sign one vote."""
-        gas = with_margin(VERDICT_GAS, POLL_VOTE_EXTRA_GAS if in_poll else 0)
-        self._afford(gas * highest_price_wei(self.gas_prices(), self._limits.max_fee_wei))
+        price = highest_price_wei(self.gas_prices(), self._limits.max_fee_wei)
+        extra_gas = POLL_VOTE_EXTRA_GAS if in_poll else 0
+        try:
+            self._afford(with_margin(verdict_gas(SLOT_GAS), extra_gas) * price)
+        except UnaffordableError:
+            # Only a wallet that is nearly empty needs to know whether this chain's slots are cheaper.
+            slot_gas = self._estimate(_FILLS_A_SLOT) - self._estimate(_FILLS_NO_SLOT)
+            self._afford(with_margin(verdict_gas(slot_gas), extra_gas) * price)
 
     def sign(
         self,
@@ -106,8 +116,12 @@ class Wallet:
         self.guard()
 
     def _gas_for(self, call: ContractCall) -> int:
+        gas = with_margin(self._estimate(call), call.extra_gas)
+        return min(gas, call.most_gas or gas)
+
+    def _estimate(self, call: ContractCall) -> int:
         try:
-            estimate = self.node.estimate_gas(call, self.address)
+            return self.node.estimate_gas(call, self.address)
         except RpcError as refusal:
             # An estimate names no price, so a wallet that holds anything cannot be what limits its gas.
             is_capped = refusal.says("gas required exceeds", "out of gas")
@@ -121,8 +135,6 @@ class Wallet:
                     f"({refusal.reason}). Set chain.rpc_url to a server with a higher gas cap."
                 ) from None
             raise
-        gas = with_margin(estimate, call.extra_gas)
-        return min(gas, call.most_gas or gas)
 
     def _afford(self, fee_wei: int, value_wei: int = 0, nonce: int | None = None) -> None:
         if self.node.balance_wei(self.address) < fee_wei + value_wei:
