@@ -18,7 +18,7 @@ from oracle.claimfiles import bounds
 from oracle.committee import records
 from oracle.core import claim, nesting, reply
 from oracle.core.errors import InputError, OutageError
-from oracle.evidence import css, documents, markdown, markup, pages, pdf
+from oracle.evidence import confined, css, documents, html_tables, markdown, markup, pages, pdf
 from oracle.evidence.providers import service
 from oracle.extract import hosted, prose
 from oracle.feeds import challenge, file, posts
@@ -47,14 +47,18 @@ STATED = {
     "Its row or cell": [bounds.MAX_ROW_CHARACTERS],
     "Workbook, unpacked": [bounds.MAX_UNPACKED_BYTES],
     "Evidence file": [documents.MAX_FILE_BYTES],
-    "Text, Markdown or HTML, inlined pictures aside": [documents.MAX_TEXT_BYTES],
+    "Text, CSV, Markdown or HTML, inlined pictures aside": [documents.MAX_TEXT_BYTES],
     "HTML file": [markup._MAX_FILE_TAGS, markup._MAX_DEPTH],
     "Markdown file": [markdown.MAX_MARKS, markdown.MAX_LEVELS],
     "A page's own CSS": [css._MAX_CHARACTERS, css._MAX_CPU_SECONDS],
-    "PDF": [pdf.MAX_PAGES, pdf.MAX_CHARACTERS],
-    "PDF, unpacked, pictures aside": [pdf.UNPACKED_MIB[0] * MIB, pdf.UNPACKED_MIB[1], pdf.MAX_UNPACKED_BYTES],
-    "PDF, time to read": [*pdf.CPU_SECONDS],
-    "Folder": [documents.MAX_FOLDER_CHARACTERS],
+    "Tables of a page or a Word file": [html_tables.MAX_CELLS, html_tables.MAX_CHARACTERS],
+    "PDF": [pdf.MAX_PAGES],
+    "Text of a PDF, Word or Excel file": [confined.MAX_CHARACTERS],
+    "Memory to read one, on Linux": [confined.MEMORY_MIB[0] * MIB, confined.MEMORY_MIB[1]],
+    "Time to read one": [*confined.CPU_SECONDS],
+    "A folder, all `--evidence` together, or the files that a claim file names": [
+        documents.MAX_FOLDER_CHARACTERS
+    ],
     "Web page": [pages.MAX_PAGE_BYTES, markup._MAX_PAGE_TAGS, pages._MAX_REDIRECTS],
     "Its text": [pages._MAX_CHARACTERS],
     "Transcript": [entries.MAX_TRANSCRIPT_BYTES],

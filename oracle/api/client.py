@@ -199,10 +199,11 @@ def _day(date: object) -> datetime.date | None:
 
 
 def _passages(evidence: Given | None) -> tuple[Passage, ...] | None:
-    from oracle.evidence.documents import read_documents
+    from oracle.evidence.documents import EvidenceReader
 
     if evidence is None:
         return None
+    files = EvidenceReader()
     passages: list[Passage] = []
     is_one = isinstance(evidence, Passage | str | os.PathLike | dict)
     for given in evidence if isinstance(evidence, Iterable) and not is_one else [evidence]:
@@ -214,5 +215,5 @@ def _passages(evidence: Given | None) -> tuple[Passage, ...] | None:
             # Unlike `Path.exists`, that does not fail on a text that is too long for a name.
             raise InputError(f"There is no file {one_line(given, 60)!r}. Give text as Passage(text).")
         else:
-            passages += read_documents(Path(given))
+            passages += files.read(Path(given))
     return tuple(passages)

@@ -14,7 +14,7 @@ from oracle.wiring.checks import Checker
 
 
 def read_evidence(paths: Sequence[Path] | None) -> tuple[Passage, ...] | None:
-    return tuple(passage for path in paths for passage in read_documents(path)) if paths else None
+    return tuple(read_documents(*paths)) if paths else None
 
 
 def print_checked(checker: Checker, outcome: Outcome, *, json: bool) -> int:

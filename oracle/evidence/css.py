@@ -17,7 +17,7 @@ Style = dict[str, str]
 
 _RELEVANT = re.compile(
     r"display|visibility|opacity|font|color|background|left|top|right|margin|text-indent|clip|transform"
-    r"|(?:max-)?height|width|overflow|content-visibility"
+    r"|(?:max-)?height|width|overflow|content-visibility|text-decoration|vertical-align"
 )
 _NAMES = re.compile(r"(?<!\\)[.#]((?:[\w-]|\\.)+)")
 # Such selectors depend on the pointer, or take time that grows with the square of the page.

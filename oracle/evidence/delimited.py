@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from oracle.core.errors import InputError
-from oracle.evidence.grids import grid_lines
+from oracle.evidence.grids import could_name_columns, grid_lines
 
 _DELIMITERS = "\t;|,"
 _SAMPLE_ROWS = 200
@@ -42,6 +42,8 @@ def _rows(text: str, delimiter: str, name: str) -> Iterator[list[str]]:
     reader = csv.reader(
         (f"{line}\n" for line in lines), delimiter=delimiter, strict=True, skipinitialspace=True
     )
+    widths = _widths(text[:_SAMPLE_CHARACTERS], delimiter)
+    usual_width = max(widths, key=widths.__getitem__, default=0)
     width, first_line, ragged = 0, 1, []
     while True:
         try:
@@ -55,7 +57,9 @@ def _rows(text: str, delimiter: str, name: str) -> Iterator[list[str]]:
                 ) from None
             cells = next(csv.reader([lines[first_line - 1]], delimiter=delimiter, skipinitialspace=True))
         filled = sum(bool(cell.strip()) for cell in cells)
-        if width and any(cell.strip() for cell in cells[width:]):
+        if filled == usual_width > width and could_name_columns(cells):
+            width = filled  # What came before was a preamble.
+        elif width and any(cell.strip() for cell in cells[width:]):
             # No value can be matched with its column, so the line is kept as it was written.
             ragged.append(first_line)
             cells = [delimiter.join(cells)]

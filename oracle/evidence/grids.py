@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import zip_longest
+from itertools import chain, islice, pairwise, zip_longest
 
 from oracle.core.text import one_line
+from oracle.evidence.tick_boxes import draw_typed_boxes, has_box, spell_boxes
 from oracle.language.sentences import cut_between_words, sentence_spans
 from oracle.language.table_rows import MAX_ROW_CHARACTERS, Cell, write_row
 
@@ -12,6 +13,7 @@ Row = Sequence[str]
 """A merged cell's text stands in each place that it covers."""
 
 _MAX_HEADER_ROWS = 4
+_HEADER_WITHIN_ROWS = 20
 _MAX_KEY_CHARACTERS = 100
 _LONG_CELL = 500
 _FIGURE = re.compile(r"[-+−(<>~≈$€£¥ ]*\d[\d.,'’ :/-]*(?:[%)$€£ ]*|[eE][-+]?\d+)")
@@ -23,18 +25,22 @@ def grid_lines(rows: Iterable[Row], header_rows: int | None = None) -> Iterator[
 
     `header_rows` is how many rows the file marks as headings. With None they are told by their look.
     """
+    rest = map(_trimmed, map(_with_box_on_its_item, rows))
+    head = list(islice(rest, _HEADER_WITHIN_ROWS))
+    start = _start_of_table(head) if header_rows is None else 0
+    yield from (line for cells in head[:start] if cells for line in _row_lines([], [*dict.fromkeys(cells)]))
     names: list[str] | None = None
     header: list[list[str]] = []
     last: list[str] = []
     after_gap = False
-    for number, cells in enumerate(map(_trimmed, rows)):
+    for number, cells in enumerate(chain(head[start:], rest)):
         if not cells or _is_note(cells, header, is_under_way=bool(last)):
             yield from filter(None, dict.fromkeys(cells))
             after_gap = True
             continue
         if last and cells in header:
             continue
-        if after_gap and last and header_rows is None and _starts_a_table(cells, last):
+        if after_gap and last and header_rows is None and starts_a_table(cells, last):
             names, header, last = None, [], []
         after_gap = False
         if names is None:
@@ -49,15 +55,51 @@ def grid_lines(rows: Iterable[Row], header_rows: int | None = None) -> Iterator[
         yield from (line for cells in header for line in _row_lines([], cells))
 
 
+def unmarked_header_rows(rows: Sequence[Row], *, is_bold: bool) -> int | None:
+    """In a document, two columns are as often names beside values as a table under headings."""
+    pairs = [row for row in rows if len(set(row)) > 1]
+    if is_bold or not pairs or max(map(len, pairs)) > 2:
+        return None
+    figures = [is_figure(row[1]) for row in pairs]
+    return None if not figures[0] and sum(figures) >= max(1, 0.8 * (len(pairs) - 1)) else 0
+
+
 def is_figure(text: str) -> bool:
-    return len(text) < 40 and bool(_FIGURE.fullmatch(text))
+    return len(text) < 40 and bool(_FIGURE.fullmatch(text.partition(" [note ")[0]))
+
+
+def _with_box_on_its_item(row: Row) -> Row:
+    """A checklist may give its boxes a column. The item must not be read without its box."""
+    if len(row) == 2 and has_box(line := " ".join(map(draw_typed_boxes, row))) and min(map(len, row)) <= 3:
+        return [line]
+    return row
 
 
 def _trimmed(row: Row) -> list[str]:
-    cells = [one_line(cell) if cell else "" for cell in row]
+    cells = [spell_boxes(draw_typed_boxes(one_line(cell))) if cell else "" for cell in row]
     while cells and not cells[-1]:
         cells.pop()
     return cells
+
+
+def _start_of_table(head: list[list[str]]) -> int:
+    """Passes the narrower rows above the headings, such as `Exported on, 3 May`."""
+    counts = [len(set(cells) - {""}) + (cells[:1] == [""]) for cells in head]
+    start = next((at for at, count in enumerate(counts) if count == max(counts)), 0)
+    if not start or not could_name_columns(head[start]):
+        return 0
+    below = head[start + 1 : start + 2]
+    if head[start - 1] and (not below or could_name_columns(below[0])):
+        return 0
+    # A whole table may stand above a wider one.
+    if any(
+        could_name_columns(cells) and len(cells) == len(under) > 1 and starts_a_table(cells, under)
+        for cells, under in pairwise(head[:start])
+    ):
+        return 0
+    while start and len(set(head[start - 1])) > 1 and _extends([head[start - 1]], head[start]):
+        start -= 1
+    return start
 
 
 def _is_note(cells: list[str], header: list[list[str]], *, is_under_way: bool) -> bool:
@@ -71,17 +113,17 @@ def _is_note(cells: list[str], header: list[list[str]], *, is_under_way: bool) -
     return bool(cells[0]) and not (len(filled) > 1 and is_figure(cells[0]))
 
 
-def _could_name(cells: list[str]) -> bool:
-    figures = [cell for cell in cells if is_figure(cell) and not _PERIOD.fullmatch(cell)]
+def could_name_columns(cells: list[str]) -> bool:
+    figures = [cell for cell in cells if is_figure(cell) and not _PERIOD.fullmatch(cell.partition(" [")[0])]
     # Rounds, weeks or ages may head columns too.
     counts_up = all(map(str.isdecimal, figures)) and len(figures) > 2
     return not figures or (counts_up and len({int(cell) - at for at, cell in enumerate(figures)}) == 1)
 
 
-def _starts_a_table(cells: list[str], last: list[str]) -> bool:
+def starts_a_table(cells: list[str], last: list[str]) -> bool:
     """Whether words stand in every column where the table above had figures."""
     under_figures = [new for new, old in zip(cells, last, strict=False) if new and is_figure(old)]
-    return bool(under_figures) and _could_name(cells) and any(map(_is_words, under_figures))
+    return bool(under_figures) and could_name_columns(cells) and any(map(_is_words, under_figures))
 
 
 def _is_words(text: str) -> bool:
@@ -91,9 +133,11 @@ def _is_words(text: str) -> bool:
 def _extends(header: list[list[str]], cells: list[str]) -> bool:
     """Whether the row is a heading: the first, or one that tells apart the columns under a shared name."""
     if not header:
-        return _could_name(cells) and not cells[0].endswith(":")
-    if len(header) == _MAX_HEADER_ROWS or not _could_name(cells):
+        return could_name_columns(cells) and not cells[0].endswith(":")
+    if len(header) == _MAX_HEADER_ROWS or not could_name_columns(cells):
         return False
+    if all(cell[0] + cell[-1] in ("()", "[]") for cell in cells if cell):
+        return True  # A row of units.
     above = header[-1]
     start = next(at for at, cell in enumerate(above) if cell)
     corner_is_shared = not cells[0] or start > 0 or above[0] in (cells[0], *above[1:2])

@@ -36,8 +36,14 @@ def drop_hidden(root: HtmlElement) -> None:
         ground = _background(style, ground)
         # Pages hide their whole body until a script has run.
         if element.tag not in ("html", "body") and _is_hidden(element, style, ground):
-            hidden.append(element)
+            if element.tag in ("td", "th") and _keeps_its_place(element, style):
+                element.text = None
+                del element[:]
+            else:
+                hidden.append(element)
         else:
+            if element.tag in ("span", "a") and style.get("vertical-align") == "super":
+                element.tag = "sup"
             pending += [(child, ground) for child in element]
     drop_all(hidden)
 
@@ -73,6 +79,14 @@ def _is_hidden(element: HtmlElement, style: Style, ground: Colour | None) -> boo
     )
 
 
+def _keeps_its_place(cell: HtmlElement, style: Style) -> bool:
+    """An unseen cell still fills its column, unless it is out of the layout."""
+    classes = cell.get("class", "").split()
+    return (
+        style.get("display") != "none" and cell.get("hidden") is None and _HIDING_CLASSES.isdisjoint(classes)
+    )
+
+
 def _hides(style: Style) -> bool:
     def below(limit: float, *names: str) -> bool:
         lengths = (_LENGTH.match(style.get(name, "")) for name in names)
@@ -82,6 +96,7 @@ def _hides(style: Style) -> bool:
         style.get("display") == "none"
         or style.get("visibility") in ("hidden", "collapse")
         or style.get("content-visibility") == "hidden"
+        or "line-through" in style.get("text-decoration", "") + style.get("text-decoration-line", "")
         or below(0.1, "opacity")
         or below(4, "font-size", "font")
         or below(-900, "left", "top", "right", "text-indent", "margin-left", "margin-top")

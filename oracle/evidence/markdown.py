@@ -1,5 +1,7 @@
 """Markdown as HTML, at a cost that stays in step with its length."""
 
+import re
+
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
@@ -12,6 +14,8 @@ MAX_LEVELS = 100
 
 _MARKS = "\n|!#$%&*+-:<=>@[\\]^_`{}~"
 _INLINE_LEVELS = 20
+# CommonMark has no footnotes, and would take a short one for a link's address, and drop it.
+_FOOTNOTE = re.compile(r"\[\^(\w{1,30})\](?::(?= ))?")
 
 
 def to_html(markdown: str) -> str:
@@ -24,7 +28,7 @@ def to_html(markdown: str) -> str:
     # No address is read, and a long one would be written again at each use of its label.
     parser.add_render_rule("link_open", lambda *_: "<a>")
     parser.add_render_rule("image", lambda *_: "")
-    return str(parser.render(markdown))
+    return str(parser.render(_FOOTNOTE.sub(r" [note \1]", markdown)))
 
 
 def _check_marks(count: int) -> None:

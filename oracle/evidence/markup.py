@@ -3,7 +3,9 @@
 import codecs
 import contextlib
 import re
+import secrets
 import warnings
+from collections.abc import Iterator
 
 import lxml.html
 from lxml.etree import ParserError
@@ -13,7 +15,10 @@ from oracle.core.evidence import Passage
 from oracle.core.nesting import IntricateError
 from oracle.core.text import one_line
 from oracle.evidence.hidden import drop_all, drop_hidden
-from oracle.evidence.prose import tidy, unwrap
+from oracle.evidence.html_marks import draw_boxes, write_fields, write_raised_type
+from oracle.evidence.html_tables import TableReader
+from oracle.evidence.prose import tidy, tidy_characters, unwrap, with_boxes_spelt
+from oracle.evidence.tick_boxes import TICKED, UNTICKED
 from oracle.files import encoding_of
 
 _BLOCKS = re.compile(
@@ -28,7 +33,8 @@ _MAX_TITLE = 200
 _MAX_PAGE_TAGS = 100_000
 _MAX_FILE_TAGS = 500_000
 _MAX_DEPTH = 2048  # That of libxml2.
-_MAX_REPEATED_CHARACTERS = 10_000_000
+_IN_FURNITURE = "ancestor::nav | ancestor::aside | ancestor::footer | ancestor::*[contains(@id, 'comment')]"
+_TOKEN = re.compile(r"Table \w{16} number \d+ of this page stands here\.")
 
 
 def declared_encoding(data: bytes, content_type: str = "") -> str | None:
@@ -63,6 +69,7 @@ def read_article(html: str) -> Passage:
     root = _visible_tree(html)
     title = _title(root)
     dates = root.xpath("//meta[@property='article:published_time' or @itemprop='datePublished']/@content")
+    tables = _set_aside(root)
     # trafilatura can keep the line breaks of the source, and each would end a sentence.
     for element in root.iter():
         if element.text and element.tag != "pre":
@@ -70,7 +77,8 @@ def read_article(html: str) -> Passage:
         if element.tail:
             element.tail = element.tail.replace("\n", " ")
     article = trafilatura.extract(root, fast=True, include_comments=False, include_formatting=False)
-    text = tidy(_FOOTNOTE_MARK.sub("", article or ""))
+    text = _with_tables(_FOOTNOTE_MARK.sub("", article or ""), tables)
+    text = with_boxes_spelt(tidy(text))
     return Passage(text, title=title, published=str(dates[0]) if dates else None)
 
 
@@ -105,7 +113,11 @@ def _visible_tree(html: str) -> HtmlElement:
             element.text = _without_controls(element.text)
         if element.tail and not element.tail.isprintable():
             element.tail = _without_controls(element.tail)
+    draw_boxes(root)
     drop_hidden(root)
+    drop_all(root.xpath("//sup[contains(@class, 'reference')]"))
+    write_fields(root)
+    write_raised_type(root)
     return root
 
 
@@ -119,11 +131,13 @@ def _title(root: HtmlElement) -> str | None:
 
 
 def _text(root: HtmlElement) -> str:
-    footnote_marks = root.xpath("//sup[contains(@class, 'reference')]")
-    drop_all([*root.iter("title", "nav", "button", "select"), *footnote_marks])
-    room = _MAX_REPEATED_CHARACTERS
-    for table in root.xpath("//table[not(.//table or .//p)]"):
-        room = _spell_out(table, room)
+    drop_all(root.iter("title", "nav", "button"))
+    for table, lines in _tables(root):
+        _replace(table, _BREAK.join(lines))
+    return with_boxes_spelt(tidy(_lines(root)))
+
+
+def _lines(root: HtmlElement) -> str:
     for element in root.iter():
         if element.tag == "pre" and len(element) == 0:
             element.text = unwrap(element.text or "").replace("\n", _BREAK)
@@ -131,24 +145,46 @@ def _text(root: HtmlElement) -> str:
             element.text = (element.text or "").replace("\n", _BREAK)
         if _BLOCKS.fullmatch(str(element.tag)):
             element.text, element.tail = _BREAK + (element.text or ""), _BREAK + (element.tail or "")
-        elif element.tag in ("td", "th"):
+        elif element.tag in ("td", "th", "label", "textarea"):
             element.tail = " " + (element.tail or "")
-    return tidy("\n".join(map(one_line, root.text_content().split(_BREAK))))
+    lines = "\n".join(filter(None, map(one_line, root.text_content().split(_BREAK))))
+    # A box and its label are often blocks side by side.
+    return re.sub(f"(?m)^([{TICKED}{UNTICKED}])\n", r"\1 ", lines)
 
 
-def _spell_out(table: HtmlElement, room: int) -> int:
-    """Put each row on a line with its column names, so that it still reads when quoted alone.
+def _tables(root: HtmlElement) -> Iterator[tuple[HtmlElement, list[str]]]:
+    """Each table of data with its lines, inner ones first."""
+    reader = TableReader(lambda cell: tidy_characters(_lines(cell) if len(cell) else cell.text or ""))
+    for table in reversed(list(root.iter("table"))):
+        if (lines := reader.lines(table)) is not None:
+            yield table, lines
 
-    The names are repeated while there is `room` for them. Gives the room that is left.
+
+def _replace(element: HtmlElement, text: str) -> None:
+    element.clear(keep_tail=True)
+    element.tag, element.text = "p", text
+
+
+def _with_tables(article: str, tables: dict[str, tuple[str, bool]]) -> str:
+    def put_back(text: str) -> str:
+        return _TOKEN.sub(lambda token: f"\n{put_back(tables.pop(token[0], ('',))[0])}\n", text)
+
+    article = put_back(article)
+    dropped = [token for token, (_, is_content) in reversed(tables.items()) if is_content]
+    return article + put_back("".join(dropped))
+
+
+def _set_aside(root: HtmlElement) -> dict[str, tuple[str, bool]]:
+    """Put a token in place of each table, which trafilatura would flatten or drop.
+
+    Gives each token's text, and whether that is content even if trafilatura leaves it out.
     """
-    names: list[str] = []
-    for row in list(table.iter("tr")):
-        cells = [one_line(" ".join(cell.itertext())) for cell in row if cell.tag in ("td", "th")]
-        if len(cells) > 1 and row.find("td") is None:
-            names = cells
-        elif len(cells) == len(names) and room > 0:
-            room -= sum(map(len, names))
-            cells = [f"{name}: {cell}" if name else cell for name, cell in zip(names, cells, strict=True)]
-        row.clear()
-        row.text = (": " if len(cells) == 2 and not names else "; ").join(cells)
-    return room
+    aside: dict[str, tuple[str, bool]] = {}
+    stem = secrets.token_hex(8)
+    for table, lines in _tables(root):
+        linked = sum(len(link.text_content()) for link in table.iter("a"))
+        is_content = linked * 2 < len(table.text_content()) and not table.xpath(_IN_FURNITURE)
+        token = f"Table {stem} number {len(aside)} of this page stands here."
+        aside[token] = ("\n".join(map(one_line, lines)), is_content)
+        _replace(table, token)
+    return aside

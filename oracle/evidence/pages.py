@@ -14,11 +14,14 @@ import httpx
 
 from oracle.core.errors import InputError, OutageError
 from oracle.core.evidence import Passage
+from oracle.evidence.confined import read_confined
 from oracle.evidence.dates import iso_date, now
+from oracle.evidence.documents import is_pdf
 from oracle.evidence.markup import declared_encoding, read_article
-from oracle.evidence.prose import unwrap
+from oracle.evidence.prose import unwrap, with_boxes_spelt
 from oracle.evidence.robots import MAX_ROBOTS_BYTES, Robots
 from oracle.files import decode_text, encoding_of
+from oracle.language.table_rows import MAX_ROW_CHARACTERS
 from oracle.net import USER_AGENT, tls_context
 from oracle.net.bodies import ACCEPTED_ENCODING, read_body
 
@@ -26,7 +29,7 @@ MAX_PAGE_BYTES = 8 * 2**20
 
 _MAX_REDIRECTS = 5
 _MAX_CHARACTERS = 200_000
-_PAGE_TYPES = ("text/html", "application/xhtml+xml", "text/plain")
+_PAGE_TYPES = ("text/html", "application/xhtml+xml", "text/plain", "application/pdf")
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 _GLOBAL_UNICAST = ipaddress.ip_network("2000::/3")
 # Older Pythons count some of these as global. The last is Azure's host service.
@@ -87,15 +90,12 @@ class PageReader:
 
         address, content_type, data = replace(self, may_visit=may_read).download(url, _PAGE_TYPES)
         try:
-            text = decode_text(data, "The page", declared_encoding(data, content_type) or encoding_of(data))
-            page = Passage(unwrap(text)) if content_type.startswith("text/plain") else read_article(text)
+            page = _read_pdf(data, deadline) if is_pdf(data) else _read_text(data, content_type)
         except (InputError, ValueError, RecursionError):
             raise OutageError("The page is not readable text.") from None
         if not page.text:
             raise OutageError("The page has no text.")
-        text = (
-            page.text if len(page.text) <= _MAX_CHARACTERS else page.text[:_MAX_CHARACTERS].rsplit(" ", 1)[0]
-        )
+        text = _shortened(page.text)
         return replace(page, text=text, url=address, published=iso_date(page.published), retrieved=now())
 
     def download(self, url: str, types: Sequence[str] = ()) -> tuple[str, str, bytes]:
@@ -134,7 +134,7 @@ class PageReader:
                         raise _StatusError(response.status)
                     content_type = headers.get("Content-Type", "").lower()
                     if types and content_type.partition(";")[0].strip() not in (*types, ""):
-                        raise OutageError("The page is neither HTML nor text.")
+                        raise OutageError("The page is neither HTML, text nor PDF.")
                     encoding = headers.get("Content-Encoding", "")
                     data = read_body(
                         response.iter_stream(), encoding, max_bytes=self.max_bytes, deadline=deadline
@@ -149,6 +149,29 @@ class PageReader:
             (b"Accept", ", ".join(types or ["*/*"]).encode()),
             (b"Accept-Encoding", ACCEPTED_ENCODING.encode()),
         ]
+
+
+def _read_text(data: bytes, content_type: str) -> Passage:
+    text = decode_text(data, "The page", declared_encoding(data, content_type) or encoding_of(data))
+    if content_type.startswith("text/plain"):
+        return Passage(with_boxes_spelt(unwrap(text)))
+    return read_article(text)
+
+
+def _read_pdf(data: bytes, deadline: float) -> Passage:
+    try:
+        reading = read_confined("pdf", data, "The page", max(1, deadline - time.monotonic()))
+    except InputError as error:
+        raise OutageError(str(error)) from None
+    return Passage("\n".join(filter(None, reading.parts.values())), title=reading.title)
+
+
+def _shortened(text: str) -> str:
+    """Ends at a line's end if one is near, so that no table's row is left in part."""
+    if len(text) <= _MAX_CHARACTERS:
+        return text
+    end = text.rfind("\n", _MAX_CHARACTERS - MAX_ROW_CHARACTERS - 1, _MAX_CHARACTERS)
+    return text[:end] if end > 0 else text[:_MAX_CHARACTERS].rsplit(" ", 1)[0]
 
 
 @dataclass(frozen=True)

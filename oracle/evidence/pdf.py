@@ -1,130 +1,149 @@
 """The text of a PDF, page by page."""
 
 import io
-import logging
 import re
-import time
 from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
 
-import pypdf
-from pypdf.errors import LimitReachedError
-from pypdf.generic import IndirectObject, PdfObject, StreamObject
+from pdfminer.pdfdocument import PDFDocument, PDFEncryptionError
+from pdfminer.pdfinterp import PDFResourceManager
+from pdfminer.pdfpage import PDFPage
+from pdfminer.pdfparser import PDFParser
 
-from oracle.core.errors import InputError
-from oracle.core.evidence import Passage
 from oracle.core.text import one_line
-from oracle.evidence.prose import mend_hyphenation, tidy, unwrap
-from oracle.files import SPLIT_IT
+from oracle.evidence.confined import Reading, UnreadableError, check_length
+from oracle.evidence.grids import grid_lines, starts_a_table, unmarked_header_rows
+from oracle.evidence.pdf_drawing import UNKNOWN_LETTER, Drawing, drawing_of
+from oracle.evidence.pdf_fields import drop_struck_out, fill_in, text_of
+from oracle.evidence.pdf_lines import line_text
+from oracle.evidence.pdf_tables import Table, blocks_of
+from oracle.evidence.prose import mend_hyphenation, tidy_characters, unwrap, with_boxes_spelt
 from oracle.language.sentences import sentence_spans
 
 MAX_PAGES = 5000
-MAX_CHARACTERS = 20_000_000
-MAX_UNPACKED_BYTES = 400 * 2**20
-# A real file unpacks to a few times its size, and takes seconds a MiB. Each is a start, and a rate by MiB.
-UNPACKED_MIB = (16, 30)
-CPU_SECONDS = (20, 60)
+DAMAGED = "is a damaged PDF. Download it or export it again."
 
 _PAGE_NUMBER = re.compile(r"(?i)[-– ]*(?:page )?(\d+)(?: ?(?:of|/) ?\d+)?[-– ]*")
+_HEAD_ROWS = 6
 
-# pypdf warns of each flaw that it mends, and a user can do nothing about those.
-logging.getLogger("pypdf").setLevel(logging.CRITICAL)
-
-
-def read_pdf(data: bytes, name: str, url: str) -> list[Passage]:
-    """A passage for each page that has text, with the page as the URL's fragment."""
-    title, raw_pages = _extract(data, name)
-    pages = [unwrap(mend_hyphenation(page)) for page in _without_margins(raw_pages)]
-    _close_sentences(pages)
-    if not any(pages):
-        raise InputError(f"{name} has no text, so it may be a scan. Run OCR on it, such as ocrmypdf.")
-    return [Passage(text, f"{url}#page={number}", title) for number, text in enumerate(pages, 1) if text]
+Page = list[str | Table]
 
 
-class _TooLarge(BaseException):
-    """Not an `Exception`, which pypdf would take for a damaged part, and go on."""
-
-
-class _Reader(pypdf.PdfReader):
-    """pypdf limits each stream, but a small file can hold many, or draw the same one again and again."""
-
-    def __init__(self, data: bytes) -> None:
-        mib = len(data) / 2**20
-        self._room = min(MAX_UNPACKED_BYTES, (UNPACKED_MIB[0] + UNPACKED_MIB[1] * mib) * 2**20)
-        self._deadline = time.thread_time() + CPU_SECONDS[0] + CPU_SECONDS[1] * mib
-        self._counted: set[int] = set()
-        super().__init__(io.BytesIO(data))
-
-    def get_object(self, indirect_reference: int | IndirectObject) -> PdfObject | None:
-        if time.thread_time() > self._deadline:
-            raise _TooLarge("takes far too long to read for its size")
-        found = super().get_object(indirect_reference)
-        if isinstance(found, StreamObject) and id(found) not in self._counted:
-            self._counted.add(id(found))
-            if found.get("/Subtype") != "/Image":
-                self._count(found)
-        return found
-
-    def texts(self) -> list[str]:
-        # Unpacking is quick beside reading, so all of it comes first.
-        for page in self.pages:
-            contents = page.get("/Contents") and page["/Contents"]
-            for part in contents if isinstance(contents, list) else ():
-                part.get_object()
-        texts, characters = [], 0
-        for page in self.pages:
-            texts.append(page.extract_text())
-            if (characters := characters + len(texts[-1])) > MAX_CHARACTERS:
-                raise _TooLarge(f"is over the limit of {MAX_CHARACTERS:,} characters")
-        return texts
-
-    def _count(self, stream: StreamObject) -> None:
-        try:
-            self._room -= len(stream.get_data())
-        except LimitReachedError:
-            self._room = -1
-        except Exception:  # Whatever needs this stream will meet the damage itself.
-            return
-        if self._room < 0:
-            raise _TooLarge("unpacks to far more than its size")
-
-
-def _extract(data: bytes, name: str) -> tuple[str | None, list[str]]:
+def read(data: bytes) -> Reading:
     try:
-        reader = _Reader(data)
         # Many PDFs are encrypted only to forbid editing, and open with no password.
-        if reader.is_encrypted and not reader.decrypt(""):
-            raise InputError(f"{name} is encrypted. Open it with its password and save a copy without one.")
-        if len(reader.pages) > MAX_PAGES:
-            raise InputError(f"{name} has over {MAX_PAGES:,} pages. {SPLIT_IT}")
-        title = one_line(str(reader.metadata.title or ""), 200) if reader.metadata else ""
-        return title or None, reader.texts()
-    except InputError:
-        raise
-    except (_TooLarge, LimitReachedError) as error:
-        cause = error if isinstance(error, _TooLarge) else "has a part that is too large to read"
-        raise InputError(f"{name} {cause}. Save the pages that you need as a new PDF, or as text.") from None
-    except Exception:  # A damaged file makes pypdf raise nearly any kind of error.
-        raise InputError(f"{name} is a damaged PDF. Download it or export it again.") from None
+        document = PDFDocument(PDFParser(io.BytesIO(data)))
+    except PDFEncryptionError:
+        raise UnreadableError(
+            "is encrypted. Open it with its password and save a copy without one."
+        ) from None
+    sources = list(islice(PDFPage.create_pages(document), MAX_PAGES + 1))
+    if len(sources) > MAX_PAGES:
+        raise UnreadableError(f"has over {MAX_PAGES:,} pages. Split it into smaller files.")
+    pages, unread = _read_pages(sources)
+    texts = [with_boxes_spelt(unwrap(mend_hyphenation(text))) for text in _written(_without_margins(pages))]
+    check_length(sum(map(len, texts)))
+    _close_sentences(texts)
+    if not any(texts):
+        if not sources or unread["damaged"]:
+            raise UnreadableError(DAMAGED)
+        raise UnreadableError("has no text, so it may be a scan. Run OCR on it, such as ocrmypdf.")
+    title = one_line(text_of(document.info[0].get("Title")), 200) if document.info else ""
+    return Reading(
+        {str(number): text for number, text in enumerate(texts, 1)},
+        title or None,
+        [f"page {one_line(', '.join(numbers), 100)} ({why})" for why, numbers in unread.items() if numbers],
+    )
 
 
-def _without_margins(pages: list[str]) -> list[str]:
+def _read_pages(sources: list[PDFPage]) -> tuple[list[Page], dict[str, list[str]]]:
+    pages: list[Page] = []
+    unread: dict[str, list[str]] = {"damaged": [], "a scan or a picture: run OCR": []}
+    damaged, scanned = unread.values()
+    fonts, characters = PDFResourceManager(), 0
+    for number, source in enumerate(sources, 1):
+        pages.append([])
+        try:
+            drawing = drawing_of(source, fonts)
+            drop_struck_out(source, drawing)
+            fields = fill_in(source, drawing)
+        except MemoryError:
+            raise
+        except Exception:  # One bad page, which can fail in nearly any way, need not cost the others.
+            damaged.append(str(number))
+            continue
+        letters = "".join(word.text for word in drawing.words)
+        check_length(characters := characters + len(letters))
+        is_garbled = letters.count(UNKNOWN_LETTER) * 2 > len(letters)
+        if is_garbled or (len(letters) < 100 and _is_mostly_picture(source, drawing, has_text=bool(letters))):
+            scanned.append(str(number))
+        if not is_garbled:
+            pages[-1] = [
+                block if isinstance(block, Table) else line_text(block) for block in blocks_of(drawing)
+            ]
+            pages[-1] += [Table([[field]], [], has_bold_head=False) for field in fields]
+    return pages, unread
+
+
+def _is_mostly_picture(source: PDFPage, drawing: Drawing, *, has_text: bool) -> bool:
+    left, bottom, right, top = source.mediabox
+    return drawing.picture_area > (abs((right - left) * (top - bottom)) / 3 if has_text else 0)
+
+
+def _without_margins(pages: list[Page]) -> list[Page]:
     """Drop page numbers, and all but the first of each running head and foot."""
-    page_lines = [tidy(page.replace("\xad\n", "")).split("\n") for page in pages]
-    repeats = Counter(line for lines in page_lines for line in {*lines[:1], *lines[-2:]})
+
+    def edges(page: Page) -> set[str]:
+        return {line for line in page[:2] + page[-2:] if isinstance(line, str)}
+
+    repeats = Counter(line for page in pages for line in edges(page))
     seen: set[str] = set()
-    kept = []
-    for number, lines in enumerate(page_lines, 1):
-        for edge in (0, -1, -1):
-            if len(lines) < 2:
-                break
-            line = lines[edge]
+    for number, page in enumerate(pages, 1):
+        for edge in (0, 0, -1, -1):
+            if len(page) < 2 or not isinstance(line := page[edge], str):
+                continue
             numbered = _PAGE_NUMBER.fullmatch(line[:30])
             is_running = line in seen and repeats[line] > max(2, len(pages) // 2)
             if is_running or (numbered and abs(int(numbered[1]) - number) <= len(pages) // 5):
-                del lines[edge]
-        seen.update(lines[:1] + lines[-2:])
-        kept.append("\n".join(lines))
-    return kept
+                del page[edge]
+        seen |= edges(page)
+    return pages
+
+
+def _written(pages: list[Page]) -> Iterator[str]:
+    """A table that runs over a page break keeps its headings, whether or not the page repeats them."""
+    unfinished: Table | None = None
+    for page in pages:
+        parts = []
+        above, unfinished = unfinished, None
+        for at, block in enumerate(page):
+            if isinstance(block, str):
+                parts.append(block)
+                continue
+            # A running head may stand above the rest of a table, and a foot or a note below its start.
+            goes_on = above and at < 2 and not block.has_bold_head and _has_same_columns(above, block)
+            start = above if goes_on else None
+            parts.append("\n" + "\n\n".join(_table_lines(block, start)) + "\n")
+            is_new = start is None or starts_a_table(block.rows[0], start.rows[-1])
+            unfinished = (block if is_new else start) if len(page) - at <= 4 else None
+            above = None
+        yield tidy_characters("\n".join(parts).replace("\xad\n", ""))
+
+
+def _has_same_columns(one: Table, other: Table) -> bool:
+    pairs = zip(one.columns, other.columns, strict=False)
+    return len(one.columns) == len(other.columns) and all(a[0] < b[1] and b[0] < a[1] for a, b in pairs)
+
+
+def _table_lines(table: Table, start: Table | None) -> list[str]:
+    first = start or table
+    header_rows = unmarked_header_rows(first.rows, is_bold=first.has_bold_head)
+    if start is None:
+        return list(grid_lines(table.rows, header_rows))
+    head = start.rows[:_HEAD_ROWS]
+    written = set(grid_lines(head, header_rows))
+    return [line for line in grid_lines([*head, [], *table.rows], header_rows) if line not in written]
 
 
 def _close_sentences(pages: list[str]) -> None:

@@ -5,6 +5,8 @@ import re
 import unicodedata
 
 from oracle.core.text import composed
+from oracle.evidence.raised import level_raised_digits
+from oracle.evidence.tick_boxes import draw_typed_boxes, has_box, spell_boxes
 
 # Joiners stay, as Persian and the Indic scripts are spelt with them.
 _INVISIBLE = re.compile(
@@ -23,6 +25,12 @@ _NARROWEST_WRAP = 30
 def tidy(text: str) -> str:
     """Drop invisible characters and empty lines, and collapse the white space inside each line."""
     return "\n".join(line for line in _lines(text) if line)
+
+
+def with_boxes_spelt(text: str) -> str:
+    """For evidence, once each item is on one line."""
+    drawn = draw_typed_boxes(text)
+    return "\n".join(map(spell_boxes, drawn.split("\n"))) if has_box(drawn) else text
 
 
 def unwrap(text: str) -> str:
@@ -44,9 +52,9 @@ def mend_hyphenation(text: str) -> str:
 
 
 def tidy_characters(text: str) -> str:
-    """Drop invisible characters, and write each letter one way."""
+    """Drop invisible characters, write each letter one way, and keep raised digits off numbers."""
     plain = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), _INVISIBLE.sub("", text))
-    return composed(plain)
+    return level_raised_digits(composed(plain))
 
 
 def _lines(text: str) -> list[str]:
@@ -58,14 +66,14 @@ def _unwrap_block(lines: list[str]) -> str:
     is_prose = any(_SENTENCE_MARK.search(line) for line in lines)
     parts = [lines[0]]
     for line, following in itertools.pairwise(lines):
-        parts += [
-            _joint(line, following, width) if is_prose or _LEFT_HANGING.search(line) else "\n",
-            following,
-        ]
+        may_run_on = is_prose or _LEFT_HANGING.search(line) or has_box(draw_typed_boxes(line[:8]))
+        parts += [_joint(line, following, width) if may_run_on else "\n", following]
     return "".join(parts)
 
 
 def _joint(line: str, following: str, width: int) -> str:
+    if has_box(draw_typed_boxes(following[:8])) or has_box(line[-1]) or following.startswith("[note "):
+        return "\n"
     if _LIST_ITEM.match(following) and not (_LEFT_HANGING.search(line) and following[0].isalnum()):
         return "\n"
     # Type of uneven width fills a line with fewer characters, hence the slack.

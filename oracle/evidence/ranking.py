@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -32,42 +33,46 @@ class Match:
 
 
 class Index:
-    """Read-only once built, so threads may share it."""
+    """Read-only once built, so threads may share it.
+
+    It holds each passage's terms as one string, and a search scans them. A table of where each term
+    stands would take over ten times the text's size.
+    """
 
     def __init__(self, passages: Sequence[Passage]) -> None:
         self._passages = passages
         self._size = len(passages) + _UNSEEN_PASSAGES
-        self._pages = [page_of(passage) or str(position) for position, passage in enumerate(passages)]
-        self._counts: dict[str, dict[int, float]] = defaultdict(dict)
+        self._pages = [sys.intern(page_of(passage)) or position for position, passage in enumerate(passages)]
+        self._title_terms = {title: frozenset(terms(title or "")) for title in {p.title for p in passages}}
         self._sequences = []
         lengths = []
-        for position, passage in enumerate(passages):
+        for passage in passages:
             own = terms(passage.text)
-            for term in terms(passage.title or ""):
-                self._counts[term][position] = _TITLE_COUNT
-            for term, count in Counter(own).items():
-                self._counts[term][position] = count
-            self._sequences.append(f" {' '.join(own)} ")
+            self._sequences.append(f" {'  '.join(own)} ".encode())
             lengths.append(len(own))
         mean = max(1, sum(lengths)) / max(1, len(lengths))
         self._damping = [_SATURATION * (1 + _LENGTH_PENALTY * (length / mean - 1)) for length in lengths]
 
     def search(self, query: str) -> list[Match]:
         """Every passage that shares a term with the query, best first."""
-        weights = self._weights(query)
+        holders = {term: self._counts(term) for term in set(terms(query))}
+        weights = self._weights(query, holders)
         scores: dict[int, float] = defaultdict(float)
-        covered: dict[int, list[float]] = defaultdict(list)
-        page_scores: dict[str, float] = defaultdict(float)
+        covered: dict[int, float] = defaultdict(float)
+        shared: Counter[int] = Counter()
+        page_scores: dict[str | int, float] = defaultdict(float)
         for term, weight in weights.items():
-            counts = self._counts.get(term, {})
+            counts = holders[term]
+            shared.update(counts.keys())
             for position, count in counts.items():
                 scores[position] += weight * count * (1 + _SATURATION) / (count + self._damping[position])
-                covered[position].append(weight)
+                covered[position] += weight
             for page in {self._pages[position] for position in counts}:
                 page_scores[page] += weight
         for first, second in dict.fromkeys(itertools.pairwise(terms(query))):
-            for position in self._counts.get(first, {}).keys() & self._counts.get(second, {}).keys():
-                if f" {first} {second} " in self._sequences[position]:
+            phrase = f" {first}  {second} ".encode()
+            for position in holders[first].keys() & holders[second].keys():
+                if phrase in self._sequences[position]:
                     scores[position] += _PHRASE_WEIGHT * min(weights[first], weights[second])
         total = sum(weights.values())
         matches = [
@@ -75,18 +80,29 @@ class Index:
                 self._passages[position],
                 position,
                 ((1 - _PAGE_SHARE) * score + _PAGE_SHARE * page_scores[self._pages[position]]) / total,
-                sum(covered[position]) / total,
-                len(covered[position]),
+                covered[position] / total,
+                shared[position],
             )
             for position, score in scores.items()
         ]
         return sorted(matches, key=lambda match: (-match.score, match.position))
 
-    def _weights(self, query: str) -> dict[str, float]:
+    def _counts(self, term: str) -> dict[int, float]:
+        """How often each passage that has the term has it, by position."""
+        counts: dict[int, float] = {}
+        if titles := {title for title, own in self._title_terms.items() if term in own}:
+            counts = {
+                at: _TITLE_COUNT for at, passage in enumerate(self._passages) if passage.title in titles
+            }
+        found = map(bytes.count, self._sequences, itertools.repeat(f" {term} ".encode()))
+        counts.update((position, count) for position, count in enumerate(found) if count)
+        return counts
+
+    def _weights(self, query: str, counts: dict[str, dict[int, float]]) -> dict[str, float]:
         weights = {}
         for word in spelt_words(query):
             if term := term_of(word):
-                holders = len(self._counts.get(term, ()))
+                holders = len(counts[term])
                 rarity = math.log(1 + (self._size - holders + 0.5) / (max(holders, 1) + 0.5))
                 weights[term] = rarity * (_NAME_WEIGHT if word[0].isupper() else 1)
         return weights

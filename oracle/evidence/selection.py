@@ -1,6 +1,8 @@
 """Choosing the few passages that the judges see."""
 
 import functools
+import hashlib
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -53,10 +55,14 @@ def best_given(claim: Claim, given: Sequence[Passage], budget: Budget) -> list[P
 
 @functools.lru_cache(maxsize=2)
 def _unique(given: tuple[Passage, ...]) -> tuple[Passage, ...]:
-    firsts: dict[str, Passage] = {}
+    firsts: dict[bytes, Passage] = {}
     for passage in given:
-        if words := " ".join(passage.text.split()):
-            firsts.setdefault(words, passage)
+        # Line by line, as the words of a long file take many times its size.
+        words = hashlib.sha256()
+        for line in re.finditer(r"\S.*", passage.text):
+            words.update(f"{' '.join(line[0].split())} ".encode())
+        if passage.text and not passage.text.isspace():
+            firsts.setdefault(words.digest(), passage)
     return tuple(firsts.values())
 
 

@@ -75,7 +75,7 @@ def test_markdown_loses_its_marks_and_a_table_row_keeps_its_column_names(tmp_pat
     )
     path = saved(tmp_path, "my notes.md", source)
     (passage,) = read_documents(path)
-    assert passage.text == "Danube\nIt is very long.\nRiver; km\nRiver: Rhine; km: 1,233"
+    assert passage.text == "Danube\nIt is very long.\nRiver: Rhine; km: 1,233."
     assert (passage.title, passage.url) == ("Rivers", path.as_uri())
 
 

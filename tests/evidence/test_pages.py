@@ -17,6 +17,7 @@ from oracle.core.errors import OutageError
 from oracle.evidence.pages import PageReader, is_public_address
 from oracle.evidence.researcher import SearchResearcher, SearchSource
 from tests.evidence.support import DANUBE, FACT, filler, researcher, texts
+from tests.evidence.test_documents import pdf_of
 from tests.fakes.search import HANG, FakeSearxng, Hit
 from tests.fakes.server import LoopbackServer, Response
 
@@ -71,6 +72,15 @@ def test_an_inner_address_is_not_public(address):
 @pytest.mark.parametrize("address", ["93.184.216.34", "2606:2800:220:1::1", "64:ff9b::93.184.216.34"])
 def test_an_ordinary_address_is_public(address):
     assert is_public_address(address)
+
+
+def test_a_pdf_on_the_web_is_read_and_a_scan_is_named(site):
+    for path, text in (("/", FACT), ("/scan", "")):
+        site.pages[path] = Response(pdf_of(text), headers={"Content-Type": "application/pdf"})
+    page = trusting().read(site.named)
+    assert (page.text, page.title) == (FACT, "Rivers")
+    with pytest.raises(OutageError, match="may be a scan"):
+        trusting().read(f"{site.named}/scan")
 
 
 def test_a_page_gives_its_main_text_title_and_date(site):
@@ -148,7 +158,7 @@ def test_the_name_is_looked_up_once_so_a_second_answer_cannot_differ(site):
         (Response("", 302, {"Location": "ftp://news.test/"}), "not one that we visit"),
         (Response("", 302, {"Location": "http://[oops"}), "could not be fetched"),
         (Response("gone", 410), "HTTP 410"),
-        (Response(b"GIF89a", headers={"Content-Type": "image/gif"}), "neither HTML nor text"),
+        (Response(b"GIF89a", headers={"Content-Type": "image/gif"}), "neither HTML, text nor PDF"),
         (Response(bytes(100)), "not readable"),
         (Response(""), "no text"),
         (Response("x" * 20_001), "over the limit"),

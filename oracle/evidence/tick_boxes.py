@@ -1,0 +1,41 @@
+"""Tick boxes in words. Without its box, an item that is still open would read as a fact."""
+
+import re
+
+TICKED, UNTICKED = "☑", "☐"
+
+_BOX = re.compile("([☐☑☒🗹🗷⬜✅❏❑])\ufe0f?")
+_EMPTY_BOXES = "☐⬜❏❑"
+_TYPED_BOX = re.compile(r"(?m)^([ \t>]*(?:(?:[-*+•]|\d{1,3}[.)])[ \t]+)?)\[([ xX✓✔])\](?=\s|$)")
+_BULLET = re.compile(r"[-*+•> ]*(?:\d{1,3}[.)] ?)?")
+
+
+def draw_typed_boxes(text: str) -> str:
+    """Turn `[ ]` and `[x]` at the start of a line into the boxes that they stand for."""
+    return _TYPED_BOX.sub(lambda box: box[1] + (UNTICKED if box[2] == " " else TICKED), text)
+
+
+def has_box(text: str) -> bool:
+    return not text.isascii() and bool(_BOX.search(text))
+
+
+def spell_boxes(line: str) -> str:
+    """Each box goes with the words after it or, if the line ends in a box, with the words before."""
+    if not has_box(line):
+        return line
+    parts = [part.strip() for part in _BOX.split(line)]
+    boxes, texts = parts[1::2], parts[::2]
+    lead, labels = (texts[0], texts[1:]) if texts[-1].strip(".") else ("", texts[:-1])
+    items = [
+        _item(label, is_ticked=box not in _EMPTY_BOXES) for box, label in zip(boxes, labels, strict=True)
+    ]
+    return " ".join(items if _BULLET.fullmatch(lead) else [lead, *items])
+
+
+def _item(label: str, *, is_ticked: bool) -> str:
+    if not (label := label.strip(" .,;:?")):
+        return "yes (ticked)" if is_ticked else "no (not ticked)"
+    if is_ticked:
+        return f"{label} (ticked)."
+    # Every sentence of the item is open, and any may be quoted alone.
+    return " ".join(f"{part}: no (not ticked)." for part in re.split(r"(?<=[a-z]{3})[.!?] (?=[A-Z])", label))
