@@ -7,7 +7,17 @@ import platform
 import sys
 
 # Each is a module here, whose `measure()` yields figures.
-BENCHMARKS = ("startup", "latency", "throughput", "local_panel", "large_ledger", "large_file", "long_run")
+BENCHMARKS = (
+    "startup",
+    "latency",
+    "throughput",
+    "local_panel",
+    "large_ledger",
+    "large_file",
+    "long_run",
+    "answers",
+    "long_document",
+)
 
 
 def main() -> int:

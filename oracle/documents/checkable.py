@@ -7,7 +7,7 @@ is passed over goes unchecked, so here a sentence counts unless something rules 
 import re
 
 from oracle.core.claim import MAX_CLAIM_CHARACTERS
-from oracle.documents.phrases import phrases_of
+from oracle.documents.phrases import after_opening, phrases_of
 from oracle.documents.statements import Unchecked
 from oracle.extract import cues
 from oracle.extract.candidates import is_question, read
@@ -18,6 +18,7 @@ from oracle.language.tags import FINITE_TAGS, has_verb_forms
 from oracle.language.words import any_of
 
 _ASKS = any_of("please, let's, let us, do not, don't, never, always, you (?:should|must|(?:will )?need)", "^")
+_REQUIRES = any_of("must, (?:has|have|needs?) to")
 _ADDRESS = re.compile(r"\b(?:https?://|www\.)\S+")
 _PLAIN_WORDS = 6
 
@@ -35,13 +36,16 @@ def why_unchecked(text: str) -> Unchecked | None:
         return Unchecked.INSTRUCTION
     why, is_detailed = read(text).why, has_hard_detail(text, clause)
     subject = said.subject_text
-    if why in (Why.OPINION, Why.FICTION) and _is_mere_view(text, is_detailed):
+    is_maxim = not is_detailed and len(said.words) <= _PLAIN_WORDS and not _REQUIRES.search(text)
+    if why in (Why.OPINION, Why.FICTION) and (is_maxim or _is_mere_view(text)):
         return Unchecked.OPINION
     if why is Why.PREDICTION and cues.FUTURE.search(" ".join(word.text for word in said.predicate[:3])):
         return Unchecked.PREDICTION
     if why is Why.SUPPOSITION and not has_figure(text):
         return Unchecked.SUPPOSITION
-    is_personal = cues.FIRST_PERSON.fullmatch(subject) or cues.SECOND_PERSON.fullmatch(subject)
+    is_personal = cues.FIRST_PERSON.fullmatch(subject) or (
+        cues.SECOND_PERSON.fullmatch(subject) and not clause.names
+    )
     if (is_personal or cues.GREETING.match(text)) and not (
         has_figure(text) or (is_detailed and clause.names)
     ):
@@ -52,14 +56,18 @@ def why_unchecked(text: str) -> Unchecked | None:
     return None if said.verb is not None or is_whole or has_value else Unchecked.NO_STATEMENT
 
 
-def _is_mere_view(text: str, is_detailed: bool) -> bool:
-    """The view is the main thing said. One warm word deep in a sentence does not make it so."""
+def _is_mere_view(text: str) -> bool:
+    """The view is the main thing said. One warm word elsewhere in a sentence does not make it so."""
     said = phrases_of(text)
-    if has_figure(text) and not cues.TASTE.search(said.between(0, (said.verb or 0) + 4)):
-        return False
-    opening = said.between(0, min(len(said.words), (said.verb or 0) + 5))
-    is_view = any(cue.search(opening) for cue in (cues.BELIEF, cues.TASTE, cues.DUTY, cues.FEELING))
-    return (is_view and not _has_measure(text)) or (not is_detailed and len(said.words) <= _PLAIN_WORDS)
+    verb = said.verb or 0
+    opening = said.between(verb, min(len(said.words), verb + 5))
+    if said.predicate and said.predicate[0].lower in ("is", "are", "was", "were"):
+        opening = f"{said.subject_text} {opening}"
+    # What a law or a manual requires is on record.
+    is_advice = cues.DUTY.search(opening) and not _REQUIRES.search(opening)
+    is_feeling = cues.FEELING.match(said.between(verb, len(said.words)))
+    is_view = cues.BELIEF.search(text) or cues.TASTE.search(opening) or is_advice or is_feeling
+    return bool(is_view) and not _has_measure(text)
 
 
 def _has_measure(text: str) -> bool:
@@ -69,7 +77,7 @@ def _has_measure(text: str) -> bool:
 
 def _is_instruction(text: str) -> bool:
     said = phrases_of(text)
-    for first in {0, said.first}:
+    for first in {0, after_opening(said.words)}:
         order = text[said.spans[first][0] :]
         words = parse(order[0].upper() + order[1:]).words
         if _ASKS.match(order) and not (words[1:] and words[1].lower in ("before", "again", "has", "had")):

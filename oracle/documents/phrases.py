@@ -59,15 +59,20 @@ def phrases_of(sentence: str) -> Phrases:
     for word in words:
         start = plain.index(word.text, at)
         spans.append((start, at := start + len(word.text)))
-    first = 0
-    if words and (words[0].tag in _OPENING_TAGS or words[0].lower in ("today", "last", "according")):
-        # The comma of "May 4, 1990" closes no phrase.
-        commas = (at + 1 for at, word in enumerate(words[:-1]) if word.text == ",")
-        first = next((at for at in commas if not (words[at].tag == "CD" == words[at - 2].tag)), 0)
+    first = after_opening(words)
     verb = parse(sentence[spans[first][0] :]).verb if words else None
     if first and verb is None:
         first, verb = 0, parse(sentence).verb
     return Phrases(sentence, words, tuple(spans), first, None if verb is None else first + verb)
+
+
+def after_opening(words: tuple[Word, ...]) -> int:
+    """The first word after a phrase such as "In 1990,"; 0 if there is none."""
+    if not words or not (words[0].tag in _OPENING_TAGS or words[0].lower in ("today", "last", "according")):
+        return 0
+    commas = (at + 1 for at, word in enumerate(words[:-1]) if word.text == ",")
+    # The comma of "May 4, 1990" closes no phrase.
+    return next((at for at in commas if not (words[at].tag == "CD" == words[at - 2].tag)), 0)
 
 
 def without_connectives(sentence: str) -> str:

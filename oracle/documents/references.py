@@ -73,7 +73,7 @@ class References:
             return statement
         if (name := self._referent(pronoun)) is None or statement[end : end + 1] in ("'", "’"):
             return statement
-        return _put(statement, start, end, name + "'s" * (pronoun in _POSSESSIVES))
+        return _put(statement, start, end, _owning(name) if pronoun in _POSSESSIVES else name)
 
     def _referent(self, pronoun: str) -> str | None:
         if sex := _SEX.get(pronoun):
@@ -110,9 +110,9 @@ class References:
         cut = next((at for at, word in enumerate(subject) if word.text in ("'s", ",")), len(subject))
         head = subject[:cut] if _is_name(subject[:cut]) else subject
         thing = _thing(said.between(said.first, said.first + len(head)), head)
-        if predicate[0].lower in _BE and _is_name(predicate[1:]) and not thing.is_name:
-            head = predicate[1:]
-            thing = _thing(said.between(len(said.words) - len(head), len(said.words)).rstrip("."), head)
+        if not thing.is_name and (named := _named_by_predicate(said)):
+            head = said.words[named]
+            thing = _thing(said.between(named.start, named.stop).rstrip("."), head)
         is_owner = cut < len(subject) and subject[cut].text == "'s"
         self._topic = thing if len(head) <= _MOST_SUBJECT_WORDS else None
         self._has_rival = is_owner or _has_single_object(predicate)
@@ -138,10 +138,26 @@ class References:
             self._person = " ".join(word.text for word in others[0]) if len(others) == 1 else None
 
 
+def _named_by_predicate(said: Phrases) -> slice | None:
+    """After "The longest river is the Nile", "it" is the Nile, whether or not that is so."""
+    if said.verb is None or said.predicate[0].lower not in _BE or said.subject[0].lower != "the":
+        return None
+    rest = range(said.verb + 1, len(said.words))
+    first = next((at for at in rest if said.words[at].tag != "RB"), len(said.words))
+    stop = next((at for at in rest if said.words[at].text == ","), len(said.words))
+    words = said.words[first:stop]
+    is_definite = 2 <= len(words) <= 4 and words[0].lower == "the" and words[-1].tag == "NN"
+    return slice(first, stop) if is_definite or _is_name(words) else None
+
+
 def _put(statement: str, start: int, end: int, name: str) -> str:
     if start and name.startswith(("The ", "A ", "An ")):
         name = name[0].lower() + name[1:]
-    return statement[:start] + name + statement[end:]
+    return (
+        statement[:start]
+        + (name[0].upper() + name[1:] if not start and name[:4] == "the " else name)
+        + statement[end:]
+    )
 
 
 def _thing(text: str, words: Sequence[Word]) -> _Thing:
@@ -202,3 +218,7 @@ def _has_single_object(predicate: Sequence[Word]) -> bool:
     if not verbs or predicate[0].lower in _BE or predicate[verbs - 1].lower in ("has", "had", "been"):
         return False
     return predicate[verbs].lower in ("a", "an", "the") or predicate[verbs].tag == "NNP"
+
+
+def _owning(name: str) -> str:
+    return name + ("'" if name.endswith("s") else "'s")

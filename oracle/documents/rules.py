@@ -126,7 +126,7 @@ class _Finder:
             return why
         if _has_finite_verb(self._introduction):
             return why_unchecked(f"{lead} {text}") or _claim(f"{lead}: {text}")
-        is_labelled = bool(lead) and ": " in text
+        is_labelled = ": " in text and (bool(lead) or why is None)
         if is_labelled or (has_hard_detail(f"It {text}", parse(f"It {text}")) and len(text.split()) > 1):
             return _claim(f"{lead}: {text}" if lead else text)
         return Unchecked.NO_STATEMENT

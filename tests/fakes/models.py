@@ -137,7 +137,11 @@ class FakeModel(LoopbackServer):
         except Rejected as rejected:
             return self._error(rejected.status)
         with self._lock:
-            calls, script = (self.extractions, self.extraction) if asked.post else (self.asked, self.script)
+            calls, script = (
+                (self.extractions, self.extraction)
+                if asked.post or asked.blocks("document")
+                else (self.asked, self.script)
+            )
             turn = len(calls)
             calls.append(asked)
         while callable(script) or isinstance(script, list):
