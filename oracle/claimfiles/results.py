@@ -15,8 +15,9 @@ from oracle.core.errors import InputError
 from oracle.core.job import Outcome, OutcomeKind
 from oracle.core.text import printable, storable
 from oracle.files import replacing
+from oracle.judges.missing import what_is_missing
 
-RESULT_COLUMNS = ("verdict", "confidence", "quote", "source", "tx_hash", "note")
+RESULT_COLUMNS = ("verdict", "confidence", "quote", "source", "tx_hash", "note", "missing")
 
 Result = dict[str, Any]
 Judged = tuple[dict[str, Any], Result]
@@ -50,6 +51,8 @@ def result_of(outcome: Outcome) -> Result:
     if (record := outcome.supporting_record) and record.citations:
         quote, passage = record.citations[0]
         result |= {"quote": quote.text, "source": passage.url or passage.title}
+    if missing := what_is_missing(outcome.supporting_record):
+        result["missing"] = missing.text
     return result
 
 

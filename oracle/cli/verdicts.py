@@ -18,6 +18,7 @@ from oracle.core.record import Record
 from oracle.core.reply import Answer
 from oracle.core.settlement import Seat, Settlement
 from oracle.core.text import one_line
+from oracle.judges.missing import MissingKind, what_is_missing
 
 _STYLES = {Answer.TRUE: "bold green", Answer.FALSE: "bold red", Answer.UNVERIFIABLE: "bold yellow"}
 _REASONS = {
@@ -80,10 +81,16 @@ def print_outcome(outcome: Outcome, chain: NamedChain | None) -> None:
             print_field("Quotes", *_quote_lines(record))
         else:
             print_field("Why", one_line(record.explanation, 600))
-            print_field("Searched", *_search_lines(record))
-            print_field("To help", _advice(record))
+            _print_missing(record)
     _print_settlement(outcome, chain)
     print_field("Record", str(outcome.record_path or ""))
+
+
+def _print_missing(record: Record) -> None:
+    if missing := what_is_missing(record):
+        print_field("Missing", missing.text)
+        print_field("Searched", *_search_lines(record))
+        print_field("To help", _advice(record, missing.kind))
 
 
 def _print_verdict(outcome: Outcome) -> None:
@@ -135,19 +142,21 @@ def _search_lines(record: Record) -> list[str]:
         sources = "; ".join(dict.fromkeys(map(_source_text, passages)))
         return [f"only the evidence given: {one_line(sources, 400)}" if passages else "nothing"]
     return [
-        f"{search.provider}: “{search.query}” "
+        f"{search.provider}{', second look' if search.look > 1 else ''}: “{search.query}” "
         + (f"failed: {one_line(search.error)}" if search.error else f"({search.results} found)")
         for search in record.evidence.searches
     ]
 
 
-def _advice(record: Record) -> str:
+def _advice(record: Record, kind: MissingKind) -> str:
     if record.verdict.reason is Reason.OUTAGE:
         if record.evidence.every_search_failed:
             return "Try again when a search works, or give a document with --evidence FILE."
         return "Try again when the judges above are back."
     if record.verdict.reason is Reason.TOO_FEW_ORIGINS:
         return "A source from another publisher: add it with --evidence FILE, or add a [[search]] provider."
+    if kind in (MissingKind.INVENTED_QUOTES, MissingKind.JUDGES_FAILED):
+        return "Check it again. If that keeps happening, choose stronger models under [[judges]]."
     if not record.evidence.passages:
         return "Nothing on it was found. Give a document with --evidence FILE, or add a [[search]] provider."
     return "A source that states or denies it (--evidence FILE), or a narrower claim with names and dates."

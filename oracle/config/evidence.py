@@ -50,6 +50,7 @@ class EvidenceSettings(Section):
     max_passages: int = Field(6, ge=1)
     max_per_origin: int = Field(3, ge=1)
     max_pages: int = Field(5, ge=1, le=50)
+    second_look_queries: int = Field(2, ge=0, le=5, repr=False)
     timeout_seconds: float = Field(15, gt=0, le=3600)
     cache_lifetime: Duration = Field(timedelta(hours=6), le=timedelta(days=3650))
     daily_searches: int | None = Field(None, ge=0)

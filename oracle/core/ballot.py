@@ -31,6 +31,11 @@ class Ballot:
     queries: tuple[str, ...] = ()
     conflict: bool = False
 
+    @property
+    def abstains(self) -> bool:
+        """Whether the judge itself said UNVERIFIABLE."""
+        return self.answer is Answer.UNVERIFIABLE and not self.unquoted_answer
+
 
 def cast_ballot(
     reply: Reply, passages: Sequence[Passage], *, require_quotes: bool = True, format: int = RECORD_FORMAT

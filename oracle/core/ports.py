@@ -49,6 +49,9 @@ class Researcher(Protocol):
     def gather(self, claim: Claim, exclude: Collection[Post] = ()) -> Evidence:
         """Search, read and rank. Failures go in `searches`. Posts in `exclude` are never evidence."""
 
+    def look_again(self, first: Record, exclude: Collection[Post] = ()) -> Evidence:
+        """The record's evidence, with the searches for what it lacks and whatever new they found."""
+
     def select(self, claim: Claim, given: Sequence[Passage]) -> Evidence:
         """Fit the user's own evidence into the size budget, with no search."""
 

@@ -58,7 +58,7 @@ def trial_of(case: Case, record: Record, seconds: float, cost_usd: Callable[[Rep
         )
         for ballot, reply in zip(record.ballots, record.replies, strict=True)
     }
-    costs = [call.cost_usd for call in ballots.values()]
+    costs = list(map(cost_usd, record.all_replies))
     total = None if None in costs else sum(cost or 0 for cost in costs)
     verdict = record.verdict
     call = Prediction(verdict.answer, None if verdict.rejected else verdict.confidence, seconds, total)

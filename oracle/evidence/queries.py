@@ -1,8 +1,12 @@
 """The few searches that are made for a claim."""
 
 import re
+from collections.abc import Iterable
+from itertools import groupby, zip_longest
 
 from oracle.core.claim import Claim
+from oracle.core.record import Record
+from oracle.language.coverage import absent_words
 from oracle.language.stems import is_number, term_of
 
 # Within the tightest limits of any service: 50 words, 300 characters.
@@ -27,6 +31,33 @@ def queries_for(claim: Claim) -> list[str]:
     topic = [word for word in key if not is_number(term_of(word))] or key
     queries = [_fit(whole), _fit(_subject(words, topic)), _fit(topic[:_TOPIC_WORDS]) + _REFUTATION]
     return list(dict.fromkeys(queries))
+
+
+def second_queries(first: Record) -> tuple[list[str], list[str]]:
+    """The queries that the judges name, each one's best first, and those of a rule. None was asked before.
+
+    The rule asks for the claim's first name with the words that no passage has, and then for each name alone.
+    """
+    by_turn = zip_longest(*(ballot.queries for ballot in first.ballots), fillvalue="")
+    named = (plain_words(query) for turn in by_turn for query in turn)
+    names = _names(plain_words(first.claim.text))
+    absent = absent_words(first.claim.text, (passage.text for passage in first.evidence.passages))
+    open_part = keywords(" ".join([*(names[0] if names else ()), *absent]))[:_TOPIC_WORDS] if absent else []
+    asked = [search.query for search in first.evidence.searches]
+    return _unasked(named, asked), _unasked([open_part, *names], asked)
+
+
+def _unasked(candidates: Iterable[list[str]], asked: list[str]) -> list[str]:
+    queries = {frozenset(query.casefold().split()): query for query in asked}
+    for query in map(_fit, candidates):
+        queries.setdefault(frozenset(query.casefold().split()), query)
+    return [query for query in queries.values() if query and query not in asked]
+
+
+def _names(words: list[str]) -> list[list[str]]:
+    """Each run of capitalised words."""
+    runs = groupby(words, key=lambda word: word[0].isupper() and bool(term_of(word)))
+    return [[_POSSESSIVE.sub("", word) for word in run] for is_name, run in runs if is_name]
 
 
 def topic_of(query: str) -> str:

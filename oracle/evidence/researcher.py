@@ -11,11 +11,13 @@ from oracle.core.errors import OutageError
 from oracle.core.evidence import Evidence, Passage, Search
 from oracle.core.ports import SearchProvider
 from oracle.core.post import Post
+from oracle.core.record import Record
 from oracle.core.text import one_line
 from oracle.evidence.admission import Domains, is_echo
 from oracle.evidence.pieces import cut
-from oracle.evidence.queries import queries_for
+from oracle.evidence.queries import queries_for, second_queries
 from oracle.evidence.ranking import page_of
+from oracle.evidence.second_look import joined, new_passages
 from oracle.evidence.selection import Budget, best_found, best_given
 from oracle.net.background import BackgroundCall
 from oracle.redaction import redact
@@ -53,6 +55,7 @@ class SearchResearcher:
     domains: Domains = Domains()  # noqa: RUF009
     max_pages: int = 5
     timeout_seconds: float = 15
+    second_look_queries: int = 2
 
     @property
     def providers(self) -> Sequence[SearchProvider]:
@@ -62,20 +65,44 @@ class SearchResearcher:
         return Evidence(tuple(best_given(claim, given, self.budget)))
 
     def gather(self, claim: Claim, exclude: Collection[Post] = ()) -> Evidence:
-        def admits(passage: Passage) -> bool:
-            return self.domains.weight(passage.url) > 0 and not is_echo(passage, claim, exclude)
-
-        searches, hits = self._search(claim)
-        hits = self._read_pages([hit for hit in hits if admits(hit.passage)])
-        hits = [hit for hit in hits if hit.passage.text.strip() and admits(hit.passage)]
+        searches, hits = self._search(
+            [(source, query) for source in self.sources for query in queries_for(claim)]
+        )
+        hits = self._admitted(hits, claim, exclude)
         passages = best_found(claim, [hit.passage for hit in hits], self.budget, self.domains)
         if not passages:
             # Our ranking sees only words. An engine's first result may hold the answer in other ones.
             passages = next((cut(hit.passage)[:1] for hit in hits if hit.source.matches_meaning), [])
         return Evidence(tuple(passages), tuple(searches))
 
-    def _search(self, claim: Claim) -> tuple[list[Search], list[_Hit]]:
-        asked = [(source, query) for source in self.sources for query in queries_for(claim)]
+    def look_again(self, first: Record, exclude: Collection[Post] = ()) -> Evidence:
+        claim, seen = first.claim, first.evidence.passages
+        named, by_rule = (queries[: self.second_look_queries] for queries in second_queries(first))
+        # A judge that has read the user's files may put their words in a query.
+        for_the_web = named if all(passage.is_public for passage in seen) else []
+        asked = [
+            (source, query)
+            for source in self.sources
+            for query in (for_the_web if source.provider.host else named) or by_rule
+        ]
+        searches, hits = self._search(asked)
+        results = [hit.passage for hit in self._admitted(hits, claim, exclude)]
+        new = list(new_passages(claim, named, results, seen, self.budget, self.domains))
+        quoted = {seen[quote.passage] for ballot in first.ballots for quote in ballot.quotes}
+        return replace(
+            first.evidence,
+            passages=joined(seen, quoted, new, self.budget),
+            searches=(*first.evidence.searches, *(replace(search, look=2) for search in searches)),
+        )
+
+    def _admitted(self, hits: list[_Hit], claim: Claim, exclude: Collection[Post]) -> list[_Hit]:
+        def admits(passage: Passage) -> bool:
+            return self.domains.weight(passage.url) > 0 and not is_echo(passage, claim, exclude)
+
+        hits = self._read_pages([hit for hit in hits if admits(hit.passage)])
+        return [hit for hit in hits if hit.passage.text.strip() and admits(hit.passage)]
+
+    def _search(self, asked: Sequence[tuple[SearchSource, str]]) -> tuple[list[Search], list[_Hit]]:
         searches = []
         hits: dict[tuple[str, str], _Hit] = {}
         for (source, query), outcome in zip(asked, self._ask(asked), strict=True):

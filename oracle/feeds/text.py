@@ -11,9 +11,11 @@ from oracle.core.evidence import Passage
 from oracle.core.job import Outcome
 from oracle.core.post import REPLY_OPENING, Post
 from oracle.core.text import one_line, printable
+from oracle.judges.missing import MissingKind, what_is_missing
 from oracle.language.words import words
 
 _MOST_QUOTES = 3
+_MAX_QUOTE_CHARACTERS = 600
 _NEAR = 0.8
 _MARKUP = re.compile(r"[\\`*\[\]<>]|~(?=~)|(?<!\w)_|_(?!\w)|&(?=#?\w+;)")
 _MENTION = re.compile(r"@(?=\w)")
@@ -54,9 +56,11 @@ class ReplyWriter:
         yield f"Claim: “{plain(outcome.claim.text)}”"
         if record and record.explanation:
             yield f"Why: {plain(record.explanation, 600)}"
+        if missing := what_is_missing(record):
+            yield f"Missing: {plain(missing.text, 600)}"
         if record and record.citations:
             cited = record.citations[:_MOST_QUOTES]
-            lines = (f"- “{plain(quoted.text, 300)}” — {self._source(passage)}" for quoted, passage in cited)
+            lines = (f"- {_quotation(quoted.text)}{self._source(passage)}" for quoted, passage in cited)
             yield "\n".join(["Sources:", *lines])
         if settlement:
             if len(settlement.votes) > 1:
@@ -82,11 +86,19 @@ class ReplyWriter:
         return f"{plain(passage.title, 100)}, {address}" if passage.title else address
 
 
+def _quotation(sentence: str) -> str:
+    """Whole or not at all, as its end may deny its start."""
+    return f"“{plain(sentence)}” — " if len(sentence) <= _MAX_QUOTE_CHARACTERS else ""
+
+
 def _standing(outcome: Outcome) -> str:
     """How firmly a verdict stands, as in "confidence 90%, 3/3 agreed"."""
     verdict, size = outcome.verdict, outcome.panel_size
     if verdict.rejected:
         return _WHY_REJECTED[verdict.reason]
+    missing = what_is_missing(outcome.supporting_record)
+    if missing and missing.kind is MissingKind.INVENTED_QUOTES:
+        return "the judges gave no real quote"
     agreed = f"{verdict.model_count}/{size}" if size else f"{verdict.model_count} judges"
     return f"confidence {verdict.confidence}%, {agreed} agreed"
 

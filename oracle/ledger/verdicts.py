@@ -121,8 +121,7 @@ class Verdicts:
         names = {"record_hash": record.record_hash, "query_hash": record.query_hash}
         with self._ledger.write() as connection:
             if upsert(connection, records, names | _summary(record)):
-                tokens = sum(reply.input_tokens + reply.output_tokens for reply in record.replies)
-                add_spend(connection, Spend.TOKENS, tokens)
+                add_spend(connection, Spend.TOKENS, record.tokens)
             if judgement.round is not None:
                 place = {"scope": scope, "round": judgement.round, "poll": judgement.poll}
                 connection.execute(votes.insert(), {"is_open": True, **place, **names})

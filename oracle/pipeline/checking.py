@@ -1,6 +1,8 @@
 """One claim's way: research, ballots, record, settlement."""
 
 import datetime
+import logging
+import math
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
@@ -11,10 +13,13 @@ from oracle.core.evidence import Evidence
 from oracle.core.job import Job, Judgement, Outcome
 from oracle.core.next_step import AskCommittee, JudgeFor, Resume, Reuse, SettleFirst, Void, next_step
 from oracle.core.ports import Chain, Panel, Researcher, Store
-from oracle.core.record import Record, build_record
+from oracle.core.post import Post
+from oracle.core.record import FirstLook, Record, build_record
 from oracle.core.request import Asked, Request, Status
 from oracle.core.settlement import NO_POLL
 from oracle.pipeline.rounds import Rounds, Unsigned
+
+log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -22,6 +27,7 @@ class Pipeline:
     """With no `chain` it only judges, and with no `store` it also keeps nothing.
 
     `uncached` does the research for polls. `before_spending` raises when no judge may be paid.
+    `tokens_left` is what remains of the day's cap, which a second look must fit in.
     """
 
     researcher: Researcher
@@ -32,6 +38,7 @@ class Pipeline:
     settle_outages: bool = False
     uncached: Researcher | None = None
     before_spending: Callable[[], None] = lambda: None
+    tokens_left: Callable[[], float] = lambda: math.inf
 
     def __post_init__(self) -> None:
         self.rounds = Rounds(self.chain, self.store) if self.chain and self.store else None
@@ -57,13 +64,30 @@ class Pipeline:
         self.before_spending()
         # Nothing that was found before a poll opened is reused in it.
         researcher = self.uncached if self.uncached and poll != NO_POLL else self.researcher
-        evidence = given or researcher.gather(job.claim, [job.post] if job.post else [])
-        record = judge_claim(job.claim, evidence, self.panel, self.rules)
+        exclude = [job.post] if job.post else []
+        record = judge_claim(
+            job.claim, given or researcher.gather(job.claim, exclude), self.panel, self.rules
+        )
+        if given is None and _wants_more_evidence(record):
+            record = self._look_again(record, researcher, exclude)
+        _log_errors(record)
         is_answer = record.verdict.reason is not Reason.OUTAGE or self.settle_outages
         judgement = Judgement(record, round if is_answer else None, poll)
         if self.store:
             self.store.save(judgement, scope=self.chain.scope if self.chain else None, job_key=job.key)
         return judgement
+
+    def _look_again(self, first: Record, researcher: Researcher, exclude: list[Post]) -> Record:
+        """One more search. The panel is asked again only if that finds something new."""
+        # The first look's tokens are not counted yet, and the second takes about as many.
+        if first.tokens and 2 * first.tokens > self.tokens_left():
+            log.info("no second look, as it would pass worker.daily_tokens")
+            return first
+        evidence = researcher.look_again(first, exclude)
+        if evidence.passages == first.evidence.passages:
+            return replace(first, evidence=evidence)
+        second = judge_claim(first.claim, evidence, self.panel, self.rules)
+        return replace(second, first_look=FirstLook(first.prompt, first.replies))
 
     def settle(self, judged: Unsigned | Outcome) -> Outcome:
         """Sign and send the vote, with any others that are ready, and read its round back."""
@@ -119,7 +143,10 @@ class Pipeline:
         """Our vote in an open poll, judged now unless it is stored. Call it under `store.working_on`."""
         assert self.rounds, "Only a pipeline with a chain has polls."
         stored = self.rounds.store.vote_in(self.rounds.chain.scope, request)
-        judgement = stored or self._judge_anew(job, given, request.round, request.poll)
+        # Every operator reads the same day here, whichever of the poll's requests it serves.
+        opened_at = request.deadline - self.rounds.chain.voting_window_seconds
+        claim = replace(job.claim, requested=datetime.datetime.fromtimestamp(opened_at, datetime.UTC).date())
+        judgement = stored or self._judge_anew(replace(job, claim=claim), given, request.round, request.poll)
         return self._to_settle(Unsigned(job, judgement, bool(stored), request, wanted_round))
 
     def _to_settle(self, unsigned: Unsigned) -> Unsigned | Outcome:
@@ -130,6 +157,23 @@ class Pipeline:
     def _unsettled(self, judgement: Judgement, *, reused: bool) -> Outcome:
         record = judgement.record
         return Outcome.judged(record, self.store.path_of(record) if self.store else None, reused=reused)
+
+
+def _wants_more_evidence(record: Record) -> bool:
+    """No search mends an outage, or a panel that only garbles or invents."""
+    verdict = record.verdict
+    if verdict.answer.is_firm or verdict.reason is Reason.OUTAGE:
+        return False
+    return not record.evidence.passages or any(ballot.abstains or ballot.quotes for ballot in record.ballots)
+
+
+def _log_errors(record: Record) -> None:
+    """The stored record keeps only their kinds."""
+    errors = [(reply.judge, reply.error) for reply in record.all_replies]
+    errors += [(search.provider, search.error) for search in record.evidence.searches]
+    for service, error in dict.fromkeys(errors):
+        if error:
+            log.info("a service failed", extra={"service": service, "reason": error})
 
 
 def judge_claim(claim: Claim, evidence: Evidence, panel: Panel, rules: Rules) -> Record:

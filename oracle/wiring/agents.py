@@ -88,16 +88,20 @@ def build_tools(
         from oracle.core.claim import Claim
         from oracle.core.evidence import Passage
         from oracle.core.job import Job
+        from oracle.judges.missing import what_is_missing
         from oracle.wiring.pipeline import build_pipeline
 
         job = Job(Claim(claim), (Passage(evidence),) if evidence else None)
         # With no chain: an agent's question must not spend the operator's gas.
         outcome = build_pipeline(settings, env, ledger, None).check(job)
         record = outcome.record
+        missing = what_is_missing(record)
         return {
             "claim": outcome.claim.text,
             **asdict(outcome.verdict),
             "explanation": record.explanation if record else "",
+            "missing": missing and missing.text,
+            "missing_kind": missing and missing.kind,
             "quotes": [
                 {"text": quote.text, "url": passage.url}
                 for quote, passage in (record.citations if record else ())

@@ -49,7 +49,9 @@ def build_researcher(
     else:
         sources = [SearchSource(provider) for provider in providers if not offline or provider.host is None]
     budget = Budget(options.max_characters, options.max_passages, options.max_per_origin)
-    return SearchResearcher(sources, budget, domains, options.max_pages, options.timeout_seconds)
+    return SearchResearcher(
+        sources, budget, domains, options.max_pages, options.timeout_seconds, options.second_look_queries
+    )
 
 
 def _default_searches(env: Environment) -> list[SearchSettings]:

@@ -12,7 +12,9 @@ from oracle.core.errors import InputError
 from oracle.core.evidence import Evidence, Passage
 from oracle.core.ports import Chain, Panel, Researcher, SearchProvider
 from oracle.core.post import Post
+from oracle.core.record import Record
 from oracle.ledger import Ledger
+from oracle.ledger.spend import Spend, spent_today
 from oracle.ledger.verdicts import Verdicts
 from oracle.pipeline import Pipeline
 from oracle.wiring.evidence import build_researcher
@@ -28,6 +30,9 @@ class _GivenOnly:
 
     def select(self, claim: Claim, given: Sequence[Passage]) -> Evidence:
         return self.researcher.select(claim, given)
+
+    def look_again(self, first: Record, exclude: Collection[Post] = ()) -> Evidence:
+        return first.evidence
 
     def gather(self, claim: Claim, exclude: Collection[Post] = ()) -> Evidence:
         raise InputError(
@@ -63,4 +68,5 @@ def build_pipeline(
         build_rules(settings),
         settings.panel.settle_outages,
         uncached=researcher(fresh=True) if chain else None,
+        tokens_left=lambda: settings.worker.daily_tokens - spent_today(ledger, Spend.TOKENS),
     )

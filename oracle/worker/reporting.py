@@ -65,7 +65,7 @@ class Reporter:
             self._context.price(reply)
             for outcome in outcomes
             if outcome.record
-            for reply in outcome.record.replies
+            for reply in outcome.record.all_replies
         ]
         return Cost(tokens, searches, fees_gwei, sum(filter(None, prices)), prices.count(None))
 
