@@ -18,7 +18,7 @@ from oracle.claimfiles import bounds
 from oracle.committee import records
 from oracle.core import claim, nesting, reply
 from oracle.core.errors import InputError, OutageError
-from oracle.evidence import confined, css, documents, html_tables, markdown, markup, pages, pdf
+from oracle.evidence import confined, css, documents, html_tables, markdown, markup, pages, pdf, robots
 from oracle.evidence.providers import service
 from oracle.extract import hosted, prose
 from oracle.feeds import challenge, file, posts
@@ -61,6 +61,7 @@ STATED = {
     ],
     "Web page": [pages.MAX_PAGE_BYTES, markup._MAX_PAGE_TAGS, pages._MAX_REDIRECTS],
     "Its text": [pages._MAX_CHARACTERS],
+    "robots.txt": [robots.MAX_ROBOTS_BYTES],
     "Transcript": [entries.MAX_TRANSCRIPT_BYTES],
     "Transcript line": [entries.MAX_LINE_BYTES],
     "Agent's message": [agent_prose._LONGEST_MESSAGE, claims._MOST_CLAIMS],

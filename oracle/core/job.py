@@ -1,6 +1,7 @@
 """One claim to check, and what came of it."""
 
 import hashlib
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
@@ -127,7 +128,22 @@ class Served:
 
 def digest(*parts: object) -> str:
     """Names a piece of work by its content, so that a later run can go on with it."""
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
+    hashed = hashlib.sha256()
+    for piece in _spelt(parts):
+        hashed.update(piece.encode())
+    return hashed.hexdigest()[:32]
+
+
+def _spelt(value: object) -> Iterator[str]:
+    """`ascii(value)` in pieces, as a folder of evidence is too large to copy whole."""
+    if type(value) is not tuple:
+        yield ascii(value)
+        return
+    yield "("
+    for at, item in enumerate(value):
+        yield ", " if at else ""
+        yield from _spelt(item)
+    yield ",)" if len(value) == 1 else ")"
 
 
 def agree(first: Verdict, second: Verdict) -> bool:

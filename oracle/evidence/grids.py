@@ -141,8 +141,10 @@ def _extends(header: list[list[str]], cells: list[str]) -> bool:
     above = header[-1]
     start = next(at for at, cell in enumerate(above) if cell)
     corner_is_shared = not cells[0] or start > 0 or above[0] in (cells[0], *above[1:2])
+    # Groups that start in the first column leave several gaps, over a row that is all words.
+    is_grouped = "" in above and len(cells) - len(set(above) - {""}) > 1 and all(map(_is_words, cells))
     columns = list(zip_longest(*header, cells, fillvalue=""))
-    return corner_is_shared and any(
+    return (corner_is_shared or is_grouped) and any(
         columns[at][-1] and (not any(columns[at][:-1]) or columns[at][:-1] == columns[at - 1][:-1])
         for at in range(start + 1, len(columns))
     )

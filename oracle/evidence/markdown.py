@@ -28,7 +28,7 @@ def to_html(markdown: str) -> str:
     # No address is read, and a long one would be written again at each use of its label.
     parser.add_render_rule("link_open", lambda *_: "<a>")
     parser.add_render_rule("image", lambda *_: "")
-    return str(parser.render(_FOOTNOTE.sub(r" [note \1]", markdown)))
+    return str(parser.render(_FOOTNOTE.sub(r" [note \1]", markdown.replace("\xa0", " "))))
 
 
 def _check_marks(count: int) -> None:

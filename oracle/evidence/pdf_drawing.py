@@ -19,9 +19,10 @@ WORD_GAP = 0.14
 """In ems, as are the other distances between words."""
 
 _THIN = 2.5
+# Their other squares are the usual bullets.
 _SYMBOL_BOXES = {
-    "dingbats": dict.fromkeys(b"opqr", UNTICKED) | dict.fromkeys(b"34", "✓"),
-    "wingdings": dict.fromkeys(b"opqr\xa8", UNTICKED) | dict.fromkeys(b"x\xfd\xfe", TICKED),
+    "dingbats": dict.fromkeys(b"o", UNTICKED) | dict.fromkeys(b"34", "✓"),
+    "wingdings": dict.fromkeys(b"o\xa8", UNTICKED) | dict.fromkeys(b"x\xfd\xfe", TICKED),
 }
 
 

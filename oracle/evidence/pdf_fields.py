@@ -59,6 +59,11 @@ def drop_struck_out(page: PDFPage, drawing: Drawing) -> None:
 def fill_in(page: PDFPage, drawing: Drawing) -> list[str]:
     """Put each value beside its label. Gives the lines of those that have none, under the field's name."""
     fields = list(_annotations(page, drawing, "Widget", "FreeText"))
+    # A form may print an empty box under the one that is ticked.
+    boxes = [box for field, box in fields if _value(field) in (TICKED, UNTICKED)]
+    printed = (word for word in drawing.words if word.text == UNTICKED)
+    covered = {id(word) for word in printed if any(box.holds(word) for box in boxes)}
+    drawing.words = [word for word in drawing.words if id(word) not in covered]
     phrases = [phrase for line in lines_of(drawing.words) for phrase in line] if fields else []
     apart = []
     for field, box in fields:

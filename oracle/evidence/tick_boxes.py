@@ -4,15 +4,15 @@ import re
 
 TICKED, UNTICKED = "☑", "☐"
 
-_BOX = re.compile("([☐☑☒🗹🗷⬜✅❏❑])\ufe0f?")
-_EMPTY_BOXES = "☐⬜❏❑"
-_TYPED_BOX = re.compile(r"(?m)^([ \t>]*(?:(?:[-*+•]|\d{1,3}[.)])[ \t]+)?)\[([ xX✓✔])\](?=\s|$)")
+_BOX = re.compile("([☐☑☒🗹🗷⬜])\ufe0f?")
+_EMPTY_BOXES = "☐⬜"
+_TYPED_BOX = re.compile(r"(?m)^([ \t>]*+(?:(?:[-*+•]|\d{1,3}[.)])[ \t]+)?)\[([ \xa0xX✓✔])\](?=\s|$)")
 _BULLET = re.compile(r"[-*+•> ]*(?:\d{1,3}[.)] ?)?")
 
 
 def draw_typed_boxes(text: str) -> str:
     """Turn `[ ]` and `[x]` at the start of a line into the boxes that they stand for."""
-    return _TYPED_BOX.sub(lambda box: box[1] + (UNTICKED if box[2] == " " else TICKED), text)
+    return _TYPED_BOX.sub(lambda box: box[1] + (UNTICKED if box[2].isspace() else TICKED), text)
 
 
 def has_box(text: str) -> bool:
@@ -20,12 +20,13 @@ def has_box(text: str) -> bool:
 
 
 def spell_boxes(line: str) -> str:
-    """Each box goes with the words after it or, if the line ends in a box, with the words before."""
+    """Each box goes with the words after it or, if a box only ends the line, with the words before."""
     if not has_box(line):
         return line
     parts = [part.strip() for part in _BOX.split(line)]
     boxes, texts = parts[1::2], parts[::2]
-    lead, labels = (texts[0], texts[1:]) if texts[-1].strip(".") else ("", texts[:-1])
+    boxes_lead = texts[-1].strip(".") or _BULLET.fullmatch(texts[0])
+    lead, labels = (texts[0], texts[1:]) if boxes_lead else ("", texts[:-1])
     items = [
         _item(label, is_ticked=box not in _EMPTY_BOXES) for box, label in zip(boxes, labels, strict=True)
     ]

@@ -91,7 +91,7 @@ def test_merged_cells_cannot_fill_the_memory(tmp_path):
 
 @pytest.mark.parametrize("name", ["a.md", "a.txt"])
 def test_an_open_item_of_a_typed_checklist_is_no_fact(tmp_path, name):
-    source = "- [x] The backup was tested\n- [ ] The audit was\n  completed. It passed.\n"
+    source = "- [x] The backup was tested\n-\xa0[\xa0] The audit was\n  completed. It passed.\n"
     assert text_of(tmp_path, name, source) == (
         "The backup was tested (ticked).\n"
         "The audit was completed: no (not ticked). It passed: no (not ticked)."

@@ -42,6 +42,11 @@ def test_prose_is_not_a_row(line):
             "Town,People\nAldby,1200\n\nRiver,Km\nRhine,12",
             "Town: Aldby; People: 1200.\nRiver: Rhine; Km: 12.",
         ),
+        ("Made by,Ann\nTown,People,Area\nAldby,1200,3", "Made by: Ann\nTown: Aldby; People: 1200; Area: 3."),
+        (
+            "Home,,Away,\nTeam,Goals,Team,Goals\nAldby,1,Brenn,2",
+            "Home Team: Aldby; Home Goals: 1; Away Team: Brenn; Away Goals: 2.",
+        ),
         ("Aldby,1200\nBrenn,950", "Aldby: 1200\nBrenn: 950"),
         ('Book,Sold\n"Dune" again,4', "Book: Dune again; Sold: 4."),
     ],
