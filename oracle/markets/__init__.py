@@ -1,0 +1,1 @@
+"""Market questions: their terms, their resolution and its audit."""
