@@ -22,6 +22,7 @@ from oracle.evidence import confined, css, documents, html_tables, markdown, mar
 from oracle.evidence.providers import service
 from oracle.extract import hosted, prose
 from oracle.feeds import challenge, file, posts
+from oracle.feeds import text as feed_text
 from oracle.feeds.moltbook_api import MoltbookApi
 from oracle.judges import transport
 from oracle.net import bodies
@@ -71,6 +72,8 @@ STATED = {
     "MCP message": [hooks.MAX_INPUT_BYTES],
     "Judge's reply": [transport.MAX_REPLY_BYTES],
     "Its quotes": [reply.MAX_QUOTES],
+    "Its length, for JSON slips to be read": [reply._MAX_LOOSE_CHARACTERS],
+    "A quote in a reply on a feed": [feed_text._MAX_QUOTE_CHARACTERS],
     "Search provider's answer": [service._MAX_BYTES],
     "Answer of an RPC server, Moltbook, Telegram or Vouch": [bodies.MAX_ANSWER_BYTES],
     "Moltbook's challenge": [challenge.MAX_CHALLENGE_CHARACTERS],

@@ -162,6 +162,9 @@ def _aligned_table(lines: list[Line]) -> Table | None:
             last = line
     if len(rows) > 2 and len(lines[0]) < len(lines[1]) and could_name_columns(rows[1]):
         rows[0] = _spread(lines[0], columns, rows[0])
+    # A column of colons or dots only lays out the text.
+    if any(re.fullmatch(r"[:.|)]+", "".join(column)) for column in zip(*rows, strict=True)):
+        return None
     bold = [all(phrase.main.is_bold for phrase in line) for line in lines]
     has_bold_head = bold[0] and not all(bold)
     values = [cell for row in rows[1:] for cell in row[1:] if cell]
