@@ -75,7 +75,7 @@ def _shared_words(left: Phrases, joint: str, right: str) -> str | None:
     if _POINTS_BACK.search(right.partition(" ")[2]):
         return None
     is_list = any(word.text == "," and after.tag != "CD" for word, after in pairwise(said))
-    if verb := _opening_verb(right):
+    if verb := _opening_verb(right, after_name=said[-1].tag in ("NNP", "CD")):
         if not 0 < len(left.subject) <= _MOST_SUBJECT_WORDS or (is_list and verb.tag not in FINITE_TAGS):
             return None
         auxiliary = _auxiliary(said, verb, right)
@@ -90,13 +90,15 @@ def _shared_words(left: Phrases, joint: str, right: str) -> str | None:
     return "" if is_plain and (joint != " and " or said[-1].tag == "CD") else None
 
 
-def _opening_verb(text: str) -> Word | None:
+def _opening_verb(text: str, *, after_name: bool = True) -> Word | None:
+    """After a name or a figure, a plural is seldom the next item of a list."""
     words = [word for word in parse(f"It {text}").words[1:] if word.tag != "RB"]
     if len(words) < 2:
         return None
     verb, after = words[:2]
     # The lexicon takes "flows" for a noun, but no noun stands just before "the" or a figure.
-    is_present = verb.tag == "NNS" and has_verb_forms(verb.lower) and after.tag in ("DT", "CD")
+    leads_on = after.tag in ("DT", "CD") or (after_name and after.tag in ("IN", "TO") and after.text != "of")
+    is_present = verb.tag == "NNS" and has_verb_forms(verb.lower) and leads_on
     # "and limited editions" has no verb.
     is_past = verb.tag in ("VBD", "VBN") and after.tag not in ("NN", "NNS", "JJ")
     return verb if is_present or is_past or verb.tag in ("VBZ", "VBP", "MD") or verb.lower in _BE else None

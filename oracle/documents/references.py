@@ -103,7 +103,11 @@ class References:
 
     def _note(self, said: Phrases) -> None:
         subject, predicate = said.subject, said.predicate
-        if not subject or dangling_word(said.subject_text + " is"):
+        if (
+            not subject
+            or subject[0].tag in ("PRP", "PRP$", "EX", "WP")
+            or dangling_word(said.subject_text + " is")
+        ):
             self._topic = None
             return
         # The topic of "Curie's work …" and "Acme, a maker of bolts, …" is the name.

@@ -19,6 +19,7 @@ from oracle.extract.standalone import as_claim, dangling_word, without_opener
 from oracle.language.english import is_english
 from oracle.language.grammar import parse
 from oracle.language.sentences import sentence_spans
+from oracle.language.stems import terms
 from oracle.language.tags import FINITE_TAGS
 from oracle.language.words import any_of
 
@@ -141,15 +142,15 @@ class _Finder:
             why = why_unchecked(said)
             if why not in (Unchecked.QUESTION, Unchecked.INSTRUCTION):
                 said = self._references.resolve(said)
-            if is_item and not parse(said).names and (lead := self._lead_of_sentence()):
+            if is_item and not parse(said).names and (lead := self._lead_for(said)):
                 said = f"{lead}: {said}"
             span: Span = (part.span[0] and start + part.span[0], start + part.span[1])
             yield Statement(span, why or _claim(said))
 
-    def _lead_of_sentence(self) -> str:
-        """A whole sentence needs only a name or a date from above it."""
+    def _lead_for(self, sentence: str) -> str:
+        """A whole sentence needs only the topic from above it, and only if it has no word of that."""
         lead = self._introduction or self._topic
-        return "" if _has_finite_verb(lead) else lead
+        return "" if _has_finite_verb(lead) or set(terms(lead)) & set(terms(sentence)) else lead
 
 
 def _cells(row: str) -> Iterator[Statement]:

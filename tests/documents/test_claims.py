@@ -31,6 +31,7 @@ def read(text):
             ["Ada Byron was born in 1815.", "Ada Byron died in 1852."],
         ),
         ("Acme was founded in 1990 and acquired by Bolt in 2001.", ["Acme was acquired by Bolt in 2001."]),
+        ("The Mur rises in Austria and flows through Graz.", ["The Mur flows through Graz."]),
         ("Oslo has 2 airports, but Bergen has 1.", ["Oslo has 2 airports.", "Bergen has 1."]),
         ("Graz, which lies on the Mur, has 6 trams.", ["Graz lies on the Mur.", "Graz has 6 trams."]),
         ("## Acme\n\n### Key facts\n\n- Founded in **1990**", ["Acme: Founded in 1990."]),
@@ -61,6 +62,13 @@ def test_a_claim_stands_alone(text, last):
 )
 def test_where_a_name_or_a_split_could_be_wrong_the_sentence_stays_as_it_is(last):
     assert read(f"Acme opened a plant in Leeds. {last}")[1:] == [last]
+
+
+@pytest.mark.parametrize(
+    "before", ["We went there in May.", "There is a mill in Leeds.", "What we saw was old."]
+)
+def test_a_pronoun_is_never_replaced_by_another(before):
+    assert read(f"{before} It has 3 wheels.")[1:] == ["It has 3 wheels."]
 
 
 @pytest.mark.parametrize(
