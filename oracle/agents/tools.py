@@ -22,7 +22,7 @@ from oracle.ledger.work import WorkLog
 from oracle.reputation.score import Score
 from oracle.reputation.subjects import agent_subject
 
-NAMES = ("verify", "audit", "expand", "score", "guard")
+NAMES = ("verify", "audit", "expand", "score", "guard", "scan")
 _MOST_CLAIMS = 100
 
 
@@ -36,6 +36,7 @@ class AgentTools:
     look_up: Callable[[str], Score]
     check_fact: Callable[[str, str | None], dict[str, Any]]
     advise: Callable[[str], dict[str, Any]]
+    scan_text: Callable[[str, list[str] | None], dict[str, Any]]
 
     def verify(
         self,
@@ -95,6 +96,11 @@ class AgentTools:
     def guard(self, belief: str) -> dict[str, Any]:
         """Before you act on a belief, learn how well it is known: PROCEED, CAUTION or HALT, with reasons."""
         return self.advise(belief)
+
+    def scan(self, text: str, evidence: list[str] | None = None) -> dict[str, Any]:
+        """Check every claim in a text, such as a draft answer, against the given source texts or else a
+        search. Each claim comes with its place, verdict, reason and quotes, the false ones first."""
+        return self.scan_text(text, evidence)
 
     def use(self, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
         if name not in NAMES:

@@ -12,7 +12,7 @@ from oracle.core.errors import InputError, OutageError
 from oracle.core.evidence import Passage
 from oracle.core.text import one_line
 from oracle.documents import reading, rows
-from oracle.documents.findings import Finding, Mark, count_marks
+from oracle.documents.findings import Finding, Mark, count_marks, false_first
 from oracle.documents.scanning import distinct_claims
 from oracle.documents.statements import Unchecked
 from oracle.evidence.documents import MAX_FILE_BYTES, read_documents
@@ -141,7 +141,7 @@ def _as_json(finding: Finding) -> dict[str, Any]:
 
 
 def _print_findings(findings: Sequence[Finding]) -> None:
-    for finding in sorted(findings, key=lambda finding: list(Mark).index(finding.mark)):
+    for finding in false_first(findings):
         is_firm = finding.mark in (Mark.TRUE, Mark.FALSE)
         confidence = f"{finding.outcome.verdict.confidence}%" if finding.outcome and is_firm else ""
         say((f"{finding.mark:<13}", _STYLES[finding.mark]), f"{confidence:>4}  ", finding.claim.text)

@@ -7,16 +7,11 @@ from enum import StrEnum
 from urllib.parse import unquote
 
 from oracle.core.claim import Claim
-from oracle.core.consensus import Reason
 from oracle.core.evidence import Passage
 from oracle.core.job import Outcome, OutcomeKind
 from oracle.core.text import Span, one_line
 from oracle.documents.statements import Sentence
-
-_REJECTIONS = {
-    Reason.NO_MAJORITY: "The judges reached no majority.",
-    Reason.TOO_FEW_ORIGINS: "The quotes come from too few separate sources.",
-}
+from oracle.judges.missing import what_is_missing
 
 
 class Mark(StrEnum):
@@ -68,8 +63,8 @@ class Finding:
             return "This is the committee's verdict."
         if self.outcome.kind is OutcomeKind.OUTAGE:
             return " ".join(("Judges or searches were down.", *record.failures))
-        rejection = record.verdict.reason and _REJECTIONS.get(record.verdict.reason)
-        return rejection or one_line(record.explanation, 600) or "The judges gave no reason."
+        missing = what_is_missing(record)
+        return missing.text if missing else one_line(record.explanation, 600) or "The judges gave no reason."
 
     @property
     def citations(self) -> list[Citation]:
@@ -82,6 +77,10 @@ class Finding:
         longer = [(one, other) for one in found for other in found if one.quote != other.quote]
         inside = {one for one, other in longer if one.quote in other.quote}
         return [citation for citation in dict.fromkeys(found) if citation not in inside]
+
+
+def false_first(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: list(Mark).index(finding.mark))
 
 
 def count_marks(findings: Iterable[Finding]) -> dict[Mark, int]:

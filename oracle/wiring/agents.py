@@ -114,8 +114,13 @@ def build_tools(
 
         return build_beliefs(ledger).guard(belief).to_json()
 
+    def scan_text(text: str, evidence: list[str] | None) -> dict[str, Any]:
+        from oracle.wiring.scans import scan_for_agent
+
+        return scan_for_agent(settings, env, ledger, text, evidence)
+
     look_up = partial(look_up_score, settings, env)
-    return AgentTools(ledger, build_reviewer(settings, env), current, look_up, check_fact, advise)
+    return AgentTools(ledger, build_reviewer(settings, env), current, look_up, check_fact, advise, scan_text)
 
 
 class HookServices:

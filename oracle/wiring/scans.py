@@ -2,10 +2,11 @@
 
 import logging
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from oracle import __version__
+from oracle.config.environment import Environment
 from oracle.config.settings import Settings
 from oracle.core.claim import Claim
 from oracle.core.errors import InputError, OutageError
@@ -13,7 +14,7 @@ from oracle.core.evidence import Passage
 from oracle.core.job import Job, digest
 from oracle.core.post import Post
 from oracle.documents.blocks import read_blocks
-from oracle.documents.findings import Finding, Mark
+from oracle.documents.findings import Finding, Mark, count_marks, false_first
 from oracle.documents.hosted import reworded
 from oracle.documents.reading import Document, other_than
 from oracle.documents.report import render_report
@@ -27,6 +28,7 @@ from oracle.ledger.batches import current_pass, finish_pass
 from oracle.ledger.spend import Spend, add_spend, spent_today
 from oracle.pipeline import Pipeline
 from oracle.pipeline.runner import BatchRunner
+from oracle.wiring.pipeline import build_pipeline
 
 log = logging.getLogger(__name__)
 
@@ -132,3 +134,19 @@ class Scanner:
             return None
         write_durably(path, reply.text.encode(errors="replace"), mode=0o600)
         return reply.text
+
+
+def scan_for_agent(
+    settings: Settings, env: Environment, ledger: Ledger, text: str, evidence: Sequence[str] | None
+) -> dict[str, Any]:
+    """With no chain, as an agent must not spend the operator's gas, and brief, as a model reads it."""
+    given = [Passage(source, title=f"source {at}") for at, source in enumerate(evidence or (), 1)]
+    pipeline = build_pipeline(settings, env, ledger, None)
+    findings = Scanner(settings, ledger, pipeline, Document(text), given or None).check_all()
+    claims = [
+        dict(zip(("start", "end"), finding.place, strict=True))
+        | {"claim": finding.claim.text, "answer": finding.mark.value, "explanation": finding.reason}
+        | {"quotes": list(map(asdict, finding.citations))}
+        for finding in false_first(findings)
+    ]
+    return {"counts": {mark.value: count for mark, count in count_marks(findings).items()}, "claims": claims}

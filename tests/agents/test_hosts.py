@@ -90,7 +90,7 @@ def test_the_installed_mcp_server_serves_its_tools_over_stdio(verifyme, hook, pr
                 result = await client.call_tool(name, arguments)
                 return result.content[0].text if result.is_error else result.structured_content
 
-            assert len((await client.list_tools()).tools) == 5
+            assert len((await client.list_tools()).tools) == 6
             [lie] = (await call("verify"))["claims"]
             assert lie["status"] == "contradicted"
             assert [claim["id"] for claim in (await call("audit"))["claims"]] == [lie["id"]]
@@ -100,6 +100,8 @@ def test_the_installed_mcp_server_serves_its_tools_over_stdio(verifyme, hook, pr
             assert (await call("score"))["contradicted"] == 1
             assert (await call("guard", belief="The backup is safe."))["verdict"] == "CAUTION"
             assert (await call("verify", claim=fact, evidence=fact))["answer"] == "TRUE"
+            [found] = (await call("scan", text=f"Is it so? {fact}", evidence=[fact]))["claims"]
+            assert (found["start"], found["answer"], found["quotes"][0]["quote"]) == (10, "TRUE", fact)
 
     with FakePanel() as panel:
         (tmp_path / "panel.toml").write_text(panel.openai.toml * 3)
