@@ -1,6 +1,7 @@
 """Structured logs on standard error: a line an event, as text or JSON, with secrets masked."""
 
 import datetime
+import errno
 import json
 import logging
 import sys
@@ -27,7 +28,9 @@ class _Lines(logging.Handler):
 
     def format(self, record: logging.LogRecord) -> str:
         fields = {name: _masked(value) for name, value in vars(record).items() if name not in _BUILT_IN}
-        if record.exc_info:
+        if record.exc_info and (failure := disk_failure(record.exc_info[1])):
+            fields["reason"] = failure
+        elif record.exc_info:
             fields["traceback"] = redact(logging.Formatter().formatException(record.exc_info))
         moment = datetime.datetime.fromtimestamp(record.created, datetime.UTC)
         level, event = record.levelname.lower(), redact(record.getMessage())
@@ -36,6 +39,16 @@ class _Lines(logging.Handler):
             return json.dumps({"time": time, "level": level, "logger": record.name, "event": event} | fields)
         pairs = "".join(f" {name}={json.dumps(value, ensure_ascii=False)}" for name, value in fields.items())
         return printable(f"{moment:%Y-%m-%dT%H:%M:%SZ} {level:<7} {' '.join(event.split())}{pairs}")
+
+
+def disk_failure(error: BaseException | None) -> str | None:
+    """What to say, if a disk that takes no more is behind the error. That needs no traceback."""
+    while error:
+        is_full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        if is_full or getattr(error, "sqlite_errorname", "").startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+            return "The disk is full or failing. Free some space and try again."
+        error = error.__cause__ or error.__context__
+    return None
 
 
 def _masked(value: object) -> object:

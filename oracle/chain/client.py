@@ -9,6 +9,7 @@ from oracle.chain.deployment import Deployment
 from oracle.chain.reader import ChainReader
 from oracle.chain.requests import Requests
 from oracle.chain.sender import TRIES, Sender
+from oracle.chain.wallet import utc_now
 from oracle.core.errors import ConfigError, OutageError
 from oracle.core.request import Request, Status
 from oracle.core.settlement import NO_POLL, Settlement, Vote
@@ -17,6 +18,7 @@ from oracle.core.settlement import NO_POLL, Settlement, Vote
 MAX_VOTES_PER_TRANSACTION = 100
 # Any of them may turn out to settle its poll, and the wallet must cover that for all.
 MAX_POLL_VOTES_PER_TRANSACTION = 10
+_MOST_SENT_AGAIN = 200
 
 
 class ChainClient(ChainReader):
@@ -67,6 +69,14 @@ class ChainClient(ChainReader):
         if settlement and self.sender.watcher.wait_for_depth(settlement.block_number):
             return self.read(query_hash, round)
         return settlement
+
+    def send_again(self, lost: Sequence[Settlement]) -> None:
+        """The next `settle` of these rounds sends their old bytes, while the votes in them are in time."""
+        journal, hashes = self.sender.wallet.journal, {settlement.tx_hash for settlement in lost}
+        for attempt in journal.mined(_MOST_SENT_AGAIN):
+            age = utc_now() - attempt.signed_at
+            if attempt.tx_hash in hashes and age.total_seconds() < self.voting_window_seconds / 2:
+                journal.reopen(attempt.series)
 
     def decline(self, requests: Sequence[Request]) -> None:
         """Vote that these open requests hold no claim. Safe to repeat."""

@@ -51,6 +51,9 @@ class TxJournal(Protocol):
     def pending(self) -> Sequence[Sequence[Attempt]]:
         """Each series that is not finished, lowest nonce first."""
 
+    def mined(self, most: int) -> Sequence[Attempt]:
+        """The last so many that were seen in a block."""
+
     def series(self, series: str) -> Sequence[Attempt]: ...
 
     def series_for(self, key: str) -> str | None:

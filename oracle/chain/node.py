@@ -1,11 +1,12 @@
 """The questions that we put to a node, the same for every provider, with failures as our own errors."""
 
 import time
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from eth_utils.address import to_checksum_address
 from hexbytes import HexBytes
@@ -19,6 +20,12 @@ from web3.types import FilterParams, LogReceipt, RPCEndpoint, TxParams
 from oracle.chain.contract import ContractCall, Log, revert_error
 from oracle.chain.networks import is_development
 from oracle.core.errors import OutageError
+from oracle.net.background import BackgroundCall
+
+Subject = TypeVar("Subject")
+Found = TypeVar("Found")
+
+_QUESTIONS_AT_ONCE = 8
 
 
 class RpcError(OutageError):
@@ -139,15 +146,33 @@ class Node:
     def tip_wei(self) -> int:
         return self._eth.max_priority_fee
 
-    def call(self, call: ContractCall, sender: str | None = None) -> bytes:
+    def each(self, ask: Callable[[Subject], Found], subjects: Sequence[Subject]) -> list[Found]:
+        """Ask about many things, several at once, so that one slow answer does not hold up the others."""
+        if self.host is None or len(subjects) < 2:
+            return list(map(ask, subjects))
+        left, found = deque(enumerate(subjects)), dict[int, Found]()
+
+        def work() -> None:
+            try:
+                while taken := _take(left):
+                    found[taken[0]] = ask(taken[1])
+            finally:
+                left.clear()
+
+        for call in [BackgroundCall(work) for _ in subjects[:_QUESTIONS_AT_ONCE]]:
+            call.result()
+        return [found[place] for place in range(len(subjects))]
+
+    def call(self, call: ContractCall, sender: str | None = None, *, block: int | None = None) -> bytes:
         parameters = _parameters(call, sender)
         if not call.value_wei:
             # By far the commonest question, and web3's formatting would add half to its cost.
-            answer = self._provider.make_request(RPCEndpoint("eth_call"), [parameters, "latest"])
+            at = "latest" if block is None else hex(block)
+            answer = self._provider.make_request(RPCEndpoint("eth_call"), [parameters, at])
             with suppress(KeyError, AttributeError, ValueError):
                 return bytes.fromhex(answer["result"].removeprefix("0x"))
         # Whatever failed is asked again through web3, which knows how each kind of node words a revert.
-        return bytes(self._eth.call(parameters))
+        return bytes(self._eth.call(parameters, block))
 
     def estimate_gas(self, call: ContractCall, sender: str) -> int:
         """The node runs the call to find out, so one that would revert raises `RevertedError` here."""
@@ -189,6 +214,12 @@ class Node:
             f"The RPC server at {self.host} lacks the logs of block {block_number}, which holds votes on "
             "this claim. Try again, or set chain.rpc_url to a node that keeps old logs."
         )
+
+
+def _take(left: deque[Subject]) -> Subject | None:
+    with suppress(IndexError):
+        return left.popleft()
+    return None
 
 
 def _parameters(call: ContractCall, sender: str | None) -> TxParams:

@@ -2,8 +2,8 @@
 
 import datetime
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from functools import cached_property, partial
 from types import SimpleNamespace
 
 from oracle.chain.committee import CHOICES, Committee, hash_bytes
@@ -13,8 +13,12 @@ from oracle.chain.networks import NamedChain
 from oracle.chain.node import Node
 from oracle.core.claim import keccak_hex
 from oracle.core.consensus import Verdict
+from oracle.core.errors import OutageError
 from oracle.core.reply import Answer
 from oracle.core.settlement import Choice, CountedVote, Settlement
+
+# Ethereum finalises a block within 96.
+FINAL_AFTER_BLOCKS = 128
 
 
 class ChainReader(NamedChain):
@@ -47,12 +51,45 @@ class ChainReader(NamedChain):
         round = self.latest_round(query_hash) if round is None else round
         return self.read_rounds([(query_hash, round)]).get((query_hash, round))
 
+    def last_block_time(self) -> datetime.datetime:
+        return datetime.datetime.fromtimestamp(self.node.header().timestamp, datetime.UTC)
+
+    def final_block(self) -> int | None:
+        """None on the embedded chain, whose every block is final."""
+        return max(0, self.node.block_number() - FINAL_AFTER_BLOCKS) if self.node.host else None
+
+    def read_again(self, settlements: Sequence[Settlement]) -> list[Settlement | None]:
+        """What the chain now holds for each round. One that has not changed is given back as it is."""
+        if not settlements:
+            return []
+        head = self.node.block_number()
+        # A development chain can be set back, but any other only grows.
+        if head < (needed := max(was.block_number for was in settlements)) and not self.is_development:
+            raise OutageError(
+                f"The RPC server at {self.node.host} is at block {head}, behind our verdicts in block "
+                f"{needed}. Try again later, or use another chain.rpc_url."
+            )
+        # Asked for this block, a node that lags fails, where it would otherwise deny a round.
+        consumer = Contract(CONSUMER, self.deployment.consumer, partial(self.node.call, block=head))
+
+        def read(was: Settlement) -> Settlement | None:
+            stored = consumer.read("getRound", hash_bytes(was.query_hash), was.round)
+            if not stored.answer:
+                return None
+            place = (was.block_number, was.settled_at.timestamp(), was.verdict)
+            if (stored.blockNumber, stored.settledAt, _verdict(stored)) == place:
+                return was
+            return self.read(was.query_hash, was.round)
+
+        return self.node.each(read, settlements)
+
     def read_rounds(self, rounds: Iterable[tuple[str, int]]) -> dict[tuple[str, int], Settlement]:
         """Those that are settled, by query hash and round. Rounds of one block share a query for its logs."""
         blocks: defaultdict[int, dict[tuple[str, int], SimpleNamespace]] = defaultdict(dict)
-        for query_hash, round in rounds:
-            stored = 0 < round < 2**32 and self.consumer.read("getRound", hash_bytes(query_hash), round)
-            if stored and stored.answer:
+        possible = [(query_hash, round) for query_hash, round in rounds if 0 < round < 2**32]
+        found = self.node.each(lambda at: self.consumer.read("getRound", hash_bytes(at[0]), at[1]), possible)
+        for (query_hash, round), stored in zip(possible, found, strict=True):
+            if stored.answer:
                 blocks[stored.blockNumber][query_hash, round] = stored
         contracts = [address for address in (self.deployment.consumer, self.deployment.committee) if address]
         settlements = {}
@@ -70,8 +107,7 @@ class ChainReader(NamedChain):
         announced = [event for event in self.consumer.events("ClaimVerified", logs) if event.round == round]
         if not announced:
             raise self.node.lacks_logs(stored.blockNumber)
-        answer = Answer(CHOICES[stored.answer])
-        verdict = Verdict(answer, stored.confidence, stored.modelCount, stored.rejected)
+        verdict = _verdict(stored)
         tally = self.committee.tally(query_hash, round, stored, logs) if self.committee else None
         return Settlement(
             chain_id=self.chain_id,
@@ -89,3 +125,7 @@ class ChainReader(NamedChain):
             ),
             tally=tally,
         )
+
+
+def _verdict(stored: SimpleNamespace) -> Verdict:
+    return Verdict(Answer(CHOICES[stored.answer]), stored.confidence, stored.modelCount, stored.rejected)

@@ -54,16 +54,22 @@ def run(
     """Check the feed's posts, settle the verdicts and reply, unattended."""
     from oracle.cli.run_report import name_recipients, publisher
     from oracle.config.settings import load_config
-    from oracle.core.errors import ConfigError
+    from oracle.core.errors import ConfigError, OutageError
     from oracle.logs import logging_to_stderr
     from oracle.wiring.ledger import open_ledger
-    from oracle.wiring.worker import build_context
+    from oracle.wiring.worker import build_context, build_telegram
+    from oracle.worker.alerts import LedgerAlarm
 
     settings, env = load_config(config)
     level = "debug" if verbose else settings.worker.log_level
     with ExitStack() as resources:
         resources.enter_context(logging_to_stderr(level, as_json=settings.worker.log_format == "json"))
-        ledger = resources.enter_context(closing(open_ledger(settings, env, many_threads=True)))
+        try:
+            ledger = resources.enter_context(closing(open_ledger(settings, env, many_threads=True)))
+        except OutageError as error:
+            if settings.telegram and not dry_run:
+                LedgerAlarm(build_telegram(settings.telegram, env, resources)).sound(str(error))
+            raise
         if dry_run:
             from oracle.worker.dry_run import run_dry
 

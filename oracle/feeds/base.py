@@ -23,11 +23,15 @@ class Account:
 
 @dataclass(frozen=True, slots=True)
 class Listing:
-    """`closed` says, by id, why a post takes no reply. `problems` are entries that could not be read."""
+    """`closed` says, by id, why a post takes no reply. `problems` are entries that could not be read.
+
+    `cut_short` says why some pages are missing. They are asked for again at the next run.
+    """
 
     posts: list[Post] = field(default_factory=list)
     closed: dict[str, str] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
+    cut_short: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,7 @@ from oracle.feeds.base import Account, Comment, Feed, Listing
 from oracle.feeds.posts import add_to_listing, parse_post
 from oracle.files import decode_text, explained_write_errors, read_bytes, write_durably
 
+NAME_PREFIX = "file:"
 REPLIES_FORMAT = 1
 MAX_FEED_BYTES = 256 * 2**20
 MAX_FEED_LINES = 2_000_000
@@ -20,7 +21,7 @@ MAX_FEED_LINES = 2_000_000
 
 class FileFeed(Feed):
     def __init__(self, path: Path, replies: Path, agent_name: str | None = None) -> None:
-        self.name = self.source = f"file:{path.name}"
+        self.name = self.source = NAME_PREFIX + path.name
         self._path = path
         self._replies = replies
         self._appending = threading.Lock()

@@ -21,6 +21,8 @@ Json = dict[str, Any]
 
 # The limits are counted by the minute, so a longer wait is no passing thing.
 PATIENCE_SECONDS = 75
+# Each has a rate limit of its own.
+_READS, _WRITES = "moltbook reads", "moltbook writes"
 _CALLS_AT_ONCE = 4
 _LONGEST_WAIT_SECONDS = 86_400
 _UNTIL = re.compile(r"until (\d{4}-\d\d-\d\dT[\d:.]+Z?)")
@@ -49,7 +51,7 @@ class MoltbookApi:
         self._key_name = key_name
         self._timeout_seconds = timeout_seconds
         self._holds = holds
-        self._turns = threading.BoundedSemaphore(_CALLS_AT_ONCE)
+        self._turns = {limit: threading.BoundedSemaphore(_CALLS_AT_ONCE) for limit in (_READS, _WRITES)}
         headers = {"User-Agent": USER_AGENT}
         if api_key:
             if not (api_key.isascii() and api_key.isprintable()):
@@ -81,8 +83,8 @@ class MoltbookApi:
 
     def call(self, method: str, path: str, **request: Any) -> Json:
         """Make one call, unless the last answer said that there is no room for it."""
-        limit = "moltbook reads" if method == "GET" else "moltbook writes"
-        with self._turns:
+        limit = _READS if method == "GET" else _WRITES
+        with self._turns[limit]:
             # A challenge left unanswered counts as failed, so its answer is never held back.
             if self._holds and path != "/verify" and (until := self._holds.held_until(limit)):
                 raise RateLimitedError("Moltbook's rate limit is used up for the moment.", until)

@@ -13,14 +13,19 @@ from oracle.core.text import one_line
 from oracle.files import explained_write_errors
 from oracle.ledger import migrations
 from oracle.ledger.group_commit import GroupCommit
-from oracle.ledger.locks import Lock, advisory_lock, file_lock
+from oracle.ledger.locks import AdvisoryLocks, Lock, file_lock
 from oracle.redaction import protect, redact
 
 SQLITE_FILE = "ledger.db"
 DEFAULT_LEASE_SECONDS = 60.0
 _BUSY_SECONDS = 60
+# With the one for locks and three for workflows, ten workers stay within a stock server's 100.
+_CONNECTIONS_FOR_MANY_THREADS = 4
 _Value = TypeVar("_Value")
 _Columns = TypeVarTuple("_Columns")
+
+Connection = sa.Connection
+"""A transaction, for those who hand it from `Ledger.write` to this package's functions."""
 
 
 class Ledger:
@@ -29,7 +34,8 @@ class Ledger:
     On Postgres, a process that is silent for `lease_seconds` loses its locks and open transactions.
 
     `many_threads` suits SQLite to a hundred threads. Their writes share commits, and readers take turns at
-    one open connection, so must read their rows to the end. Each query sees the latest commit.
+    one open connection, so must read their rows to the end. Each query sees the latest commit. On Postgres
+    they take turns at a few connections.
     """
 
     def __init__(
@@ -47,11 +53,16 @@ class Ledger:
         with explained_write_errors(home):
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
         if self.is_postgres:
-            self.engine = self._postgres_engine(pool_pre_ping=True, max_overflow=20)
-            self._lock_engine = self._postgres_engine(poolclass=sa.NullPool, isolation_level="AUTOCOMMIT")
+            kept = _CONNECTIONS_FOR_MANY_THREADS
+            self.engine = self._postgres_engine(pool_pre_ping=True, pool_size=kept, max_overflow=20)
+            locking = self._postgres_engine(poolclass=sa.NullPool, isolation_level="AUTOCOMMIT")
+            self._locks = AdvisoryLocks(locking.connect, lease_seconds)
         else:
             self.engine = _sqlite_engine(self.url)
         self._shares = many_threads and not self.is_postgres
+        is_rationed = many_threads and self.is_postgres
+        self._places = threading.Semaphore(_CONNECTIONS_FOR_MANY_THREADS) if is_rationed else None
+        self._thread = threading.local()
         self._commits = GroupCommit(self._begin)
         self._reading = threading.RLock()
         self._reader: sa.Connection | None = None
@@ -61,6 +72,7 @@ class Ledger:
     def read(self) -> Iterator[sa.Connection]:
         with (
             self._explained(),
+            self._place(),
             self._shared_reader() if self._shares else self.engine.connect() as connection,
         ):
             yield connection
@@ -106,10 +118,7 @@ class Ledger:
         with ExitStack() as held:
             if self.is_postgres:
                 with self._explained():
-                    connection = held.enter_context(self._lock_engine.connect())
-                    lock = held.enter_context(
-                        advisory_lock(connection, name, timeout_seconds, self._lease_seconds)
-                    )
+                    lock = held.enter_context(self._locks.lock(name, timeout_seconds))
             else:
                 folder = Path(self.url.database or "").with_suffix(".locks")
                 lock = held.enter_context(file_lock(folder, name, timeout_seconds))
@@ -124,8 +133,22 @@ class Ledger:
 
     @contextmanager
     def _begin(self) -> Iterator[sa.Connection]:
-        with self._explained(), self.engine.execution_options(writes=True).begin() as connection:
+        writer = self.engine.execution_options(writes=True)
+        with self._explained(), self._place(), writer.begin() as connection:
             yield connection
+
+    @contextmanager
+    def _place(self) -> Iterator[None]:
+        """A thread that has a place needs no second, or all could wait for each other."""
+        if self._places is None or getattr(self._thread, "has_place", False):
+            yield
+            return
+        with self._places:
+            self._thread.has_place = True
+            try:
+                yield
+            finally:
+                self._thread.has_place = False
 
     @contextmanager
     def _shared_reader(self) -> Iterator[sa.Connection]:

@@ -1,12 +1,14 @@
 """Locks between threads, processes and machines. A dead holder's lock is free at once."""
 
 import hashlib
+import math
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 from weakref import WeakValueDictionary
 
 import filelock
@@ -66,56 +68,97 @@ def file_lock(folder: Path, name: str, timeout_seconds: float | None) -> Iterato
         turn.release()
 
 
-class _AdvisoryLock:
-    """Lives as long as its own connection, which the server ends if the holder falls silent."""
+class _Session:
+    """A connection that holds locks. The server ends it, and so frees them, if the process falls silent."""
 
-    def __init__(self, connection: sa.Connection, name: str) -> None:
+    def __init__(self, connection: sa.Connection, lease_seconds: float) -> None:
         self._connection = connection
-        self._name = name
-        self._turn = threading.Lock()
-        self._lost = False
-        self.released = threading.Event()
+        self._using = threading.Lock()
+        self._closed = threading.Event()
+        self.is_lost = False
+        self.users = 0
+        # Postgres would give a session a lock that it holds already, so threads take turns here.
+        self.turns: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
+        connection.exec_driver_sql(f"SET idle_session_timeout = {round(lease_seconds * 1000)}")
+        threading.Thread(target=self._keep_alive, args=(lease_seconds / 4,), daemon=True).start()
+
+    def ask(self, name: str, question: sa.ColumnElement[Any]) -> Any:
+        with self._using:
+            # After one failure, a new connection would answer too, but without the locks.
+            if not self.is_lost:
+                try:
+                    return self._connection.scalar(sa.select(question))
+                except sa.exc.SQLAlchemyError:
+                    self.is_lost = True
+                    self._connection.invalidate()
+            raise LockLostError(name)
+
+    def close(self) -> None:
+        self._closed.set()
+        with self._using:
+            self.is_lost = True
+            self._connection.close()
+
+    def _keep_alive(self, every_seconds: float) -> None:
+        with suppress(LockLostError):
+            while not self._closed.wait(every_seconds):
+                self.ask("the ledger", sa.true())
+
+
+@dataclass(frozen=True, slots=True)
+class _AdvisoryLock:
+    session: _Session
+    name: str
 
     def check(self) -> None:
-        with self._turn:
-            # After one failure, a new connection would answer too, but without the lock.
-            if not self._lost:
+        self.session.ask(self.name, sa.true())
+
+
+class AdvisoryLocks:
+    """All the locks that a process holds on Postgres share one connection, which must be in autocommit."""
+
+    def __init__(self, connect: Callable[[], sa.Connection], lease_seconds: float) -> None:
+        self._connect = connect
+        self._lease_seconds = lease_seconds
+        self._joining = threading.Lock()
+        self._session: _Session | None = None
+
+    @contextmanager
+    def lock(self, name: str, timeout_seconds: float | None) -> Iterator[Lock]:
+        key = int.from_bytes(_digest(name), signed=True)
+        deadline = math.inf if timeout_seconds is None else time.monotonic() + timeout_seconds
+        with self._joined() as session:
+            with _naming:
+                turn = session.turns.setdefault(name, threading.Semaphore())
+            if not turn.acquire(timeout=timeout_seconds):
+                raise LockBusyError(name)
+            try:
+                while not session.ask(name, sa.func.pg_try_advisory_lock(key)):
+                    if time.monotonic() >= deadline:
+                        raise LockBusyError(name)
+                    time.sleep(_POLL_SECONDS)
                 try:
-                    self._connection.exec_driver_sql("SELECT 1")
-                except sa.exc.SQLAlchemyError:
-                    self._lost = True
-            if self._lost:
-                raise LockLostError(self._name)
+                    yield _AdvisoryLock(session, name)
+                finally:
+                    with suppress(LockLostError):
+                        session.ask(name, sa.func.pg_advisory_unlock(key))
+            finally:
+                turn.release()
 
-    def keep_alive(self, every_seconds: float) -> None:
-        with suppress(LockLostError):
-            while not self.released.wait(every_seconds):
-                self.check()
-
-
-@contextmanager
-def advisory_lock(
-    connection: sa.Connection, name: str, timeout_seconds: float | None, lease_seconds: float
-) -> Iterator[Lock]:
-    """Lock on an autocommit connection, which the caller closes afterwards to release it."""
-    key = int.from_bytes(_digest(name), signed=True)
-    connection.exec_driver_sql(f"SET idle_session_timeout = {round(lease_seconds * 1000)}")
-    started = time.monotonic()
-    while not connection.scalar(sa.select(sa.func.pg_try_advisory_lock(key))):
-        if timeout_seconds is not None and time.monotonic() - started >= timeout_seconds:
-            raise LockBusyError(name)
-        time.sleep(_POLL_SECONDS)
-    lock = _AdvisoryLock(connection, name)
-    heartbeat = threading.Thread(target=lock.keep_alive, args=(lease_seconds / 4,), daemon=True)
-    heartbeat.start()
-    try:
-        yield lock
-    finally:
-        lock.released.set()
-        heartbeat.join()
-        # Closing releases it too, but only after a moment in which it would still look busy.
-        with suppress(sa.exc.SQLAlchemyError):
-            connection.execute(sa.select(sa.func.pg_advisory_unlock(key)))
+    @contextmanager
+    def _joined(self) -> Iterator[_Session]:
+        with self._joining:
+            if self._session is None or self._session.is_lost:
+                self._session = _Session(self._connect(), self._lease_seconds)
+            session = self._session
+            session.users += 1
+        try:
+            yield session
+        finally:
+            with self._joining:
+                session.users -= 1
+                if not session.users:
+                    session.close()
 
 
 def _digest(name: str) -> bytes:

@@ -26,6 +26,8 @@ class State(StrEnum):
 
 
 OPEN = (State.WAITING, State.PENDING)
+# No more is kept of a post that was skipped.
+SKIPPED_CHARACTERS = 200
 
 # Rows stay for good: they are how a post is known to have been handled.
 items = sa.Table(
@@ -153,6 +155,14 @@ def move_to_round(connection: sa.Connection, item: Item, round: int, *, is_news:
     )
 
 
+def forget_skipped(
+    connection: sa.Connection, feed: str, why: str, *, posted_after: datetime.datetime
+) -> None:
+    """The posts whose reason ends so are new again when they are next listed."""
+    skipped = items.delete().filter_by(feed=feed, state=State.SKIPPED)
+    connection.execute(skipped.where(items.c.reason.endswith(why), items.c.posted_at > posted_after))
+
+
 class Queue:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
@@ -160,17 +170,20 @@ class Queue:
     def submit(self, key: str, claim: Claim) -> bool:
         """Queue a claim that has no post. False if `key` is known."""
         with self._ledger.write() as connection:
-            return _insert(connection, key, **claim_fields(claim))
+            return insert_item(connection, key, **claim_fields(claim))
 
     def add_posts(self, feed: str, posts: Sequence[tuple[Post, str | None]]) -> None:
         """Each post comes with the reason to skip it, or None."""
         with self._ledger.write() as connection:
             for post, skip in posts:
-                fields = {"title": post.title, "content": post.content[:200] if skip else post.content}
+                fields = {
+                    "title": post.title,
+                    "content": post.content[:SKIPPED_CHARACTERS] if skip else post.content,
+                }
                 fields |= {"feed": feed, "post_id": post.id}
                 ending = {"state": State.SKIPPED, "reason": skip, "is_news": True} if skip else {}
                 key = post_key(feed, post.id)
-                _insert(
+                insert_item(
                     connection,
                     key,
                     author=post.author,
@@ -248,11 +261,19 @@ class Queue:
         ]
 
     def last_served(self, feed: str) -> dict[str | None, datetime.datetime]:
-        """When each author with a waiting post last had a claim taken."""
+        """When each author with a waiting post last had a claim taken. Posts with none share one turn."""
         waiting = sa.select(items.c.author).where(items.c.state == State.WAITING)
+        has_waiting = items.c.author.in_(waiting) | items.c.author.is_(None)
         query = sa.select(items.c.author, sa.func.max(items.c.served_at)).group_by(items.c.author)
-        query = query.where(items.c.feed == feed, items.c.author.in_(waiting), items.c.served_at.is_not(None))
+        query = query.where(items.c.feed == feed, has_waiting, items.c.served_at.is_not(None))
         return dict(self._ledger.rows(query))
+
+    def last_read(self, feed: str) -> Post | None:
+        """The newest post that could be read whole."""
+        was_read = items.c.claim.is_not(None) | (items.c.state == State.NO_CLAIM)
+        query = items.select().where(items.c.feed == feed, was_read).order_by(items.c.queued_at.desc())
+        row = self._ledger.first(query.limit(1))
+        return item_from(row).post if row else None
 
     def due(self, feed: str | None, limit: int, *, by: datetime.datetime) -> list[str]:
         """Claims to work on, with those that were put off to a time no later than `by`."""
@@ -292,7 +313,7 @@ class Queue:
         parked = items.update().where(items.c.state == State.PARKED)
         if name is not None:
             parked = parked.where((items.c.key == name) | (items.c.post_id == name))
-        fresh = {"state": State.WAITING, "attempts": 0, "interruptions": 0, "retry_at": None}
+        fresh = {"state": State.WAITING, "attempts": 0, "outages": 0, "interruptions": 0, "retry_at": None}
         return self._ledger.change(parked.values(fresh))
 
 
@@ -300,7 +321,7 @@ def _settled_on(feed: str, scope: str) -> tuple[sa.ColumnElement[bool], ...]:
     return items.c.feed == feed, items.c.scope == scope, items.c.state == State.SETTLED
 
 
-def _insert(connection: sa.Connection, key: str, **fields: Any) -> bool:
+def insert_item(connection: sa.Connection, key: str, **fields: Any) -> bool:
     row = dict.fromkeys(("attempts", "outages", "interruptions"), 0)
     start = {"key": key, "state": State.WAITING, "queued_at": now(), "is_news": False}
     return upsert(connection, items, row | start | fields)

@@ -69,7 +69,7 @@ def _is_in(column: sa.ColumnElement[str], states: Collection[ReplyState]) -> sa.
 _ITEM, _FEED = sa.bindparam("item", type_=sa.Text), sa.bindparam("feed", type_=sa.Text)
 _REPLIES = sa.select(*(replies.c[field.name] for field in fields(StoredReply)))
 _OF_ITEM = _REPLIES.where(replies.c.item_key == _ITEM).order_by(replies.c.round)
-_COUNT = sa.select(sa.func.count()).where(replies.c.feed == _FEED, replies.c.state == sa.bindparam("state"))
+_UNSURE = sa.select(replies.c.item_key).where(replies.c.feed == _FEED, replies.c.state == ReplyState.UNSURE)
 _UPDATE_UNSENT = replies.update().where(
     replies.c.item_key == _ITEM, replies.c.round == sa.bindparam("of_round"), _is_in(replies.c.state, UNSENT)
 )
@@ -113,8 +113,8 @@ class Replies:
     def in_state(self, *states: ReplyState) -> list[StoredReply]:
         return self._select(_REPLIES.where(replies.c.state.in_(states)).order_by(replies.c.written_at))
 
-    def count(self, feed: str, state: ReplyState) -> int:
-        return self._ledger.scalar(_COUNT, feed=feed, state=state) or 0
+    def unsure_items(self, feed: str) -> list[str]:
+        return self._ledger.column(_UNSURE, feed=feed)
 
     def counts(self) -> dict[ReplyState, int]:
         return dict.fromkeys(ReplyState, 0) | self._ledger.count_by(replies.c.state)

@@ -61,6 +61,10 @@ class Transactions:
             grouped.setdefault(attempt.series, []).append(attempt)
         return sorted(grouped.values(), key=lambda attempts: attempts[0].nonce)
 
+    def mined(self, most: int) -> Sequence[Attempt]:
+        latest = sa.select(_columns.id).where(self._ours, _columns.state == State.MINED)
+        return self._attempts(_columns.id.in_(latest.order_by(_columns.id.desc()).limit(most)))
+
     def series(self, series: str) -> Sequence[Attempt]:
         return self._attempts(_columns.series == series)
 

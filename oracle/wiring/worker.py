@@ -31,8 +31,8 @@ from oracle.pipeline import Pipeline
 from oracle.wiring.committee import build_request_service
 from oracle.wiring.judges import build_extractor
 from oracle.wiring.pipeline import build_pipeline
+from oracle.worker.budget import ensure_tokens_for_judges
 from oracle.worker.context import Duty, Policy, WorkerContext
-from oracle.worker.steps import ensure_tokens_for_judges
 
 REPLIES_FILE = "replies.jsonl"
 

@@ -2,18 +2,39 @@
 
 import datetime
 import logging
+import math
+import time
 
 from oracle.chain.networks import ether
+from oracle.core.errors import VerifyMeError
 from oracle.core.record import Record
 from oracle.ledger.runs import add_notices
 from oracle.ledger.schema import now
 from oracle.ledger.times_and_counts import TimesAndCounts, start_hold
-from oracle.notify.telegram import split_message
+from oracle.notify.telegram import Telegram, split_message
 from oracle.worker.context import WorkerChain, WorkerContext
 
 log = logging.getLogger(__name__)
 
 _QUIET = datetime.timedelta(days=1)
+
+
+class LedgerAlarm:
+    """For when the ledger itself fails, and so can neither keep an alert nor say that it was sent."""
+
+    def __init__(self, telegram: Telegram | None) -> None:
+        self._telegram = telegram
+        self._quiet_until = -math.inf
+
+    def sound(self, reason: str) -> None:
+        if self._telegram and time.monotonic() >= self._quiet_until:
+            try:
+                self._telegram.send(
+                    f"VerifyMe alert: The worker cannot go on, and has lost nothing. {reason}"
+                )
+                self._quiet_until = time.monotonic() + _QUIET.total_seconds()
+            except VerifyMeError as error:
+                log.warning("Telegram was not reached", extra={"reason": error})
 
 
 class Alerts:

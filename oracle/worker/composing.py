@@ -2,9 +2,10 @@
 
 import datetime
 import re
+from dataclasses import replace
 
 from oracle.core.job import Outcome
-from oracle.core.post import Extraction, Post
+from oracle.core.post import REPLY_OPENING, Extraction, Post
 from oracle.feeds.base import Feed
 from oracle.feeds.text import is_near, no_claim_reply
 from oracle.ledger.queue import Queue, post_key
@@ -16,8 +17,20 @@ DAY = datetime.timedelta(days=1)
 MOST_REPLIES_ON_A_CLAIM_A_DAY = 5
 
 
-def verdict_reply(context: WorkerContext, feed: Feed, post: Post, outcome: Outcome) -> StoredReply:
+def verdict_reply(context: WorkerContext, feed: Feed, post: Post, outcome: Outcome) -> StoredReply | None:
+    """The first reply to a post, or a correction. None if we have given this answer already."""
+    written = Replies(context.ledger).of_item(post_key(feed.name, post.id))
+    said = [reply for reply in written if reply.state != ReplyState.WITHHELD]
+    # A reorganisation can settle one round twice, and its second reply then takes the next number.
     round = outcome.settlement.round if outcome.settlement else NO_ROUND
+    round = max(round, written[-1].round + 1) if written else round
+    if said:
+        # Only its text says what we answered, as the chain may have lost that round.
+        before = said[-1].text.removeprefix(REPLY_OPENING).split()[0]
+        if before == outcome.verdict.answer:
+            return None
+        text = context.writer.verdict(outcome, post, corrects=before)
+        return replace(_reply(feed, post, round, text, None), corrects_round=said[-1].round)
     repeated, withheld = Queue(context.ledger).count_claim(outcome.claim.query_hash) > 1, None
     if repeated and context.policy.limits(feed.account()).comments_per_day:
         earlier = Replies(context.ledger).count_on_claim(feed.name, outcome.claim.query_hash, now() - DAY)

@@ -8,6 +8,7 @@ from typing import Protocol
 from oracle.core.job import Served
 from oracle.core.ports import Chain, Extractor
 from oracle.core.reply import Reply
+from oracle.core.settlement import Settlement
 from oracle.feeds.base import Account, Feed
 from oracle.feeds.text import ReplyWriter
 from oracle.ledger import Ledger
@@ -26,6 +27,17 @@ class WorkerChain(Chain, Protocol):
     def balance_wei(self) -> int: ...
 
     def tx_url(self, tx_hash: str) -> str | None: ...
+
+    def last_block_time(self) -> datetime.datetime: ...
+
+    def final_block(self) -> int | None:
+        """The last block that no reorganisation should remove; None on a chain that has none."""
+
+    def read_again(self, settlements: Sequence[Settlement]) -> list[Settlement | None]:
+        """What the chain now holds for each round. One that has not changed is given back as it is."""
+
+    def send_again(self, lost: Sequence[Settlement]) -> None:
+        """Settle these rounds with their old transactions where that can be done, as replies cite those."""
 
 
 @dataclass(frozen=True, slots=True)

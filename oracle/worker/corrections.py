@@ -10,6 +10,7 @@ from oracle.ledger.replies import Replies, ReplyState, StoredReply, add_reply
 from oracle.ledger.schema import now
 from oracle.ledger.times_and_counts import TimesAndCounts, set_count
 from oracle.ledger.verdicts import Verdicts
+from oracle.worker.composing import verdict_reply
 from oracle.worker.context import WorkerContext
 from oracle.worker.outcomes import stored_outcome
 
@@ -43,11 +44,6 @@ def write_corrections(context: WorkerContext, feed: Feed, chain: Chain) -> None:
 
 
 def _correction(context: WorkerContext, feed: Feed, item: Item, round: int) -> StoredReply | None:
-    said = [
-        reply for reply in Replies(context.ledger).of_item(item.key) if reply.state != ReplyState.WITHHELD
-    ]
-    before, after = stored_outcome(context.ledger, item), stored_outcome(context.ledger, item, round)
-    if not (said and item.post and before and after) or before.verdict.answer is after.verdict.answer:
-        return None
-    text = context.writer.verdict(after, item.post, corrects=before.verdict.answer)
-    return StoredReply(item.key, round, feed.name, item.post.id, text, corrects_round=said[-1].round)
+    has_said = any(reply.state != ReplyState.WITHHELD for reply in Replies(context.ledger).of_item(item.key))
+    outcome = stored_outcome(context.ledger, item, round)
+    return verdict_reply(context, feed, item.post, outcome) if has_said and item.post and outcome else None

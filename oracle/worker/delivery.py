@@ -2,11 +2,13 @@
 
 import datetime
 import logging
+import math
 import threading
-from collections.abc import Callable
-from contextlib import nullcontext
+import time
+from collections.abc import Callable, Collection
 from functools import partial
-from typing import Any
+from queue import SimpleQueue
+from typing import Any, NamedTuple, cast
 
 from oracle.core.errors import ConfigError, OutageError
 from oracle.feeds.base import (
@@ -35,9 +37,19 @@ log = logging.getLogger(__name__)
 _PATIENCE = datetime.timedelta(seconds=120)
 _PUT_OFF = datetime.timedelta(minutes=5)
 _TRIES = 3
-# On a feed with no limits, replies go side by side once so many in a row have met no trouble.
-_SMOOTH_BEFORE_SIDE_BY_SIDE = 12
+# On a feed with no limits, replies go side by side once so many in a row have met no rate limit.
+_ACCEPTED_BEFORE_SIDE_BY_SIDE = 12
 _SIDE_BY_SIDE = 4
+_FAILED_CHALLENGE = "It failed its verification challenge, so the feed may not show it."
+
+
+class _Try(NamedTuple):
+    """`result` is whether the reply was sent, or why it failed. Times are on `time.monotonic`."""
+
+    reply: StoredReply
+    result: bool | Exception
+    started: float
+    ended: float
 
 
 class Delivery:
@@ -59,9 +71,12 @@ class Delivery:
         self._holds = TimesAndCounts(context.ledger)
         self._limits = Limits(context.ledger, feed.name)
         self._sent: list[str] = []
-        self._smooth_in_a_row = 0
+        self._accepted_in_a_row = 0
         self._counting = threading.Lock()
-        self._is_side_by_side = False
+        # When we learnt of each failed challenge in the present row.
+        self._failed_at: list[float] = []
+        self._passed_after = -math.inf
+        self._put_off_at: dict[str, float] = {}
 
     def collect(self) -> list[str]:
         """The keys of the items that were replied to since the last call."""
@@ -86,60 +101,91 @@ class Delivery:
                     f"spam {post_id}", f"Our reply to post {post_id} is hidden as spam. {advice}"
                 )
 
-    def _next(self, at_once: int = 1) -> list[StoredReply]:
+    def _next(self, under_way: Collection[str] = (), at_once: int = 1) -> StoredReply | None:
+        """The reply to start now, beside those to the items `under_way`."""
         most, feed = self._policy.max_failed_challenges, self._feed.name
+        # A reply whose answer was lost may hide a failed challenge, until we have looked or one has passed.
+        outdated = {key for key, at in self._put_off_at.items() if at < self._passed_after}
+        doubtful = {*self._replies.unsure_items(feed)} - outdated | {*under_way}
         _, suspended_until, failed = self._limits.standing()
         if failed >= most or suspended_until:
-            return []
-        # A reply whose answer was lost may hide a failed challenge, until we have looked.
-        doubtful = failed + self._replies.count(feed, ReplyState.UNSURE)
-        states = UNSENT if doubtful < most else [ReplyState.UNSURE]
+            return None
         # A crash may lose the challenge of each that is under way, and must not stop replies.
-        return self._replies.next_due(feed, states, 1 if doubtful else max(1, min(at_once, most - 1)))
+        if under_way and (len(under_way) >= at_once or failed + len(doubtful) + 1 >= most):
+            return None
+        states = UNSENT if failed + len(doubtful) < most else [ReplyState.UNSURE]
+        due = self._replies.next_due(feed, states, len(under_way) + 1)
+        return next((reply for reply in due if reply.item_key not in under_way), None)
 
     def _at_once(self, account: Account) -> int:
         is_free = not (account.comment_interval or account.comments_per_day)
-        return _SIDE_BY_SIDE if is_free and self._smooth_in_a_row >= _SMOOTH_BEFORE_SIDE_BY_SIDE else 1
+        return _SIDE_BY_SIDE if is_free and self._accepted_in_a_row >= _ACCEPTED_BEFORE_SIDE_BY_SIDE else 1
 
     def _drain(self, lock: Lock) -> list[Exception]:
         account = self._policy.limits(self._feed.account())
-        failed: list[tuple[StoredReply, Exception]] = []
+        ended: SimpleQueue[_Try] = SimpleQueue()
+        under_way: set[str] = set()
+        failed: list[_Try] = []
         errors: list[Exception] = []
         goes_on = True
-        while goes_on and len(failed) < 2 and (due := self._next(self._at_once(account))):
-            self._is_side_by_side = len(due) > 1
-            calls = [BackgroundCall(partial(self._insist, reply, account, lock)) for reply in due]
+
+        def send(reply: StoredReply) -> None:
+            started = time.monotonic()
+            try:
+                result: bool | Exception = self._insist(reply, account, lock)
+            except Exception as error:
+                result = error
+            ended.put(_Try(reply, result, started, time.monotonic()))
+
+        try:
+            while True:
+                while goes_on and len(failed) < 2 and (due := self._next(under_way, self._at_once(account))):
+                    under_way.add(due.item_key)
+                    BackgroundCall(partial(send, due))
+                if not under_way:
+                    return errors
+                tried = ended.get()
+                under_way.remove(tried.reply.item_key)
+                goes_on &= self._conclude(tried, failed, errors)
+        finally:
             # None may outlast the lock.
-            for call in calls:
-                call.ends_in_time()
-            for reply, call in zip(due, calls, strict=True):
-                try:
-                    is_sent = call.result()
-                except (LockLostError, ConfigError) as error:
-                    return [*errors, error]
-                except PostClosedError as error:
-                    self._update(reply, state=ReplyState.WITHHELD, reason=str(error))
-                except OutageError as error:
-                    self._update(reply, reason=describe(error), retry_at=now() + _PUT_OFF, tried_at=now())
-                    failed.append((reply, error))
-                    errors.append(error)
-                except Exception as error:
-                    self._spend_attempt(reply, error)
-                    errors.append(error)
-                else:
-                    goes_on &= is_sent
-                    # The feed is up after all, so those failures were the replies' own.
-                    while failed and is_sent and len(due) == 1:
-                        self._spend_attempt(*failed.pop())
-        return errors
+            for _ in under_way:
+                ended.get()
+
+    def _conclude(self, tried: _Try, failed: list[_Try], errors: list[Exception]) -> bool:
+        """False if nothing more may be sent for now. `failed` has the outages since the last success."""
+        reply = tried.reply
+        self._put_off_at.pop(reply.item_key, None)
+        match tried.result:
+            case LockLostError() | ConfigError() as error:
+                errors.append(error)
+                return False
+            case PostClosedError() as error:
+                self._update(reply, state=ReplyState.WITHHELD, reason=str(error))
+            case OutageError() as error:
+                self._update(reply, reason=describe(error), retry_at=now() + _PUT_OFF, tried_at=now())
+                self._put_off_at[reply.item_key] = tried.ended
+                failed.append(tried)
+                errors.append(error)
+            case Exception() as error:
+                self._spend_attempt(reply, error)
+                errors.append(error)
+            case False:
+                return False
+            case True:
+                # The feed is up after all, so the failures before this try were the replies' own.
+                for earlier in [earlier for earlier in failed if earlier.ended < tried.started]:
+                    failed.remove(earlier)
+                    self._spend_attempt(earlier.reply, cast(Exception, earlier.result))
+        return True
 
     def _insist(self, reply: StoredReply, account: Account, lock: Lock) -> bool:
         """False if nothing more may be sent for now."""
-        unsure = reply.state == ReplyState.UNSURE
+        unsure, started = reply.state == ReplyState.UNSURE, time.monotonic()
         for tries_left in reversed(range(_TRIES)):
             try:
                 if unsure and (found := self._feed.find_reply(reply.post_id, reply.text)):
-                    self._record(reply, found, None)
+                    self._record(reply, found, None, left_at=started)
                     return True
                 if not self._wait_for_turn(account):
                     return False
@@ -156,10 +202,9 @@ class Delivery:
                 self._suspend(error)
                 return False
             except RateLimitedError as error:
-                self._smooth_in_a_row = 0
+                self._accepted_in_a_row = 0
                 self._holds.hold(self._limits.next_comment, error.until)
             except OutageError as error:
-                self._smooth_in_a_row = 0
                 if isinstance(error, LockLostError) or not tries_left:
                     raise
         return False
@@ -173,8 +218,12 @@ class Delivery:
                 "Verdicts still settle.",
             )
             return False
-        wait = (self._limits.standing().next_comment_at or now()) - now()
-        if wait > max(_PATIENCE, account.comment_interval):
+        until = self._limits.standing().next_comment_at or now()
+        if (wait := until - now()) > max(_PATIENCE, account.comment_interval):
+            self._alerts.raise_once(
+                "next comment",
+                f"Replies wait until {until:%Y-%m-%d %H:%M} UTC, as the feed asks. Verdicts still settle.",
+            )
             return False
         return not self._stopping.wait(max(0, wait.total_seconds()))
 
@@ -189,27 +238,40 @@ class Delivery:
                 set_time(connection, self._limits.next_comment, now() + account.comment_interval)
         lock.check()
         self._check_lease()
-        self._record(reply, self._feed.reply(reply.post_id, reply.text, parent_id), account.comment_interval)
+        left_at = time.monotonic()
+        comment = self._feed.reply(reply.post_id, reply.text, parent_id)
+        self._record(reply, comment, account.comment_interval, left_at=left_at)
 
-    def _record(self, reply: StoredReply, comment: Comment, interval: datetime.timedelta | None) -> None:
-        with self._counting if comment.failed_challenge else nullcontext():
-            failed = self._store(reply, comment, interval)
-        self._smooth_in_a_row = 0 if failed else self._smooth_in_a_row + 1
-        self._sent.append(reply.item_key)
-        log.info("replied", extra={"item": reply.item_key, "comment": comment.id})
-        if failed and (why := self._limits.why_paused(self._policy.max_failed_challenges)):
+    def _record(
+        self, reply: StoredReply, comment: Comment, interval: datetime.timedelta | None, *, left_at: float
+    ) -> None:
+        with self._counting:
+            failed = self._store(reply, comment, interval, left_at)
+            self._accepted_in_a_row += 1
+        about = {"item": reply.item_key, "comment": comment.id}
+        if not comment.failed_challenge:
+            self._sent.append(reply.item_key)
+            log.info("replied", extra=about)
+            return
+        log.warning("replied, but failed the challenge", extra=about | {"in_a_row": failed})
+        if why := self._limits.why_paused(self._policy.max_failed_challenges):
             self._alerts.raise_once("challenges", f"Replies are stopped; verdicts still settle. {why}")
 
-    def _store(self, reply: StoredReply, comment: Comment, interval: datetime.timedelta | None) -> int:
+    def _store(
+        self, reply: StoredReply, comment: Comment, interval: datetime.timedelta | None, left_at: float
+    ) -> int:
         """Gives the count of failed challenges in a row."""
-        # Side by side, we cannot know that the feed saw a pass after a failure, so it ends no row.
-        counts = comment.failed_challenge or not self._is_side_by_side
-        before = self._limits.standing().failed_challenges if counts else 0
-        failed = before + 1 if comment.failed_challenge else 0
+        before = self._limits.standing().failed_challenges
+        if comment.failed_challenge:
+            self._failed_at.append(time.monotonic())
+            failed, result = before + 1, {"state": ReplyState.HIDDEN, "reason": _FAILED_CHALLENGE}
+        else:
+            # Side by side, the feed is only sure to have seen a pass after the failures known when it left.
+            self._failed_at = [at for at in self._failed_at if at > left_at]
+            self._passed_after = max(self._passed_after, left_at)
+            failed, result = len(self._failed_at), {"state": ReplyState.SENT}
         with self._ledger.write() as connection:
-            is_new = update_reply(
-                connection, reply, state=ReplyState.SENT, comment_id=comment.id, reason=None
-            )
+            is_new = update_reply(connection, reply, **{"comment_id": comment.id, "reason": None, **result})
             if is_new and failed != before:
                 set_count(connection, self._limits.failed_challenges, failed)
             if interval:

@@ -136,7 +136,7 @@ class Dispatcher:
         if isinstance(ending, Exception):
             self.has_dropped = True
             self.errors.add_error(ending)
-        elif ending["kind"] in ("outage", "setup", "failure"):
+        elif ending["kind"] in ("outage", "setup", "failure", "unservable"):
             self.errors.add_ending(ending)
         elif ending["kind"] == "pending" and item.post:
             self.errors.exit_code = self.errors.exit_code or OutageError.exit_code

@@ -10,10 +10,11 @@ from oracle.ledger.queue import OPEN, Queue, State, post_key
 from oracle.ledger.schema import now
 from oracle.notify.report import Entry, RunReport
 from oracle.worker import composing, intake
+from oracle.worker.budget import ensure_tokens_for_judges, extract
 from oracle.worker.context import WorkerContext
 from oracle.worker.endings import describe, what_was_down
+from oracle.worker.renaming import follow_rename
 from oracle.worker.reporting import Reporter, RunErrors
-from oracle.worker.steps import ensure_tokens_for_judges, extract
 
 NOT_SENT = "dry run"
 
@@ -22,9 +23,9 @@ def run_dry(context: WorkerContext, feed: Feed) -> RunReport:
     """Its pipeline must have no chain."""
     started, reporter, errors = time.monotonic(), Reporter(context), RunErrors()
     queue, max_age = Queue(context.ledger), context.policy.max_age
-    listed, problems = intake.screened(feed, now() - max_age if max_age else None, max_age)
-    for problem in problems:
-        errors.add(problem)
+    follow_rename(feed, context.ledger)
+    listed, listing = intake.screened(feed, now() - max_age if max_age else None, max_age)
+    errors.add_listing(listing)
     known = queue.states([post_key(feed.name, post.id) for post, _ in listed])
     unhandled = [
         (post, skip) for post, skip in listed if known.get(post_key(feed.name, post.id), OPEN[0]) in OPEN

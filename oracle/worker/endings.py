@@ -7,15 +7,21 @@ from oracle.core.errors import ConfigError, OutageError, VerifyMeError
 from oracle.core.record import Record
 from oracle.core.text import one_line, storable
 from oracle.feeds.base import PostClosedError
+from oracle.logs import disk_failure
 from oracle.redaction import redact
 
 log = logging.getLogger(__name__)
 
 
 class Ending(TypedDict):
-    """How a turn ended. An `outage` or a `setup` fault spends no attempt; a `failure` spends one."""
+    """How a turn ended. An `outage` or a `setup` fault spends no attempt; a `failure` spends one.
 
-    kind: Literal["settled", "no_claim", "skipped", "pending", "parked", "outage", "setup", "failure"]
+    An item is `unservable` if a service that works for others keeps failing on it, and is then parked.
+    """
+
+    kind: Literal[
+        "settled", "no_claim", "skipped", "pending", "parked", "outage", "setup", "failure", "unservable"
+    ]
     reason: str | None
 
 
@@ -24,7 +30,7 @@ def ending_of(error: Exception) -> Ending:
     if isinstance(error, PostClosedError):
         return Ending(kind="skipped", reason=str(error))
     reason = describe(error)
-    if isinstance(error, OutageError):
+    if isinstance(error, OutageError) or disk_failure(error):
         return Ending(kind="outage", reason=reason)
     return Ending(kind="setup" if isinstance(error, ConfigError) else "failure", reason=reason)
 
@@ -32,6 +38,8 @@ def ending_of(error: Exception) -> Ending:
 def describe(error: Exception) -> str:
     """One line without secrets. A bug also goes to the log in full."""
     if not isinstance(error, VerifyMeError):
+        if failure := disk_failure(error):
+            return failure
         log.error("unexpected error", exc_info=error)
     text = str(error) if isinstance(error, VerifyMeError) else f"{type(error).__name__}: {error}"
     return one_line(storable(redact(text)), 500)

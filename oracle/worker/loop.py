@@ -16,9 +16,10 @@ from oracle.ledger.queue import Queue, post_key
 from oracle.ledger.replies import Replies
 from oracle.ledger.runs import Runs
 from oracle.ledger.schema import now
+from oracle.logs import disk_failure
 from oracle.notify.report import RunReport
-from oracle.worker import corrections, intake
-from oracle.worker.alerts import Alerts
+from oracle.worker import clock, corrections, intake, renaming, reorganisations
+from oracle.worker.alerts import Alerts, LedgerAlarm
 from oracle.worker.context import WorkerChain, WorkerContext
 from oracle.worker.delivery import Delivery
 from oracle.worker.dispatch import Dispatcher
@@ -77,16 +78,20 @@ class Worker:
 
     def work(self, *, once: bool) -> int:
         """Run until stopped, or just once. Gives the exit code."""
+        alarm = LedgerAlarm(self._context.telegram)
         try:
             while True:
                 try:
                     with self._lease.held():
                         return self._serve(once)
-                except OutageError as error:
-                    if isinstance(error, AlreadyRunningError) or (
-                        once and not isinstance(error, LockLostError)
-                    ):
+                except Exception as error:
+                    is_outage = isinstance(error, OutageError) or disk_failure(error)
+                    if isinstance(error, AlreadyRunningError) or not is_outage:
                         raise
+                    if not isinstance(error, LockLostError):
+                        alarm.sound(describe(error))
+                        if once:
+                            raise OutageError(describe(error)) from None
                     log.warning("lost the ledger; joining again", extra={"reason": describe(error)})
                     # What is in hand can no longer act, and ends by itself.
                     self._wait_for_turns(STOP_GRACE_SECONDS)
@@ -95,7 +100,10 @@ class Worker:
                     if self._stopping.wait(_REJOIN_SECONDS):
                         return 0
         finally:
-            self._processor.workflows.close()
+            try:
+                self._processor.workflows.close()
+            except Exception as error:
+                log.warning("the workflow store did not close", extra={"reason": describe(error)})
 
     def _serve(self, once: bool) -> int:
         dispatcher = self._dispatcher
@@ -137,15 +145,14 @@ class Worker:
 
     def _begin(self) -> _Run:
         context, run = self._context, self._new_run()
+        self._mend()
         self._queue.make_due()
         Replies(context.ledger).make_due()
         if feed := context.feed:
             with self._noting_errors():
                 looks_back = self._is_time("look back", _LOOK_SECONDS)
-                for problem in intake.poll(
-                    feed, context.ledger, context.policy.max_age, looks_back=looks_back
-                ):
-                    self._dispatcher.errors.add(problem)
+                listing = intake.poll(feed, context.ledger, context.policy.max_age, looks_back=looks_back)
+                self._dispatcher.errors.add_listing(listing)
             with self._noting_errors():
                 if self._is_time("watch", _WATCH_SECONDS):
                     corrections.look_for_later_rounds(context, feed, self._chain)
@@ -154,6 +161,20 @@ class Worker:
             self._line_up(feed, context.policy.max_claims_per_run)
         self._dispatcher.replies_due = True
         return replace(run, lined_up_at=now())
+
+    def _mend(self) -> None:
+        """Set the ledger right after what has changed around it: the feed's file, the clock, the chain."""
+        context, feed = self._context, self._context.feed
+        with self._noting_errors():
+            if feed and (news := renaming.follow_rename(feed, context.ledger)):
+                self._alerts.raise_once(f"renamed {feed.source}", news)
+            if self._is_time("stranded", _CHORE_SECONDS):
+                renaming.warn_of_stranded(feed, context.ledger, self._alerts, self._lease.owner)
+        with self._noting_errors():
+            clock.mend_times(context, self._chain, self._alerts)
+        with self._noting_errors():
+            if self._is_time("reorganisations", _LOOK_SECONDS):
+                reorganisations.undo_lost_rounds(context, self._chain, self._alerts)
 
     def _finish(self, run: _Run) -> RunReport:
         self._dispatcher.line_up((), 0)

@@ -70,6 +70,8 @@ class ItemProcessor:
             case "failure":
                 attempts, wait = attempts + 1, _LONGEST_WAIT
                 state = State.PARKED if attempts >= policy.max_attempts else State.WAITING
+            case "unservable":
+                state = State.PARKED
             case "pending":
                 state, wait = State.PENDING, policy.quorum_poll
             case kind:

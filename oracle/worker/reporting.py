@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from oracle.core.errors import ConfigError, OutageError, VerifyMeError
+from oracle.feeds.base import Listing
 from oracle.ledger.locks import LockBusyError
 from oracle.ledger.queue import Queue, mark_told
 from oracle.ledger.runs import Runs, add_notices, finish_run
@@ -40,6 +41,12 @@ class RunErrors:
         self.add(
             ending["reason"] or "", (ConfigError if ending["kind"] == "setup" else OutageError).exit_code
         )
+
+    def add_listing(self, listing: Listing) -> None:
+        if listing.cut_short:
+            self.add(listing.cut_short, OutageError.exit_code)
+        for problem in listing.problems:
+            self.add(problem)
 
     def add_error(self, error: Exception) -> None:
         ending = ending_of(error)

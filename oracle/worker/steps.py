@@ -8,50 +8,30 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
-from oracle.core.errors import ConfigError, OutageError
+from oracle.core.claim import Claim
+from oracle.core.errors import ConfigError
 from oracle.core.job import Job, OutcomeKind
-from oracle.core.post import Extraction, Post
 from oracle.core.text import one_line, storable
 from oracle.ledger.assertions import add_assertion
 from oracle.ledger.queue import Item, Queue, claim_fields, update_held
+from oracle.ledger.reorganisations import AGAIN_PREFIX
 from oracle.ledger.replies import add_reply
 from oracle.ledger.schema import now
-from oracle.ledger.spend import Spend, add_spend, spent_today
+from oracle.ledger.verdicts import Verdicts
+from oracle.net import TransientError
 from oracle.worker import composing
 from oracle.worker.alerts import Alerts
+from oracle.worker.budget import ensure_tokens_for_judges, extract
 from oracle.worker.context import WorkerChain, WorkerContext
-from oracle.worker.endings import Ending, what_was_down
+from oracle.worker.endings import Ending, describe, what_was_down
 from oracle.worker.intake import why_too_old
 from oracle.worker.lease import Lease
+from oracle.worker.probes import Probes
 from oracle.worker.workflows import Step
 
 log = logging.getLogger(__name__)
 
 Value = TypeVar("Value")
-
-
-def ensure_tokens(context: WorkerContext) -> None:
-    if (spent := spent_today(context.ledger, Spend.TOKENS)) >= context.policy.daily_tokens:
-        raise OutageError(
-            f"Models have used {spent:,} tokens today, which reaches worker.daily_tokens. "
-            "Raise it, or wait for midnight UTC."
-        )
-
-
-def ensure_tokens_for_judges(context: WorkerContext) -> None:
-    if any(judge.host for judge in context.pipeline.panel.judges):
-        ensure_tokens(context)
-
-
-def extract(context: WorkerContext, post: Post) -> Extraction:
-    if context.extractor.host:
-        ensure_tokens(context)
-    extraction = context.extractor.extract(post)
-    if extraction.tokens:
-        with context.ledger.write() as connection:
-            add_spend(connection, Spend.TOKENS, extraction.tokens)
-    # Nobody could look up "They funded it.", so it is worth no panel and no transaction.
-    return extraction if extraction.self_contained else replace(extraction, claim=None)
 
 
 class Steps:
@@ -61,6 +41,7 @@ class Steps:
         self._lease = lease
         self._alerts = alerts
         self._queue = Queue(context.ledger)
+        self._probes = Probes(context)
         # Claims that start together share one look at the wallet, and one at the quorum.
         self._ensure_ready = _remembered(chain.ensure_ready, seconds=5)
         self._pipeline = replace(context.pipeline, before_spending=self._ensure_means)
@@ -84,7 +65,23 @@ class Steps:
         self._ensure_ready()
         ensure_tokens_for_judges(self._context)
 
+    def _is_overdue(self, item: Item) -> bool:
+        """Whether outages have put the item off so often that it may be their cause."""
+        return item.outages + 1 >= self._context.policy.max_attempts
+
     def _read(self, item: Item, owner: str) -> Ending | None:
+        try:
+            return self._read_once(item, owner)
+        except TransientError:
+            if not (self._is_overdue(item) and self._probes.can_read_others()):
+                raise
+        # The outage may have ended just before the probe.
+        try:
+            return self._read_once(item, owner)
+        except TransientError as error:
+            return _unservable(describe(error))
+
+    def _read_once(self, item: Item, owner: str) -> Ending | None:
         context, feed = self._context, self._context.feed
         if item.claim or not item.post or not feed:
             return None
@@ -119,7 +116,13 @@ class Steps:
             return Ending(kind="settled", reason=None)
         if item.claim is None:
             raise ConfigError("The post's feed is no longer configured. Put [feed] back.")
-        outcome = self._pipeline.check(Job(item.claim, key=item.key, post=item.post))
+        job = self._job(item, item.claim)
+        outcome = self._pipeline.check(job)
+        failed = outcome.record if outcome.kind is OutcomeKind.OUTAGE else None
+        if failed and self._is_overdue(item) and self._probes.can_judge_others(failed):
+            outcome = self._pipeline.check(job)
+            if outcome.kind is OutcomeKind.OUTAGE and what_was_down(outcome.record) == what_was_down(failed):
+                return _unservable(what_was_down(failed))
         if outcome.record and not outcome.reused:
             self._alerts.about_judges(outcome.record)
         if outcome.settlement:
@@ -137,6 +140,18 @@ class Steps:
         if outcome.kind is OutcomeKind.PENDING:
             return Ending(kind="pending", reason="It waits for a quorum.")
         return Ending(kind="outage", reason=what_was_down(outcome.record))
+
+    def _job(self, item: Item, claim: Claim) -> Job:
+        if not item.key.startswith(AGAIN_PREFIX) or not item.record_hash:
+            return Job(claim, key=item.key, post=item.post)
+        record = Verdicts(self._context.ledger).record(item.record_hash)
+        assert record, "Records are never pruned."
+        # It is judged again if the vote is too old, and its first search may have been kept off the web.
+        return Job(record.claim, tuple(record.evidence.passages), again=True, key=item.key)
+
+
+def _unservable(why: str) -> Ending:
+    return Ending(kind="unservable", reason=f"It keeps failing, while others pass. {why}")
 
 
 def _remembered(ask: Callable[[], Value], *, seconds: float) -> Callable[[], Value]:

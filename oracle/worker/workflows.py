@@ -106,7 +106,7 @@ class Workflows:
                 "executor_id": self._name,
                 "serializer": DBOSPortableJSONSerializer(),
                 "log_level": "ERROR",
-                "sys_db_pool_size": 5,
+                "sys_db_pool_size": 3 if self._ledger.is_postgres else 5,
                 "db_engine_kwargs": engine_options,
                 "sys_db_idle_transaction_timeout_sec": self._lease.total_seconds(),
                 "use_listen_notify": False,

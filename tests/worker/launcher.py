@@ -1,5 +1,6 @@
 """Starts the real command in processes forked from a warm one, as importing would take most of the time."""
 
+import datetime
 import gc
 import importlib
 import json
@@ -10,6 +11,7 @@ import sys
 import threading
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 WARM = (
     "dbos openai alembic.command psycopg sqlalchemy.dialects.postgresql.psycopg rich.console oracle.cli.app "
@@ -91,6 +93,15 @@ def _die_at(wanted):
             os.kill(os.getpid(), signal.SIGKILL)
 
 
+def _set_clock_ahead(days):
+    from oracle.ledger import schema
+
+    def now(zone):
+        return datetime.datetime.now(zone) + datetime.timedelta(days=days)
+
+    schema.datetime = SimpleNamespace(UTC=datetime.UTC, datetime=SimpleNamespace(now=now))
+
+
 def _become(request):
     from oracle.cli.main import run
 
@@ -101,6 +112,8 @@ def _become(request):
         os.dup2(os.open(request["output"] + suffix, os.O_WRONLY), descriptor)
     if request["die_at"]:
         _die_at(request["die_at"])
+    if days := request["env"].get("DAYS_AHEAD"):
+        _set_clock_ahead(int(days))
     code = run(request["arguments"])
     sys.stdout.flush()
     os._exit(code)
