@@ -11,6 +11,7 @@ from oracle.core.evidence import Evidence, Passage, Search
 from oracle.core.job import Judgement
 from oracle.core.post import Post
 from oracle.core.record import build_record
+from oracle.judges.failures import REFUSED
 from oracle.core.reply import Answer, Opinion, Prompt, Reply
 from oracle.ledger.queue import Queue
 from oracle.ledger.verdicts import Verdicts
@@ -86,11 +87,11 @@ def test_a_page_never_passes_off_our_own_ballots_as_the_reason_for_others_verdic
 
 
 def test_a_split_panel_shows_why_and_what_was_searched(ledger, web):
-    replies = [samples.reply(), samples.reply("FALSE"), Reply("third", "openai", "m", error="it refused")]
+    replies = [samples.reply(), samples.reply("FALSE"), Reply("third", "openai", "m", error=REFUSED)]
     record = store(ledger, record_of(replies, searches=[Search("wikipedia", "danube countries", 4)]))
     shown = page(web, f"/verdicts/{record.query_hash}")
     assert texts(shown, ".ruling .answer") == ["Unverifiable The judges reached no majority."]
-    assert "it refused" in texts(shown, ".judges .card")[2]
+    assert REFUSED in texts(shown, ".judges .card")[2]
     assert texts(shown, '[aria-label="Searches"] td') == ["wikipedia", "danube countries", "4"]
     assert "ratingValue" not in shown.cssselect("script")[0].text
 
