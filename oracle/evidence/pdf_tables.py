@@ -81,24 +81,30 @@ def _ruled_cells(rules: list[Box]) -> list[list[Any]]:
 
 def _ruled_table(cells: list[Any], words: list[Word]) -> Table | None:
     lefts, tops = sorted({cell[0] for cell in cells}), sorted({cell[3] for cell in cells}, reverse=True)
+    columns = list(zip(lefts, [*lefts[1:], max(cell[2] for cell in cells)], strict=True))
     rows = [[""] * len(lefts) for _ in tops]
     placed: set[int] = set()
     stacked = 0
     for box in (Box(*cell) for cell in cells):
         own = [word for word in words if box.holds(word) and id(word) not in placed]
         placed.update(map(id, own))
-        lines = list(map(line_text, lines_of(own)))
+        found = lines_of(own)
+        lines = list(map(line_text, found))
+        # A shaded row often has no rules between its cells.
+        apart = _cells(found[0], columns) if len(found) == 1 and len(found[0]) > 1 else []
+        is_several = (
+            sum(bool(text) and box.left <= x < box.right for text, x in zip(apart, lefts, strict=False)) > 1
+        )
         stacked += sum(map(is_figure, lines)) > 1 and box.top < tops[0]
         for row, top in zip(rows, tops, strict=True):
             if box.bottom < top <= box.top:
                 for column, left in enumerate(lefts):
                     if box.left <= left < box.right:
-                        row[column] = " ".join(lines)
+                        row[column] = apart[column] if is_several else " ".join(lines)
     # Several figures in a cell are rows with no rules between them, which their alignment tells apart.
     is_stacked = stacked >= max(1, len(cells) // 8)
     if is_stacked or len(placed) < len(words) or sum(len(set(row) - {""}) > 1 for row in rows) < 1:
         return None
-    columns = list(zip(lefts, [*lefts[1:], max(cell[2] for cell in cells)], strict=True))
     head_line = min(cell[1] for cell in cells if cell[3] == tops[0])
     is_bold = all(word.is_bold for word in words if word.baseline > head_line)
     return Table(rows, columns, is_bold and not all(word.is_bold for word in words))

@@ -2,6 +2,8 @@
 
 import re
 
+from oracle.language.stems import STOP_WORDS
+
 TICKED, UNTICKED = "☑", "☐"
 
 _BOX = re.compile("([☐☑☒🗹🗷⬜])\ufe0f?")
@@ -38,5 +40,14 @@ def _item(label: str, *, is_ticked: bool) -> str:
         return "yes (ticked)" if is_ticked else "no (not ticked)"
     if is_ticked:
         return f"{label} (ticked)."
+    if " " not in label:
+        return f"{label}: no (not ticked)."
     # Every sentence of the item is open, and any may be quoted alone.
-    return " ".join(f"{part}: no (not ticked)." for part in re.split(r"(?<=[a-z]{3})[.!?] (?=[A-Z])", label))
+    return " ".join(map(_denied, re.split(r"(?<=[a-z]{3})[.!?] (?=[A-Z])", label)))
+
+
+def _denied(sentence: str) -> str:
+    """The denial comes first, as the local judges read past one that follows a whole statement."""
+    if sentence.partition(" ")[0].lower() in STOP_WORDS and sentence[:2] != "I ":
+        sentence = sentence[0].lower() + sentence[1:]
+    return f"Not ticked, so it is not the case that {sentence}."

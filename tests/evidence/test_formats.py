@@ -61,7 +61,10 @@ def read(reader, data):
             "Insured? <input type=radio>Yes <input type=radio checked hidden>No",
             "Insured? Yes: no (not ticked). No (ticked).",
         ),
-        ("<label>Audit done <input type=checkbox></label>", "Audit done: no (not ticked)."),
+        (
+            "<label>Audit done <input type=checkbox></label>",
+            "Not ticked, so it is not the case that Audit done.",
+        ),
         (
             "<table><tr><th>Task<th>Who<th>Done<tr><td>Audit<td>Ann<td><input type=checkbox></table>",
             "Task: Audit; Who: Ann; Done: no (not ticked).",
@@ -81,7 +84,7 @@ def test_a_web_page_is_read_like_a_file():
     marks = "<p>The tank holds 10<sup>6</sup> litres.<ul><li><input type=checkbox> The audit was done.</ul>"
     text = markup.read_article(f"<article>{prose}{FIRMS_HTML}{marks}{prose}</article>").text
     assert f"\n{FIRMS}\nThe tank holds 10^6 litres.\n" in text
-    assert "The audit was done: no (not ticked)." in text
+    assert "Not ticked, so it is not the case that the audit was done." in text
 
 
 def test_merged_cells_cannot_fill_the_memory(tmp_path):
@@ -94,7 +97,8 @@ def test_an_open_item_of_a_typed_checklist_is_no_fact(tmp_path, name):
     source = "- [x] The backup was tested\n-\xa0[\xa0] The audit was\n  completed. It passed.\n"
     assert text_of(tmp_path, name, source) == (
         "The backup was tested (ticked).\n"
-        "The audit was completed: no (not ticked). It passed: no (not ticked)."
+        "Not ticked, so it is not the case that the audit was completed. "
+        "Not ticked, so it is not the case that it passed."
     )
 
 
@@ -243,7 +247,7 @@ def test_a_pdf_form_gives_each_value_beside_its_label():
         writer.add_annotation(0, DictionaryObject({NameObject(key): item for key, item in field.items()}))
     writer.write(data := io.BytesIO())
     assert read(pdf, data.getvalue()) == (
-        "Members: 214.\nThe audit was completed: no (not ticked).\nFounded: 1987"
+        "Members: 214.\nNot ticked, so it is not the case that the audit was completed.\nFounded: 1987"
     )
 
 
