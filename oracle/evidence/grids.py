@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, pairwise, zip_longest
 
 from oracle.core.text import one_line
-from oracle.evidence.tick_boxes import draw_typed_boxes, has_box, spell_boxes
+from oracle.evidence.tick_boxes import draw_typed_boxes, has_box, spell_boxes, with_open_item_denied
 from oracle.language.sentences import cut_between_words, sentence_spans
 from oracle.language.table_rows import MAX_ROW_CHARACTERS, Cell, write_row
 
@@ -168,7 +168,7 @@ def _row_lines(names: list[str], values: list[str]) -> Iterator[str]:
         return
     named = enumerate(zip_longest(names, values, fillvalue=""))
     cells = [(name or (f"Column {at + 1}" if at else "Row"), value) for at, (name, value) in named if value]
-    cells = list(dict.fromkeys(cells))
+    cells = with_open_item_denied(list(dict.fromkeys(cells)))
     if len(line := write_row(cells)) <= MAX_ROW_CHARACTERS:
         yield line
     else:

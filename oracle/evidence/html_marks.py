@@ -40,7 +40,9 @@ def write_raised_type(root: HtmlElement) -> None:
             before = element.tail or before
         elif element.tag == "sup":
             parent = element.getparent()
-            is_link = element.find(".//a") is not None or (parent.tag == "a" and not parent.text)
+            is_link = element.find(".//a") is not None or (
+                parent is not None and parent.tag == "a" and not parent.text
+            )
             text = write_raised(before, element.text_content(), element.tail or "", is_link=is_link)
             written.append((element, text))
             before = "]"

@@ -3,12 +3,17 @@
 import re
 
 from oracle.language.stems import STOP_WORDS
+from oracle.language.table_rows import Cell
 
 TICKED, UNTICKED = "☑", "☐"
 
 _BOX = re.compile("([☐☑☒🗹🗷⬜])\ufe0f?")
 _EMPTY_BOXES = "☐⬜"
 _TYPED_BOX = re.compile(r"(?m)^([ \t>]*+(?:(?:[-*+•]|\d{1,3}[.)])[ \t]+)?)\[([ \xa0xX✓✔])\](?=\s|$)")
+_NO = "no (not ticked)"
+_PROGRESS = re.compile(
+    r"(?i)(?:done|complete|completed|finished|status|checked|passed|ok|row|column \d+)?\W*"
+)
 _BULLET = re.compile(r"[-*+•> ]*(?:\d{1,3}[.)] ?)?")
 
 
@@ -35,13 +40,24 @@ def spell_boxes(line: str) -> str:
     return " ".join(items if _BULLET.fullmatch(lead) else [lead, *items])
 
 
+def with_open_item_denied(cells: list[Cell]) -> list[Cell]:
+    """In a checklist laid out as a table, the item is the longest text of its row."""
+    boxes = [name for name, value in cells if value == _NO or value.endswith("(ticked)")]
+    if len(boxes) != 1 or (boxes[0], _NO) not in cells or not _PROGRESS.fullmatch(boxes[0]):
+        return cells
+    item = max((value for _, value in cells if value != _NO), key=len, default="")
+    if item.count(" ") < 2:
+        return cells
+    return [(name, _item(value, is_ticked=False)[:-1] if value == item else value) for name, value in cells]
+
+
 def _item(label: str, *, is_ticked: bool) -> str:
     if not (label := label.strip(" .,;:?")):
-        return "yes (ticked)" if is_ticked else "no (not ticked)"
+        return "yes (ticked)" if is_ticked else _NO
     if is_ticked:
         return f"{label} (ticked)."
     if " " not in label:
-        return f"{label}: no (not ticked)."
+        return f"{label}: {_NO}."
     # Every sentence of the item is open, and any may be quoted alone.
     return " ".join(map(_denied, re.split(r"(?<=[a-z]{3})[.!?] (?=[A-Z])", label)))
 

@@ -70,6 +70,10 @@ def read(reader, data):
             "Task: Audit; Who: Ann; Done: no (not ticked).",
         ),
         (
+            "<table><tr><th>Task<th>Who<th>Done<tr><td>It was audited<td>Ann<td>[ ]</table>",
+            "Task: Not ticked, so it is not the case that it was audited; Who: Ann; Done: no (not ticked).",
+        ),
+        (
             "Members: <input value=214><input type=password value=x> in <select><option>A<option selected>B",
             "Members: 214 in B",
         ),
