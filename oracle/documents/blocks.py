@@ -5,6 +5,7 @@ Any text may hold Markdown, as a chatbot's answer does. Parsers of Markdown give
 
 import re
 from array import array
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -16,11 +17,12 @@ from oracle.evidence.prose import tidy, unwrap
 from oracle.language.table_rows import parse_row
 
 _MOST_HEADING_CHARACTERS = 80
+_LEAST_RUNNING_HEADS = 3
 _LINE = re.compile(r"[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+|(?<=\n)(?=\r?\n)|(?<=\r)(?=\r)")
 _UNREAD = re.compile(
     r"\A---\r?\n\w[\w-]*:(?s:.{0,5000}?)\n(?:---|\.\.\.)(?=\r?\n)"
-    r"|^ *(?P<fence>```|~~~)[^`\n]*\n(?s:.*?)(?:^ *(?P=fence)|\Z)"
-    r"|^<!--(?s:.{0,5000}?)-->",
+    r"|^ *(?P<fence>```|~~~)[^`\n]*\n(?s:.*?)^ *(?P=fence)"
+    r"|^<!--(?s:(?!<!--).){0,5000}?-->",
     re.MULTILINE,
 )
 _MARK = re.compile(
@@ -77,17 +79,51 @@ class Block:
         return self
 
 
-def read_blocks(text: str, *, is_wrapped: bool = True) -> list[Block]:
-    """Unless `is_wrapped`, each line is a block of its own."""
-    blocks, at = list[Block](), 0
+def read_blocks(text: str, *, is_converted: bool = False) -> list[Block]:
+    """A converted text has a paragraph on each line, and an empty line between its pages."""
+    blocks, at, is_wrapped = list[Block](), 0, not is_converted
     for unread in _UNREAD.finditer(text):
         blocks += _prose(text, at, unread.start(), is_wrapped)
         blocks.append(Block(Kind.CODE, text=unread[0], places=array("I", range(*unread.span()))))
         at = unread.end()
     blocks += _prose(text, at, len(text), is_wrapped)
     blocks = [block for block in blocks if block.text.strip()]
+    if is_converted:
+        blocks = _across_pages(blocks, text)
     _guess_kinds(blocks)
     return blocks
+
+
+def _across_pages(blocks: Sequence[Block], text: str) -> list[Block]:
+    """Leave out running heads and page numbers, and join the sentences that a page's end cuts."""
+    pages = [page.split("\n") for page in text.split("\n\n")]
+    edges = Counter(line for page in pages for line in {_unnumbered(page[0]), _unnumbered(page[-1])})
+    kept: list[Block] = []
+    for block in blocks:
+        start, end = block.place_of((0, len(block.text)))
+        is_at_edge = text[max(0, start - 2) : start] in ("", "\n\n") or text[end : end + 2] in ("", "\n\n")
+        if is_at_edge and edges[_unnumbered(block.text)] >= _LEAST_RUNNING_HEADS and _is_open(block):
+            continue
+        if kept and _runs_on(kept[-1], block) and "\n\n" in text[kept[-1].places[-1] : start]:
+            kept[-1].add(" ", start)
+            kept[-1].text += block.text
+            kept[-1].places += block.places
+        else:
+            kept.append(block)
+    return kept
+
+
+def _unnumbered(line: str) -> str:
+    return re.sub(r"\d+|\b[ivx]+$", "", line).strip()
+
+
+def _runs_on(block: Block, following: Block) -> bool:
+    is_cut = _is_open(block) or block.text.endswith(",")
+    return is_cut and following.kind is Kind.PARAGRAPH and following.text[0].islower()
+
+
+def _is_open(block: Block) -> bool:
+    return not _SENTENCE_END.search(block.text[-8:])
 
 
 def _prose(text: str, start: int, end: int, is_wrapped: bool) -> Iterator[Block]:
@@ -155,7 +191,7 @@ def _guess_kinds(blocks: Sequence[Block]) -> None:
     """Plain text and the text of a page or a PDF do not mark what a line is."""
     in_list = False
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
-        is_open = not _SENTENCE_END.search(block.text[-8:])
+        is_open = _is_open(block)
         if block.kind is Kind.PARAGRAPH and parse_row(block.text):
             block.kind = Kind.ROW
         elif block.kind is Kind.PARAGRAPH and is_open and in_list:
@@ -167,5 +203,5 @@ def _guess_kinds(blocks: Sequence[Block]) -> None:
 
 def _may_head(line: Block, following: Block) -> bool:
     is_short = len(line.text) <= _MOST_HEADING_CHARACTERS and ": " not in line.text
-    is_body = following.kind is not Kind.PARAGRAPH or bool(_SENTENCE_END.search(following.text[-8:]))
+    is_body = following.kind is not Kind.PARAGRAPH or not _is_open(following)
     return is_short and (is_body or not re.search(r"\d", line.text))

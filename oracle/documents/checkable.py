@@ -60,13 +60,18 @@ def _is_mere_view(text: str) -> bool:
     """The view is the main thing said. One warm word elsewhere in a sentence does not make it so."""
     said = phrases_of(text)
     verb = said.verb or 0
-    opening = said.between(verb, min(len(said.words), verb + 5))
+    predicate, opening = (
+        said.between(verb, len(said.words)),
+        said.between(verb, min(len(said.words), verb + 5)),
+    )
     if said.predicate and said.predicate[0].lower in ("is", "are", "was", "were"):
         opening = f"{said.subject_text} {opening}"
+    elif parse(text).is_past:
+        opening = ""
     # What a law or a manual requires is on record.
-    is_advice = cues.DUTY.search(opening) and not _REQUIRES.search(opening)
-    is_feeling = cues.FEELING.match(said.between(verb, len(said.words)))
-    is_view = cues.BELIEF.search(text) or cues.TASTE.search(opening) or is_advice or is_feeling
+    is_advice = cues.DUTY.match(predicate) and not _REQUIRES.match(predicate)
+    is_belief = cues.BELIEF.search(said.between(0, min(len(said.words), verb + 3)))
+    is_view = is_belief or is_advice or cues.TASTE.search(opening) or cues.FEELING.match(predicate)
     return bool(is_view) and not _has_measure(text)
 
 

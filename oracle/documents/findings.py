@@ -70,7 +70,7 @@ class Finding:
     def citations(self) -> list[Citation]:
         record = self.outcome.supporting_record if self.outcome and self.mark is not Mark.UNFINISHED else None
         found = [
-            Citation(one_line(quote.text), _name_of(passage), passage.url if passage.is_public else None)
+            Citation(_on_one_line(quote.text), _name_of(passage), passage.url if passage.is_public else None)
             for quote, passage in (record.citations if record else ())
         ]
         # Judges quote more or less of the same sentence.
@@ -86,6 +86,10 @@ def false_first(findings: Iterable[Finding]) -> list[Finding]:
 def count_marks(findings: Iterable[Finding]) -> dict[Mark, int]:
     counts = Counter(finding.mark for finding in findings)
     return {mark: counts[mark] for mark in Mark if counts[mark] or mark is not Mark.UNFINISHED}
+
+
+def _on_one_line(quote: str) -> str:
+    return " / ".join(filter(None, map(one_line, quote.splitlines())))
 
 
 def _name_of(passage: Passage) -> str:

@@ -71,7 +71,7 @@ def render_report(
         counts=count_marks(findings),
         total=len(findings),
         unchecked=sum(map(len, passed_over.values())),
-        false=[(number, finding) for number, finding in numbered if finding.mark is Mark.FALSE],
+        contradicted=[(number, finding) for number, finding in numbered if finding.mark is Mark.FALSE],
         rows=[(block, _pieces(block, notes[id(block)], passed_over[id(block)])) for block in blocks],
         judges=list(dict.fromkeys(ballot.judge for record in records for ballot in record.ballots)),
         today=datetime.datetime.now(datetime.UTC).date(),

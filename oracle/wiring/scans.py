@@ -48,7 +48,7 @@ class Scanner:
         is_paid = any(judge.host for judge in pipeline.panel.judges)
         self._pipeline = replace(pipeline, before_spending=self._ensure_tokens) if is_paid else pipeline
         self._given = None if given is None else other_than(document, given)
-        self._blocks = read_blocks(document.text, is_wrapped=not document.is_converted)
+        self._blocks = read_blocks(document.text, is_converted=document.is_converted)
         self.sentences = find_sentences(self._blocks)
         if any(s.claims for s in self.sentences) and given is None and not pipeline.researcher.providers:
             raise InputError(

@@ -11,8 +11,12 @@ from oracle.documents.statements import Unchecked
 from tests.documents.support import judged
 
 
-def read(text):
-    found = (said.claim for sentence in find_sentences(read_blocks(text)) for said in sentence.statements)
+def read(text, **options):
+    found = (
+        said.claim
+        for sentence in find_sentences(read_blocks(text, **options))
+        for said in sentence.statements
+    )
     return [claim.text if isinstance(claim, Claim) else claim for claim in found]
 
 
@@ -40,6 +44,7 @@ def read(text):
         ("| Town | People |\n|---|--:|\n| Aldby | 1,200 |", ["The People of Aldby is 1,200."]),
         ("However, [Graz](https://x.org/a_(b)) has 6 trams.[1]", ["Graz has 6 trams."]),
         ("We sold 3,000 units in May.", ["We sold 3,000 units in May."]),
+        ("The release added several important features.", None),
         ("Employers must pay overtime.", ["Employers must pay overtime."]),
         ("Die Donau fließt durch zehn Länder und ist sehr lang.", None),
     ],
@@ -93,6 +98,16 @@ def test_what_is_no_claim_is_passed_over_with_its_reason(text, why):
 def test_code_and_front_matter_are_not_read():
     text = "---\ntitle: Graz has 9 trams.\n---\n```sh\nGraz has 7 trams.\n```\nGraz has 6 trams."
     assert read(text) == ["Graz has 6 trams."]
+
+
+def test_a_fence_that_is_never_closed_hides_nothing():
+    assert read("```\n\nGraz has 6 trams.")[-1] == "Graz has 6 trams."
+
+
+def test_running_heads_are_left_out_and_a_sentence_runs_on_to_the_next_page():
+    pages = ["Graz has 6 trams.", "The Mur flows through", "four countries.", "Linz has 4 trams."]
+    text = "\n\n".join(f"Austria in 2020 {number} / 4\n{page}" for number, page in enumerate(pages, 1))
+    assert read(text, is_converted=True) == [pages[0], "The Mur flows through four countries.", pages[3]]
 
 
 PARTS = (

@@ -82,6 +82,7 @@ def test_an_editor_uploads_a_text_and_reads_its_report_on_a_desk_a_phone_and_pap
         page.goto(Path("report.html").resolve().as_uri())
         expect(page.locator(".counts")).to_have_text(re.compile(r"2 ✗ false\s+1 \? unverifiable\s+1 ✓ true"))
         expect(page.locator("main mark.false")).to_have_text(["It flows through seven countries.", MARKUP])
+        expect(page.locator("nav a").first).to_have_text("✗ 2 The Danube flows through seven countries.")
         expect(page.locator("main .unchecked").first).to_have_text("Is it blue? not checked: a question")
         lines = page.locator("main mark").evaluate_all(
             "all => all.map(m => getComputedStyle(m).textDecorationStyle)"
