@@ -18,6 +18,7 @@ from oracle.core.record import Record
 from oracle.core.reply import Answer
 from oracle.core.settlement import Seat, Settlement
 from oracle.core.text import one_line
+from oracle.core.worked import OVERRULED
 from oracle.judges.missing import MissingKind, what_is_missing
 
 _STYLES = {Answer.TRUE: "bold green", Answer.FALSE: "bold red", Answer.UNVERIFIABLE: "bold yellow"}
@@ -78,6 +79,10 @@ def print_outcome(outcome: Outcome, chain: NamedChain | None) -> None:
             print_field("Outvoted", f"Our own panel said {record.verdict.answer}.")
         elif outcome.verdict.answer.is_firm:
             print_field("Why", one_line(record.explanation, 600))
+            print_field(
+                "Worked",
+                *(one_line(fact.text) for fact in record.worked.facts if fact.text not in record.explanation),
+            )
             print_field("Quotes", *_quote_lines(record))
         else:
             print_field("Why", one_line(record.explanation, 600))
@@ -109,6 +114,8 @@ def _ballot_text(ballot: Ballot) -> str:
         return f"{'down' if ballot.down else 'failed'}: {one_line(ballot.error or '')}"
     if ballot.unquoted_answer:
         return f"{ballot.answer} (said {ballot.unquoted_answer}, but gave no real quote)"
+    if ballot.explanation.startswith(OVERRULED):
+        return f"{ballot.answer} (its firm answer went against the figures)"
     return f"{ballot.answer} {ballot.confidence}%"
 
 

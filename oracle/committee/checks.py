@@ -10,6 +10,8 @@ from oracle.core.consensus import Verdict
 from oracle.core.record import Record, build_record
 from oracle.core.settlement import Choice, Seat, Settlement, Tally
 from oracle.core.text import one_line
+from oracle.facts import work_out
+from oracle.facts.rechecking import faults_in
 
 
 def check_settlement(settlement: Settlement, tally: Tally) -> Finding:
@@ -39,8 +41,23 @@ def check_record(record: Record, query_hash: str) -> list[Finding]:
     findings = []
     for check, problems, success in checks:
         findings += [failed(check, message, where) for where, message in problems] or [passed(check, success)]
+    findings += _worked_facts(record)
     if not record.rules.require_quotes:
         findings.append(noted(Check.QUOTES, "This operator counts ballots with no real quote.", "rules"))
+    return findings
+
+
+def _worked_facts(record: Record) -> list[Finding]:
+    """The arithmetic must be right. Releases may differ on which figures a claim is about."""
+    worked, passages = record.worked, record.evidence.passages
+    findings = [failed(Check.FACTS, message, where) for where, message in faults_in(worked, passages)]
+    if worked.facts and not findings:
+        findings.append(
+            passed(Check.FACTS, f"Each worked fact follows from its passages ({len(worked.facts)} in all).")
+        )
+    if record.format > 1 and (again := work_out(record.claim.text, passages)) != worked:
+        message = f"This release reads the figures otherwise. {again.reason or 'It works nothing out.'}"
+        findings.append(noted(Check.FACTS, message, "worked"))
     return findings
 
 
@@ -68,6 +85,7 @@ def recomputed(record: Record) -> Record:
         record.rules,
         record.judged_at,
         record.format,
+        record.worked,
     )
     return replace(again, first_look=record.first_look)
 

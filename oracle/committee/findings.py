@@ -13,6 +13,7 @@ class Check(StrEnum):
     CLAIM = "claim"
     EVIDENCE = "evidence"
     QUOTES = "quotes"
+    FACTS = "facts"
     BALLOTS = "ballots"
     VERDICT = "verdict"
     VOTE = "vote"

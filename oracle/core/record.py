@@ -19,6 +19,7 @@ from oracle.core.formats import RECORD_FORMAT, in_format
 from oracle.core.nesting import IntricateError, load_json
 from oracle.core.quotes import Quote
 from oracle.core.reply import Prompt, Reply
+from oracle.core.worked import Working
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +48,7 @@ class Record:
     verdict: Verdict
     format: int = RECORD_FORMAT
     first_look: FirstLook | None = None
+    worked: Working = Working()  # noqa: RUF009
 
     @cached_property
     def data(self) -> bytes:
@@ -79,6 +81,9 @@ class Record:
 
     @property
     def explanation(self) -> str:
+        """The figures' own reason where they settle the matter, or else that of the surest judge."""
+        if self.worked.decides and self.majority and self.worked.answer is self.verdict.answer:
+            return self.worked.reason
         return next((ballot.explanation for ballot in self.majority if ballot.explanation), "")
 
     @property
@@ -116,15 +121,27 @@ def build_record(
     rules: Rules,
     judged_at: datetime.datetime,
     format: int = RECORD_FORMAT,
+    worked: Working = Working(),  # noqa: B008
 ) -> Record:
     """Apply the rules of `format` to the judges' replies."""
     ballots = tuple(
         cast_ballot(reply, evidence.passages, require_quotes=rules.require_quotes, format=format)
         for reply in replies
     )
+    ballots = tuple(map(worked.applied_to, ballots))
     verdict = decide(ballots, evidence, rules)
     return Record(
-        claim, claim.query_hash, judged_at, evidence, prompt, rules, tuple(replies), ballots, verdict, format
+        claim,
+        claim.query_hash,
+        judged_at,
+        evidence,
+        prompt,
+        rules,
+        tuple(replies),
+        ballots,
+        verdict,
+        format,
+        worked=worked,
     )
 
 

@@ -6,13 +6,14 @@ from dataclasses import replace
 
 from oracle.core.evidence import Passage
 from oracle.core.text import Span
+from oracle.facts.tables import LEFT_OUT
 from oracle.language.negation import FALSEHOOD
 from oracle.language.sentences import cut_between_words, sentence_spans
 from oracle.language.table_rows import parse_row
 
 WHOLE_CHARACTERS = 1200
 """A text up to this size is never cut, and no piece is larger."""
-GAP = "\n[…]\n"
+GAP = f"\n{LEFT_OUT}\n"
 
 _TARGET = 550
 _SHORTEST = 150
@@ -33,7 +34,9 @@ def cut(passage: Passage) -> list[Passage]:
     """Runs of whole sentences, each with the nearby lines that introduce or deny it."""
     text = passage.text
     if len(text) <= WHOLE_CHARACTERS:
-        return [passage] if text.strip() else []
+        # A table may run on over the pages of a file.
+        is_a_page = "#" in (passage.url or "")
+        return [_as_a_part(passage) if is_a_page else passage] if text.strip() else []
     spans = [part for span in sentence_spans(text) for part in _parts(text, span)]
     captions = _captions(text, spans)
     rulings = list(_RULING.finditer(text))
@@ -51,8 +54,20 @@ def cut(passage: Passage) -> list[Passage]:
             before = caption
         after = ruling if not DENIAL.search(body) else ""
         whole = GAP.join(part for part in (before, body, after) if part)
-        pieces.append(replace(passage, text=whole if len(whole) <= WHOLE_CHARACTERS else body))
+        piece = replace(passage, text=whole if len(whole) <= WHOLE_CHARACTERS else body)
+        pieces.append(_as_a_part(piece) if captions else piece)
     return pieces
+
+
+def has_rows(passage: Passage) -> bool:
+    return any(map(parse_row, passage.text.split("\n")))
+
+
+def _as_a_part(piece: Passage) -> Passage:
+    """Mark some rows of a table as such, or the highest of them would pass for the highest of all."""
+    if LEFT_OUT in piece.text or not has_rows(piece):
+        return piece
+    return replace(piece, text=f"{piece.text}\n{LEFT_OUT}")
 
 
 def _is_row(text: str, span: Span) -> bool:

@@ -4,16 +4,18 @@ import functools
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from oracle.core.claim import Claim
 from oracle.core.evidence import Passage
 from oracle.evidence.admission import Domains
 from oracle.evidence.copies import Fingerprint
-from oracle.evidence.pieces import cut
+from oracle.evidence.pieces import cut, has_rows
 from oracle.evidence.ranking import Index, Match
+from oracle.facts.excerpts import table_excerpts
 from oracle.language.stems import terms
+from oracle.language.table_rows import parse_row
 
 _MIN_COVERAGE = 0.25
 _MANY_TERMS = 4
@@ -32,13 +34,16 @@ class Budget:
 def best_found(claim: Claim, results: Sequence[Passage], budget: Budget, domains: Domains) -> list[Passage]:
     """The pieces of search results that bear on the claim, best first, with no origin or copy repeated."""
     trusted_first = sorted(results, key=lambda result: -domains.weight(result.url))
-    pieces = [piece for page in _without_copied_pages(claim, trusted_first) for piece in cut(page)]
+    pages = list(_without_copied_pages(claim, trusted_first))
+    pieces = [piece for page in pages for piece in cut(page)]
     found = Index(pieces).search(claim.text)
     weighted = [replace(match, score=match.score * domains.weight(match.passage.url)) for match in found]
     # Weights come first, or a distrusted page could set a bar that the trusted ones miss.
     matches = relevant(sorted(weighted, key=lambda match: -match.score))
     distinct = _distinct(claim, (match.passage for match in matches), budget.per_origin)
-    return _within(distinct, budget)
+    # Only a page that is on the topic may bring its tables.
+    origins = {match.passage.url for match in matches}
+    return _after_the_rows(claim, [page for page in pages if page.url in origins], distinct, budget)
 
 
 def best_given(claim: Claim, given: Sequence[Passage], budget: Budget) -> list[Passage]:
@@ -50,7 +55,39 @@ def best_given(claim: Claim, given: Sequence[Passage], budget: Budget) -> list[P
     matches = index.search(claim.text)
     # The user chose these files, so the judges see something of them even if few words match.
     ranked = [match.passage for match in relevant(matches) or matches[:1]] or pieces[:1]
-    return _within(_distinct(claim, ranked, budget.passages), budget)
+    return _after_the_rows(claim, unique, _distinct(claim, ranked, budget.passages), budget)
+
+
+def _after_the_rows(
+    claim: Claim, whole: Sequence[Passage], ranked: Iterable[Passage], budget: Budget
+) -> list[Passage]:
+    """First the rows of tables that the claim needs, which no budget cuts, and then the best other pieces."""
+    excerpts = table_excerpts(claim.text, whole)
+    if not excerpts:
+        return _within(ranked, budget)
+    taken = {
+        (excerpt.origin, cell[0])
+        for excerpt in excerpts
+        for line in excerpt.text.split("\n", 50)
+        for cell in (parse_row(line) or ())[:1]
+    }
+    used = min(budget.characters // 2, sum(len(excerpt.text) for excerpt in excerpts))
+    rest = replace(
+        budget, characters=budget.characters - used, passages=max(1, budget.passages - len(excerpts))
+    )
+    others = (_without_rows(piece, taken) for piece in ranked)
+    return excerpts + _within((piece for piece in others if piece), rest)
+
+
+def _without_rows(piece: Passage, tables: Collection[tuple[str, str]]) -> Passage | None:
+    """What is left of a piece beside the rows of these tables, each known by its origin and first column."""
+    if not has_rows(piece):
+        return piece
+    lines = piece.text.split("\n")
+    kept = [
+        line for line in lines if not (cells := parse_row(line)) or (piece.origin, cells[0][0]) not in tables
+    ]
+    return replace(piece, text="\n".join(kept)) if any(line.endswith(".") for line in kept) else None
 
 
 @functools.lru_cache(maxsize=2)

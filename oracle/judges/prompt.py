@@ -3,7 +3,9 @@
 import datetime
 import hashlib
 import json
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 from urllib.parse import unquote
 
@@ -11,6 +13,8 @@ from oracle.core.claim import Claim
 from oracle.core.evidence import Passage
 from oracle.core.reply import Answer, Prompt
 from oracle.core.text import one_line
+from oracle.core.worked import Working
+from oracle.facts import work_out
 
 _INSTRUCTIONS = """\
 You are one judge on a fact-checking panel. Decide whether the passages show that the claim is true. \
@@ -54,6 +58,12 @@ settle it. Otherwise "".
 - "queries": with UNVERIFIABLE, up to two short searches that could find that source. Otherwise [].
 - "conflict": true only if you answer UNVERIFIABLE because passages contradict each other."""
 
+_WORKED = """
+The worked facts after the passages are arithmetic that our code did on figures in them. Use them in place \
+of your own sums, if those are the figures that the claim is about. Quote the rows or sentences that give \
+the figures: a worked fact is no quote."""
+_MOST_ROWS_SHOWN = 100
+
 _TEXTS = {"type": "array", "items": {"type": "string"}}
 
 
@@ -91,8 +101,25 @@ def fence(blocks: Sequence[tuple[str, str]]) -> str:
 
 def build_prompt(claim: Claim, passages: Sequence[Passage]) -> Prompt:
     """The same claim and passages give the same prompt all day."""
-    blocks = [("claim", claim.text), *(("passage", _describe(passage)) for passage in passages)]
-    return Prompt(_INSTRUCTIONS, f"{_dates(claim)} Passages: {len(passages)}.\n\n{fence(blocks)}")
+    worked = work_out(claim.text, passages)
+    shown = (_abridged(passage, number, worked) for number, passage in enumerate(passages))
+    blocks = [("claim", claim.text), *(("passage", _describe(passage)) for passage in shown)]
+    blocks += [("worked-fact", fact.text) for fact in worked.facts]
+    return Prompt(
+        _INSTRUCTIONS,
+        f"{_dates(claim)} Passages: {len(passages)}.{_WORKED * bool(worked.facts)}\n\n{fence(blocks)}",
+    )
+
+
+def _abridged(passage: Passage, number: int, worked: Working) -> Passage:
+    """A long column is there for the arithmetic and the audit. A judge needs only its first rows."""
+    rows = [one for fact in worked.facts for one in fact.operands if one.passage == number]
+    if len(rows) <= _MOST_ROWS_SHOWN:
+        return passage
+    left_out = {one.start for one in rows[_MOST_ROWS_SHOWN:]}
+    kept = (line[0] for line in re.finditer(r"[^\n]+", passage.text) if line.start() not in left_out)
+    note = f"[{len(left_out):,} more rows are not shown. The worked facts take them in.]"
+    return replace(passage, text="\n".join([*kept, note]))
 
 
 def _dates(claim: Claim) -> str:

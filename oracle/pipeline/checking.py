@@ -17,6 +17,7 @@ from oracle.core.post import Post
 from oracle.core.record import FirstLook, Record, build_record
 from oracle.core.request import Asked, Request, Status
 from oracle.core.settlement import NO_POLL
+from oracle.facts import work_out
 from oracle.pipeline.rounds import Rounds, Unsigned
 
 log = logging.getLogger(__name__)
@@ -179,4 +180,5 @@ def _log_errors(record: Record) -> None:
 def judge_claim(claim: Claim, evidence: Evidence, panel: Panel, rules: Rules) -> Record:
     """Ask the panel and apply the rules. Nothing is stored or settled."""
     prompt, replies = panel.ask(claim, evidence)
-    return build_record(claim, evidence, prompt, replies, rules, datetime.datetime.now(datetime.UTC))
+    now, worked = datetime.datetime.now(datetime.UTC), work_out(claim.text, evidence.passages)
+    return build_record(claim, evidence, prompt, replies, rules, now, worked=worked)

@@ -6,6 +6,9 @@ from oracle.core.reply import Answer, Opinion
 from oracle.judges.local.calibration import Calibration
 from oracle.judges.local.statements import Statement
 
+# The arithmetic is certain. What is left is the chance that the claim meant other figures.
+_WORKED_CONFIDENCE = 97
+
 
 @dataclass(frozen=True, slots=True)
 class Assessment:
@@ -20,9 +23,15 @@ class Assessment:
     signals: tuple[float, ...] = ()
     hypothesis: str = ""
     statements: tuple[Statement, ...] = ()
+    worked_quotes: tuple[str, ...] = ()
+    """Set where the arithmetic gave the answer, and no model was needed."""
 
     def opinion(self, calibration: Calibration) -> Opinion:
         """The answer and its confidence, still without a quote."""
+        if self.worked_quotes:
+            return Opinion(
+                self.leaning, _WORKED_CONFIDENCE, quotes=self.worked_quotes, explanation=self.reason
+            )
         if not self.signals:
             return Opinion(Answer.UNVERIFIABLE, 0, explanation=self.reason)
         chances = calibration.chances(self.signals)

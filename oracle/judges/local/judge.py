@@ -11,6 +11,7 @@ from pathlib import Path
 from oracle.core.claim import Claim
 from oracle.core.evidence import Passage
 from oracle.core.reply import Answer, Prompt, Reply
+from oracle.facts import work_out
 from oracle.judges.local.assessment import Assessment
 from oracle.judges.local.calibration import BUILT_IN, Calibration, calibration_path, read_calibration
 from oracle.judges.local.catalog import EMBEDDER, Model
@@ -73,7 +74,7 @@ class LocalJudge:
         started, calibration = time.monotonic(), self.calibration
         assessment = self.read(claim, passages)
         opinion = assessment.opinion(calibration)
-        if opinion.answer.is_firm:
+        if opinion.answer.is_firm and not opinion.quotes:
             opinion = replace(opinion, quotes=self._quotes(assessment))
         return Reply(
             self.name,
@@ -91,6 +92,11 @@ class LocalJudge:
             return Assessment("The claim is about the future, which no evidence can settle yet.")
         if not passages:
             return Assessment("There is no evidence to read.")
+        if (worked := work_out(claim.text, passages)).decides and worked.answer:
+            quotes = worked.quotes(passages) if worked.answer.is_firm else ()
+            return Assessment(
+                worked.reason, worked.answer if quotes else Answer.UNVERIFIABLE, worked_quotes=quotes
+            )
         digest = build_digest(claim.text, passages, offline=self._offline)
         if digest is None or digest.similarity < _OFF_TOPIC:
             if all(is_english(passage.text) for passage in passages):
