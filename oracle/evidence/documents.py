@@ -49,12 +49,18 @@ class JointLimit:
         self._room = MAX_FOLDER_CHARACTERS
 
     def counted(self, passages: list[Passage]) -> list[Passage]:
-        # One emoji makes Python hold a whole text at four bytes a character.
-        characters = sum(len(p.text) * (2 if _WIDE_CHARACTER.search(p.text) else 1) for p in passages)
+        characters = sum(_weight(passage.text) for passage in passages)
         if characters > self._room:
             raise InputError(self._refusal)
         self._room -= characters
         return passages
+
+
+def _weight(text: str) -> int:
+    """Other scripts take more memory, and one emoji makes Python hold a text at four bytes a character."""
+    if text.isascii():
+        return len(text)
+    return max(len(text.encode()), 2 * len(text) if _WIDE_CHARACTER.search(text) else 0)
 
 
 class EvidenceReader:

@@ -274,3 +274,5 @@ def test_many_paths_share_one_limit_and_a_file_named_twice_counts_once(tmp_path,
     assert "slides.pptx is in a format that is not read" in caplog.text
     with pytest.raises(InputError, match="over the limit"):
         read_documents(first, saved(tmp_path, "b.txt", FACT))
+    with pytest.raises(InputError, match="over the limit"):
+        read_documents(saved(tmp_path, "c.txt", "я" * len(FACT)))
