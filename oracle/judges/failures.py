@@ -23,8 +23,8 @@ _TOO_LONG = re.compile(r"context.(?:length|size|window)|prompt is too long", re.
 _RETRY_DELAY = re.compile(r'"retryDelay":\s*"([\d.]+)s"')
 
 
-REFUSED = ErrorKind.REFUSED.value
-CUT_OFF = ErrorKind.CUT_OFF.value
+REFUSED: str = ErrorKind.REFUSED.value
+CUT_OFF: str = ErrorKind.CUT_OFF.value
 
 
 class NoAnswerError(Exception):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from oracle.core.reply import Prompt
 from oracle.judges.failures import CUT_OFF, REFUSED, NoReplyError, StatusError, status_inside
 from oracle.judges.hosted import MAX_OUTPUT_TOKENS, Completion, Fallback, HostedJudge, Options, Schema, count
+from oracle.judges.prompt import BALLOT_SCHEMA, object_schema
 
 if TYPE_CHECKING:
     import httpx2
@@ -84,6 +85,7 @@ class OpenAIJudge(HostedJudge["Completions"]):
         if kind := options.get("response_format"):
             request["response_format"] = {"type": kind}
             if kind == "json_schema":
+                schema = schema if self._api_key else _bounded(schema)
                 request["response_format"][kind] = {"name": "reply", "strict": True, "schema": schema}
         response = client.create(
             model=self.model,
@@ -103,6 +105,22 @@ class OpenAIJudge(HostedJudge["Completions"]):
             raise NoReplyError
         read = getattr(response.usage, "prompt_tokens", 0)
         return Completion(text or refusal, response.model, read, written, failure)
+
+
+def _bounded(schema: Schema) -> Schema:
+    """A server of one's own enforces the schema token by token, and a small model may never end a list."""
+    if schema != BALLOT_SCHEMA:
+        return schema
+    text = {"type": "string", "maxLength": 500}
+    bounds: dict[str, Schema] = {
+        "string": text,
+        "array": {"items": text, "maxItems": 3},
+        "integer": {"minimum": 0, "maximum": 100},
+    }
+    fields = schema["properties"].items()
+    return object_schema(
+        **{name: part if "enum" in part else part | bounds.get(part["type"], {}) for name, part in fields}
+    )
 
 
 def _text_of(content: object, kind: str) -> str:

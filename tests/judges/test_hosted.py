@@ -123,6 +123,13 @@ def test_ollama_gets_a_cap_that_it_reads_and_a_prompt_that_it_cut_does_not_count
     assert ("OLLAMA_CONTEXT_LENGTH" in (reply.error or "")) == is_cut
 
 
+def test_a_server_with_no_key_gets_a_schema_that_ends_every_list():
+    with models.FakeOllama() as fake:
+        ask(judge_of(fake))
+    fields = fake.requests[0].json["response_format"]["json_schema"]["schema"]["properties"]
+    assert (fields["quotes"]["maxItems"], fields["confidence"]["maximum"]) == (3, 100)
+
+
 def test_a_whole_prompt_that_happens_to_be_as_long_as_a_usual_context_counts():
     with models.FakeOllama(context=8192) as fake:
         reply = judge_of(fake).complete(Prompt("", "four" * 4096), {}, time.monotonic() + 60)
