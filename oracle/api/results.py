@@ -48,11 +48,11 @@ class Vote(Value):
 
 
 class Settlement(Value):
-    """One round on chain, with the votes that made it."""
+    """One round on chain, with the votes that made it. Both they and `tx_hash` need its logs."""
 
     chain_id: int
     consumer: str
-    tx_hash: str
+    tx_hash: str | None
     round: int
     block_number: int
     settled_at: datetime.datetime

@@ -6,11 +6,13 @@ from functools import partial
 from oracle.chain.committee import Committee, Membership, SignedVotes, WireVote
 from oracle.chain.contract import ContractCall
 from oracle.chain.deployment import Deployment
-from oracle.chain.reader import ChainReader
+from oracle.chain.node import Receipt
+from oracle.chain.reader import ChainReader, RoundKey
 from oracle.chain.requests import Requests
 from oracle.chain.sender import TRIES, Sender
 from oracle.chain.wallet import utc_now
 from oracle.core.errors import ConfigError, OutageError
+from oracle.core.ports import PartlyReadError
 from oracle.core.request import Request, Status
 from oracle.core.settlement import NO_POLL, Settlement, Vote
 
@@ -19,6 +21,8 @@ MAX_VOTES_PER_TRANSACTION = 100
 # Any of them may turn out to settle its poll, and the wallet must cover that for all.
 MAX_POLL_VOTES_PER_TRANSACTION = 10
 _MOST_SENT_AGAIN = 200
+
+_Unread = dict[RoundKey, OutageError]
 
 
 class ChainClient(ChainReader):
@@ -60,8 +64,11 @@ class ChainClient(ChainReader):
     def settle(self, votes: Sequence[Vote]) -> list[Settlement | None]:
         """Sign and send the votes, then read each one's round back. Safe to repeat."""
         wire_votes = [WireVote.of(vote, vote.poll) for vote in votes]
-        settled = self._cast(wire_votes)
-        return [settled.get(self._intent(vote)) for vote in wire_votes]
+        settled, unread = self._cast(wire_votes)
+        results = [settled.get(self._intent(vote)) for vote in wire_votes]
+        if unread:
+            raise PartlyReadError(next(iter(unread.values())), results)
+        return results
 
     def confirmed(self, query_hash: str, round: int) -> Settlement | None:
         """The round, once a reorganisation is unlikely to remove it. Others may have only just settled it."""
@@ -80,13 +87,16 @@ class ChainClient(ChainReader):
 
     def decline(self, requests: Sequence[Request]) -> None:
         """Vote that these open requests hold no claim. Safe to repeat."""
-        self._cast([WireVote.declining(request) for request in requests])
+        _, unread = self._cast([WireVote.declining(request) for request in requests])
+        for error in unread.values():
+            raise error
 
     def _intent(self, vote: WireVote) -> str:
         in_poll = f" poll {vote.poll}" if vote.poll != NO_POLL else ""
         return f"vote {self.scope} {vote.claim_hash} {vote.round}{in_poll}"
 
-    def _cast(self, votes: Sequence[WireVote]) -> dict[str, Settlement]:
+    def _cast(self, votes: Sequence[WireVote]) -> tuple[dict[str, Settlement], _Unread]:
+        unread: _Unread = {}
         distinct: dict[str, WireVote] = {}
         for vote in sorted(votes, key=lambda vote: vote.round):
             distinct.setdefault(self._intent(vote), vote)
@@ -94,18 +104,19 @@ class ChainClient(ChainReader):
         for in_polls, size in ((False, MAX_VOTES_PER_TRANSACTION), (True, MAX_POLL_VOTES_PER_TRANSACTION)):
             alike = [item for item in distinct.items() if (item[1].poll != NO_POLL) == in_polls]
             for start in range(0, len(alike), size):
-                settled |= self._cast_batch(dict(alike[start : start + size]))
-        return settled
+                settled |= self._cast_batch(dict(alike[start : start + size]), unread)
+        return settled, unread
 
-    def _cast_batch(self, votes: Mapping[str, WireVote]) -> dict[str, Settlement]:
+    def _cast_batch(self, votes: Mapping[str, WireVote], unread: _Unread) -> dict[str, Settlement]:
         """Goes round again when a transaction lost its nonce, its deadline or its block."""
         for _ in range(TRIES):
-            self.sender.send(list(votes), partial(self._build, votes))
-            found = self._read_back(votes)
+            receipts = self.sender.send(list(votes), partial(self._build, votes))
+            found = self._read_back(votes, receipts, unread)
             # Someone else may have settled a round, in a block that can still be reorganised.
             if found and self.sender.watcher.wait_for_depth(max(s.block_number for s in found.values())):
-                found = self._read_back(votes)
-            owed = [vote for intent, vote in votes.items() if intent not in found and self._deadline(vote)]
+                found = self._read_back(votes, receipts, unread)
+            missing = (vote for intent, vote in votes.items() if intent not in found)
+            owed = [v for v in missing if (v.claim_hash, v.round) not in unread and self._deadline(v)]
             if not owed:
                 return found
         raise OutageError(
@@ -113,9 +124,17 @@ class ChainClient(ChainReader):
             f"{self.latest_round(owed[0].claim_hash)} rounds of it. Try again later."
         )
 
-    def _read_back(self, votes: Mapping[str, WireVote]) -> dict[str, Settlement]:
+    def _read_back(
+        self, votes: Mapping[str, WireVote], receipts: Sequence[Receipt], unread: _Unread
+    ) -> dict[str, Settlement]:
         rounds = {intent: (vote.claim_hash, vote.round) for intent, vote in votes.items()}
-        settled = self.read_rounds(rounds.values())
+        settled = self.read_rounds(rounds.values(), receipts, unread)
+        # A round that a receipt shows and storage does not was reorganised, or the node that answered lags.
+        shown = {*self.announced(log for receipt in receipts for log in receipt.logs)} & {*rounds.values()}
+        for _ in self.sender.watcher.while_lagging():
+            if not (late := shown - settled.keys() - unread.keys()):
+                break
+            settled |= self.read_rounds(late, receipts, unread)
         return {intent: settled[round] for intent, round in rounds.items() if round in settled}
 
     def _deadline(self, vote: WireVote) -> int | None:

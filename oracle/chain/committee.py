@@ -129,15 +129,16 @@ class Committee:
         in_polls = sum(vote.poll != NO_POLL for batch in batches for vote in batch.votes)
         return self.contract.call("submit", batches, extra_gas=in_polls * POLL_VOTE_EXTRA_GAS)
 
-    def tally(self, query_hash: str, round: int, stored: SimpleNamespace, logs: Iterable[Log]) -> Tally:
-        """A round's votes from their events, given its `getRound` and its own block's logs."""
+    def tally(
+        self, query_hash: str, round: int, stored: SimpleNamespace, logs: Iterable[Log]
+    ) -> Tally | None:
+        """A round's votes, given its `getRound` and its own block's logs. None if the node lacks some."""
         logs = list(logs)
         if stored.poll != NO_POLL:
             marks = self.contract.read("getPoll", hash_bytes(query_hash), stored.poll).seats
             for number in {mark.blockNumber for mark in marks if mark.choice} - {stored.blockNumber}:
-                earlier = self._node.logs(number, [self.contract.address], query_hash)
-                if not earlier:
-                    raise self._node.lacks_logs(number)
+                if not (earlier := self._node.logs(number, [self.contract.address], query_hash)):
+                    return None
                 logs += earlier
         votes = {
             event.operator: Seat(

@@ -37,8 +37,8 @@ class NamedChain:
         self.is_development = is_development(chain_id)
         self._explorer_url = explorer_url
 
-    def tx_url(self, tx_hash: str) -> str | None:
-        return f"{self._explorer_url.rstrip('/')}/tx/{tx_hash}" if self._explorer_url else None
+    def tx_url(self, tx_hash: str | None) -> str | None:
+        return f"{self._explorer_url.rstrip('/')}/tx/{tx_hash}" if self._explorer_url and tx_hash else None
 
 
 class UnusedChain(NamedChain):

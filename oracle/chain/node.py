@@ -19,13 +19,14 @@ from web3.types import FilterParams, LogReceipt, RPCEndpoint, TxParams
 
 from oracle.chain.contract import ContractCall, Log, revert_error
 from oracle.chain.networks import is_development
-from oracle.core.errors import OutageError
+from oracle.core.errors import ConfigError, OutageError
 from oracle.net.background import BackgroundCall
 
 Subject = TypeVar("Subject")
 Found = TypeVar("Found")
 
 _QUESTIONS_AT_ONCE = 8
+_RECEIPTS_SAMPLED = 10
 
 
 class RpcError(OutageError):
@@ -200,20 +201,30 @@ class Node:
         )
 
     def logs(self, block_number: int, addresses: Sequence[str], *subjects: str) -> list[Log]:
-        """One block's events from these contracts whose first indexed value is among `subjects`."""
-        wanted = {
-            "fromBlock": block_number,
-            "toBlock": block_number,
-            "address": list(addresses),
-            "topics": [None, list(subjects) if subjects[1:] else subjects[0]],
-        }
+        """One block's events from these contracts, with `subjects` those whose first indexed value is one.
+
+        A node that has dropped the block's logs gives none.
+        """
+        wanted = {"fromBlock": block_number, "toBlock": block_number, "address": list(addresses)}
+        if subjects:
+            wanted["topics"] = [None, list(subjects) if subjects[1:] else subjects[0]]
         return [_log(entry) for entry in self._eth.get_logs(cast(FilterParams, wanted))]
 
-    def lacks_logs(self, block_number: int) -> OutageError:
-        return OutageError(
-            f"The RPC server at {self.host} lacks the logs of block {block_number}, which holds votes on "
-            "this claim. Try again, or set chain.rpc_url to a node that keeps old logs."
-        )
+    def keeps_logs_of(self, block_number: int) -> bool | None:
+        """Whether it serves the logs that this block is known to have. None if it has none to tell by."""
+        try:
+            block = self._eth.get_block(block_number)
+            if not any(block["logsBloom"]):
+                return None
+            # Some nodes serve logs only by address, so one is taken from a receipt.
+            for tx_hash in cast(Sequence[HexBytes], block["transactions"])[:_RECEIPTS_SAMPLED]:
+                if (receipt := self.receipt(tx_hash.to_0x_hex())) is None:
+                    return False
+                if receipt.logs:
+                    return bool(self.logs(block_number, [receipt.logs[0].address]))
+        except (RpcError, ConfigError):
+            return False
+        return None
 
 
 def _take(left: deque[Subject]) -> Subject | None:

@@ -1,8 +1,10 @@
 """A web3 provider over several RPC URLs, which fails over and never shows more of a URL than its host."""
 
 import logging
+import math
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, cast
 
 import httpx
@@ -12,17 +14,23 @@ from web3.types import RPCEndpoint, RPCResponse
 from oracle.chain.networks import chain_name
 from oracle.core.errors import ConfigError, OutageError
 from oracle.core.nesting import load_object
-from oracle.net import USER_AGENT, TransientError, retry_after_seconds, tls_context, with_retries
+from oracle.net import (
+    USER_AGENT,
+    TooManyRequestsError,
+    TransientError,
+    retry_after_seconds,
+    tls_context,
+    with_retries,
+)
 from oracle.net.bodies import bounded_answers, cause_of
 from oracle.redaction import host_of, redact
 
 log = logging.getLogger(__name__)
 
 # Errors that come with status 200 and speak of the node, not of the request.
-_BUSY_CODES = (-32005, 429)
+_LIMIT_CODES = (-32005, 429)
+_LIMIT_WORDS = ("rate limit", "too many requests")
 _BUSY_WORDS = (
-    "rate limit",
-    "too many requests",
     "header not found",
     "unknown block",
     "indexing is in progress",
@@ -30,7 +38,9 @@ _BUSY_WORDS = (
     "timed out",
     "unavailable",
 )
+_PRUNED_WORDS = ("pruned", "archive", "histor")
 _TIMEOUTS_PER_CALL = 3
+_QUICK_TRIES = 3
 _rpc_urls: set[str] = set()
 
 
@@ -54,6 +64,7 @@ class FailoverProvider(JSONBaseProvider):
         self._chain_id = chain_id
         self._timeout_seconds = timeout_seconds
         self._preferred = 0
+        self._answered_at = -math.inf
         self._checked: set[str] = set()
         _rpc_urls.update(str(httpx.URL(url)) for url in urls)
         self._http = httpx.Client(
@@ -69,27 +80,59 @@ class FailoverProvider(JSONBaseProvider):
     def make_request(self, method: RPCEndpoint, params: Any) -> RPCResponse:
         # Repeating is safe for every method: a transaction goes out as the same signed bytes.
         deadline = time.monotonic() + _TIMEOUTS_PER_CALL * self._timeout_seconds
-        return with_retries(lambda: self._ask_any(method, params), deadline=deadline)
+        ask = self._ask_for_logs if method == "eth_getLogs" else self._ask_any
+        return with_retries(lambda: self._insist(partial(ask, method, params), deadline), deadline=deadline)
+
+    def _insist(self, ask: Callable[[], RPCResponse], deadline: float) -> RPCResponse:
+        """A server that has just answered is flaky rather than down, so it is asked again at once."""
+        for _ in range(_QUICK_TRIES - 1):
+            try:
+                return ask()
+            except TransientError as error:
+                now = time.monotonic()
+                is_flaky = now - self._answered_at < _TIMEOUTS_PER_CALL * self._timeout_seconds
+                if not is_flaky or now >= deadline or isinstance(error, TooManyRequestsError):
+                    raise
+        return ask()
 
     def _ask_any(self, method: RPCEndpoint, params: Any) -> RPCResponse:
         failures: list[TransientError | ConfigError] = []
-        first = self._preferred
-        for step in range(len(self._urls)):
-            index = (first + step) % len(self._urls)
-            url = self._urls[index]
+        for index in self._in_order():
             try:
-                self._check_chain(url)
-                answer = self._ask(url, method, params)
+                answer = self._ask_checked(self._urls[index], method, params)
             except (TransientError, ConfigError) as failure:
-                # What answers there next may be another node.
-                self._checked.discard(url)
                 failures.append(failure)
                 continue
             for skipped in failures:
-                log.warning("%s. Using %s instead.", skipped, host_of(url))
+                log.warning("%s. Using %s instead.", skipped, host_of(self._urls[index]))
             self._preferred = index
             return answer
         raise _summed_up(failures)
+
+    def _ask_for_logs(self, method: RPCEndpoint, params: Any) -> RPCResponse:
+        """Free nodes drop old logs, and then give none or refuse. The next may have them."""
+        failures: list[TransientError] = []
+        for index in self._in_order():
+            try:
+                if (answer := self._ask_checked(self._urls[index], method, params)).get("result"):
+                    return answer
+            except TransientError as failure:
+                failures.append(failure)
+            except ConfigError:
+                continue
+        if len(failures) == len(self._urls):
+            raise _summed_up(failures)
+        return {"jsonrpc": "2.0", "id": 0, "result": []}
+
+    def _in_order(self) -> list[int]:
+        first = self._preferred
+        return [(first + step) % len(self._urls) for step in range(len(self._urls))]
+
+    def _ask_checked(self, url: str, method: RPCEndpoint, params: Any) -> RPCResponse:
+        self._check_chain(url)
+        answer = self._ask(url, method, params)
+        self._answered_at = time.monotonic()
+        return answer
 
     def _check_chain(self, url: str) -> None:
         if url in self._checked:
@@ -114,7 +157,10 @@ class FailoverProvider(JSONBaseProvider):
             raise TransientError(f"{_server(url)} did not answer in time") from None
         except httpx.DecodingError as error:
             raise TransientError(f"{_server(url)} failed: {cause_of(error)}") from None
-        except httpx.HTTPError:
+        except httpx.HTTPError as error:
+            if isinstance(error, httpx.ConnectError):
+                # What answers there next may be another node.
+                self._checked.discard(url)
             raise TransientError(f"{_server(url)} cannot be reached") from None
         status = response.status_code
         if status in (401, 403):
@@ -122,12 +168,16 @@ class FailoverProvider(JSONBaseProvider):
         answer = _json_rpc(response)
         if answer is None or status == 429:
             wait = retry_after_seconds(response.headers.get("Retry-After"))
-            raise TransientError(f"{_server(url)} gave no JSON-RPC answer (HTTP {status})", wait)
+            kind = TooManyRequestsError if status == 429 or wait is not None else TransientError
+            raise kind(f"{_server(url)} gave no JSON-RPC answer (HTTP {status})", wait)
         if fault := answer.get("error"):
             message = fault["message"] = _without_url(str(fault.get("message")), url)
-            busy = fault.get("code") in _BUSY_CODES or any(words in message.lower() for words in _BUSY_WORDS)
-            if (busy or status >= 500) and "revert" not in message.lower():
-                raise TransientError(f"{_server(url)} said: {message}")
+            said = message.lower()
+            if not any(words in said for words in ("revert", *_PRUNED_WORDS)):
+                if fault.get("code") in _LIMIT_CODES or any(words in said for words in _LIMIT_WORDS):
+                    raise TooManyRequestsError(f"{_server(url)} said: {message}")
+                if status >= 500 or any(words in said for words in _BUSY_WORDS):
+                    raise TransientError(f"{_server(url)} said: {message}")
             return cast(RPCResponse, {"jsonrpc": "2.0", "id": 0, "error": {"code": -32000, **fault}})
         return {"jsonrpc": "2.0", "id": 0, "result": answer["result"]}
 
@@ -154,4 +204,7 @@ def _summed_up(failures: Sequence[TransientError | ConfigError]) -> ConfigError 
     if not waits:
         return ConfigError(f"{causes}. Correct chain.rpc_url or chain.deployment.")
     wait = None if None in waits else min(wait or 0 for wait in waits)
-    return TransientError(f"{causes}. Check chain.rpc_url, or try again later.", wait)
+    is_busy = any(isinstance(failure, TooManyRequestsError) for failure in failures)
+    return (TooManyRequestsError if is_busy else TransientError)(
+        f"{causes}. Check chain.rpc_url, or try again later.", wait
+    )

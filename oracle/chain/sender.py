@@ -81,6 +81,10 @@ class Sender:
     def _start(self, held: Held, call: ContractCall, intents: Sequence[str], key: str | None = None) -> str:
         wallet = self.wallet
         nonce = wallet.node.nonce(wallet.address, pending=True)
+        for last in wallet.journal.mined(1):
+            # The count may come from a node that lags. After a reorganisation, the receipt is gone too.
+            if last.nonce >= nonce and wallet.node.receipt(last.tx_hash):
+                nonce = last.nonce + 1
         # The node may have dropped, or never seen, some of what we signed.
         taken = {attempts[0].nonce for attempts in wallet.journal.pending()}
         while nonce in taken:

@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 _FIRST_PAUSE_SECONDS = 0.005
 # Behind a load balancer, one node can count a nonce before another has the receipt.
 _POLLS_BEFORE_LOST = 4
+_MINED_RECALLED = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,14 +63,18 @@ class Watcher:
                 return waits > 0
         raise self._overdue(f"Block {block_number}", "Try again later, or lower chain.confirmations.")
 
+    def while_lagging(self) -> Iterator[int]:
+        """Polls for as long as one node behind a load balancer may lag behind another."""
+        return self._polls(_POLLS_BEFORE_LOST * self._times.poll_seconds)
+
     def sweep(self) -> None:
         """Book the transactions that were mined after their sender stopped waiting."""
         for attempts in self._wallet.journal.pending():
             if self._is_old(attempts[-1]) and (found := self._mined(attempts)):
                 self._finish(*found)
 
-    def _polls(self) -> Iterator[int]:
-        deadline = time.monotonic() + self._times.timeout_seconds
+    def _polls(self, seconds: float | None = None) -> Iterator[int]:
+        deadline = time.monotonic() + (seconds or self._times.timeout_seconds)
         waits, pause = 0, _FIRST_PAUSE_SECONDS
         while True:
             yield waits
@@ -117,23 +122,36 @@ class Watcher:
             if last_nonce in ours and last_nonce > next_nonce and self._is_old(pending[-1][0]):
                 gap = self._node.nonce(wallet.address, pending=True)
                 if gap < last_nonce and gap not in ours:
-                    log.warning("Nonce %d is unused and holds up later transactions. Filling it.", gap)
-                    hindrance = (
-                        self._offer(held, wallet.sign(held, ContractCall(wallet.address), gap)) or hindrance
-                    )
+                    hindrance = self._fill(held, gap) or hindrance
         return hindrance
+
+    def _fill(self, held: Held, nonce: int) -> str | None:
+        # If we saw it mined, the node lags or the chain has lost it, and the same bytes serve either way.
+        if (mined := self._seen_mined(nonce)) and self._offer(held, mined) is None:
+            return None
+        log.warning("Nonce %d is unused and holds up later transactions. Filling it.", nonce)
+        return self._offer(held, self._wallet.sign(held, ContractCall(self._wallet.address), nonce))
+
+    def _seen_mined(self, nonce: int) -> Attempt | None:
+        recent = reversed(self._wallet.journal.mined(_MINED_RECALLED))
+        return next((attempt for attempt in recent if attempt.nonce == nonce), None)
 
     def _conclude(self, attempts: Sequence[Attempt]) -> None:
         """The nonce is used, by one of these or by a stranger."""
         if found := self._mined(attempts):
             self._finish(*found)
             return
-        series = attempts[0].series
-        since = self._taken_since.setdefault(series, time.monotonic())
-        if time.monotonic() - since >= _POLLS_BEFORE_LOST * self._times.poll_seconds:
-            log.warning("Nonce %d was used by a transaction that is not ours.", attempts[0].nonce)
-            self._wallet.journal.mark_lost(series)
-            del self._taken_since[series]
+        series, nonce = attempts[0].series, attempts[0].nonce
+        # A node that lagged gave us a nonce that we had used.
+        was_ours = (mined := self._seen_mined(nonce)) and self._node.receipt(mined.tx_hash)
+        if not was_ours:
+            since = self._taken_since.setdefault(series, time.monotonic())
+            patience = max(_POLLS_BEFORE_LOST * self._times.poll_seconds, self._times.replace_after_seconds)
+            if time.monotonic() - since < patience or any(self._node.knows(a.tx_hash) for a in attempts):
+                return
+            log.warning("Nonce %d was used by a transaction that is not ours.", nonce)
+        self._wallet.journal.mark_lost(series)
+        self._taken_since.pop(series, None)
 
     def _push(self, held: Held, latest: Attempt) -> str | None:
         hindrance = None

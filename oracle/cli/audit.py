@@ -7,6 +7,7 @@ import typer
 
 from oracle.cli import options
 from oracle.cli.output import emit, note, say
+from oracle.core.errors import OutageError
 
 if TYPE_CHECKING:
     from oracle.committee.findings import Audit, Finding
@@ -15,7 +16,9 @@ _MARKS = {"passed": ("ok", "green"), "failed": ("FAILED", "bold red"), "note": (
 
 
 def audit(
-    claim: Annotated[str, typer.Argument(metavar="CLAIM|HASH", help="The claim, or its query hash.")],
+    claim: Annotated[
+        str, typer.Argument(metavar="CLAIM|HASH", help="The claim, or its query or transaction hash.")
+    ],
     record: Annotated[
         str | None,
         typer.Option(
@@ -46,7 +49,7 @@ def audit(
         emit(_as_json(result))
     else:
         _print(result)
-    raise typer.Exit(0 if result.ok else 1)
+    raise typer.Exit(0 if result.ok else 1 if result.failures else OutageError.exit_code)
 
 
 def _as_json(result: "Audit") -> dict[str, Any]:
@@ -55,6 +58,7 @@ def _as_json(result: "Audit") -> dict[str, Any]:
     settlement = result.settlement
     return {
         "ok": result.ok,
+        "complete": result.is_complete,
         "claim": result.claim,
         "query_hash": result.query_hash,
         "answer": settlement and settlement.verdict.answer,
@@ -67,7 +71,10 @@ def _as_json(result: "Audit") -> dict[str, Any]:
 def _print(result: "Audit") -> None:
     say(("Claim   ", "dim"), result.claim or result.query_hash)
     if result.settlement:
-        say(("Round   ", "dim"), f"{result.settlement.round}, transaction {result.settlement.tx_hash}")
+        say(
+            ("Round   ", "dim"),
+            f"{result.settlement.round}, transaction {result.settlement.tx_hash or 'unknown'}",
+        )
     for finding in result.findings:
         _print_finding(finding)
     for record in result.records:
@@ -79,6 +86,8 @@ def _print(result: "Audit") -> None:
             ("The audit passed.", "bold green"),
             " It cannot show that the sources or the replies are genuine.",
         )
+    elif not result.failures:
+        say(("The audit is incomplete.", "bold yellow"), " It found no fault, but could not see the votes.")
     else:
         where = next((finding.where for finding in result.failures if finding.where), None)
         say((f"The audit failed{f' at {where}' if where else ''}.", "bold red"))

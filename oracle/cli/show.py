@@ -1,6 +1,6 @@
 """`verifyme show`: a verdict as the chain has it."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -8,9 +8,14 @@ from oracle.cli import options
 from oracle.cli.asking import request_json, request_lines
 from oracle.cli.output import emit, print_field, say
 
+if TYPE_CHECKING:
+    from oracle.wiring.lookup import Found
+
 
 def show(
-    claim: Annotated[str, typer.Argument(metavar="CLAIM|HASH", help="The claim, or its query hash.")],
+    claim: Annotated[
+        str, typer.Argument(metavar="CLAIM|HASH", help="The claim, or its query or transaction hash.")
+    ],
     round: Annotated[
         int | None, typer.Option("--round", min=1, max=2**32 - 1, help="An earlier round.")
     ] = None,
@@ -18,11 +23,21 @@ def show(
     config: options.Config = None,
 ) -> None:
     """Read a verdict from the chain. Needs no key. Exit 1 if there is none."""
-    from oracle.cli.verdicts import outcome_json, print_outcome
     from oracle.config.settings import load_config
-    from oracle.wiring.lookup import look_up
+    from oracle.wiring.lookup import look_up_all
 
-    found = look_up(*load_config(config), claim, round)
+    every = look_up_all(*load_config(config), claim, round)
+    for place, found in enumerate(every):
+        if place and not json:
+            say()
+        _print(found, round, json)
+    if not any(found.outcome for found in every):
+        raise typer.Exit(1)
+
+
+def _print(found: "Found", round: int | None, json: bool) -> None:
+    from oracle.cli.verdicts import outcome_json, print_outcome
+
     outcome, request = found.outcome, found.request
     if json:
         verdict = outcome_json(outcome) if outcome else {"answer": None, "settlement": None}
@@ -36,5 +51,3 @@ def show(
             advice = "" if request else " To settle one, run verifyme check."
             say(f"There is {what} for this claim on {found.chain.name}.{advice}")
         print_field("Request", *(request_lines(request) if request else ()))
-    if outcome is None:
-        raise typer.Exit(1)

@@ -179,7 +179,7 @@ def _print_settlement(outcome: Outcome, chain: NamedChain | None) -> None:
         "Settled",
         f"round {settlement.round} on {chain.name if chain else f'chain {settlement.chain_id}'}, "
         f"{settlement.settled_at:%Y-%m-%d %H:%M} UTC, block {settlement.block_number}",
-        f"transaction {settlement.tx_hash}",
+        f"transaction {settlement.tx_hash or 'unknown, as the node has dropped the logs of that block'}",
         (chain and chain.tx_url(settlement.tx_hash)) or "",
     )
     if (tally := settlement.tally) and len(tally.seats) > 1:

@@ -43,13 +43,16 @@ def audit(
         return Audit(query_hash, text, None, (failed(Check.SETTLEMENT, lack),))
     if record and round is None:
         settlement = _round_of(record.data, settlement, chain)
+    if chain.committee and settlement.tally is None:
+        audited = (_audit_without_votes(record, settlement),) if record else ()
+        return Audit(query_hash, text, settlement, tuple(unseen(settlement)), audited)
     if chain.committee is None or settlement.tally is None:
         raise ConfigError(
             "Verdicts that come through Chainlink carry no votes and no record hash, so there is nothing to "
             "audit. Read them with `verifyme show`."
         )
 
-    findings = [check_settlement(settlement, settlement.tally)]
+    findings = [check_settlement(settlement, settlement.tally), *unseen(settlement)]
     if (latest := chain.latest_round(query_hash)) > settlement.round:
         findings.append(noted(Check.SETTLEMENT, f"Round {latest} has replaced this one."))
     votes = _votes_of(settlement)
@@ -91,6 +94,30 @@ def audit_record(file: RecordFile, settlement: Settlement, rejudge: Rejudge | No
         if seats and rejudge:
             findings.append(_compare(record, rejudge(record)))
     return RecordAudit(file.source, record_hash, operator, tuple(findings))
+
+
+def unseen(settlement: Settlement) -> Iterator[Finding]:
+    """What the audit could not see on the chain."""
+    if settlement.lacks_logs:
+        votes = "come from this machine's ledger" if settlement.tally else "could not be seen"
+        yield noted(
+            Check.SETTLEMENT,
+            f"The chain holds {describe(settlement.verdict)}, but the node lacks the logs of this round, so "
+            f"the votes and their record hashes {votes}. Add a node that keeps old logs to chain.rpc_url.",
+        )
+
+
+def _audit_without_votes(file: RecordFile, settlement: Settlement) -> RecordAudit:
+    findings = [noted(Check.HASH, "Nothing shows whether a vote carried this record.")]
+    try:
+        record = parse_record(file.data)
+    except InputError as error:
+        findings.append(failed(Check.FORMAT, str(error)))
+    else:
+        findings += check_record(record, settlement.query_hash)
+        if not agree(record.verdict, settlement.verdict):
+            findings.append(noted(Check.VOTE, "Its verdict is not the chain's."))
+    return RecordAudit(file.source, keccak_hex(file.data), None, tuple(findings))
 
 
 def _votes_of(settlement: Settlement) -> dict[str, list[Seat]]:

@@ -62,8 +62,13 @@ class Audit:
         return [finding for finding in every if finding.result is Result.FAILED]
 
     @property
+    def is_complete(self) -> bool:
+        """False where the round's votes could not be seen, so that no record can be tied to it."""
+        return self.settlement is None or self.settlement.tally is not None
+
+    @property
     def ok(self) -> bool:
-        return not self.failures
+        return self.is_complete and not self.failures
 
 
 def passed(check: Check, message: str) -> Finding:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Protocol
 
 from oracle.core.claim import Claim
+from oracle.core.errors import OutageError
 from oracle.core.evidence import Evidence, Passage
 from oracle.core.job import Job, Judgement
 from oracle.core.post import Extraction, Post
@@ -71,6 +72,15 @@ class Requests(Protocol):
         """The request for this round, published now if there is none. Safe to repeat."""
 
     def refreshed(self, request: Request) -> Request: ...
+
+
+class PartlyReadError(OutageError):
+    """`Chain.settle` could not read every round back. `settled` has those that it could, and else None."""
+
+    def __init__(self, cause: OutageError, settled: Sequence[Settlement | None]) -> None:
+        super().__init__(str(cause))
+        self.cause = cause
+        self.settled = settled
 
 
 class Chain(Protocol):

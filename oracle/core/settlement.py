@@ -2,7 +2,7 @@
 
 import datetime
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from oracle.core.claim import Claim
@@ -74,7 +74,11 @@ class Tally:
 
 @dataclass(frozen=True, slots=True)
 class Settlement:
-    """One round as read from the chain. `votes` are those that made it; behind Chainlink there are none."""
+    """One round as read from the chain. `votes` are those that made it; behind Chainlink there are none.
+
+    The transaction and the votes stand only in logs. Where the node `lacks_logs`, they come from the
+    ledger's copy of the round, and are missing if it has none.
+    """
 
     chain_id: int
     consumer: str
@@ -83,6 +87,7 @@ class Settlement:
     verdict: Verdict
     settled_at: datetime.datetime
     block_number: int
-    tx_hash: str
+    tx_hash: str | None
     votes: tuple[CountedVote, ...] = ()
     tally: Tally | None = None
+    lacks_logs: bool = field(default=False, compare=False, repr=False)

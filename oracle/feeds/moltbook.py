@@ -8,10 +8,10 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from urllib.parse import quote
 
-from oracle.core.errors import ConfigError, VerifyMeError
+from oracle.core.errors import ConfigError, OutageError, VerifyMeError
 from oracle.core.post import Post
 from oracle.core.text import storable
-from oracle.feeds.base import Account, Comment, Listing, PostClosedError, RefusedError
+from oracle.feeds.base import Account, Comment, Listing, PostClosedError, RefusedError, SuspendedError
 from oracle.feeds.challenge import ChallengeSolver
 from oracle.feeds.moltbook_api import Json, MoltbookApi
 from oracle.feeds.posts import add_to_listing, author_of, parse_moment, parse_post, why_closed
@@ -62,6 +62,11 @@ class Moltbook:
             raise ConfigError(
                 f"Moltbook has no submolt {self._submolt}. Check feed.submolt and feed.base_url."
             ) from None
+        except (OutageError, RefusedError) as error:
+            if not listing.posts or isinstance(error, SuspendedError):
+                raise
+            why = f"Only the newest {len(listing.posts):,} posts were listed; the rest wait for the next run."
+            listing = replace(listing, cut_short=f"{why} {error}")
         # Pages run from the newest, and posts of the same moment should keep their order.
         listing.posts.reverse()
         return listing

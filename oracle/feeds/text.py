@@ -67,9 +67,10 @@ class ReplyWriter:
                 dissent = " This operator's own panel disagreed." if outcome.record and not record else ""
                 tally = f" Tally: {settlement.tally}." if settlement.tally else ""
                 yield f"Committee: {len(settlement.votes)} operators voted for this verdict.{tally}{dissent}"
-            link = self.tx_url(settlement.tx_hash) if self.links else None
+            link = self.tx_url(settlement.tx_hash) if self.links and settlement.tx_hash else None
+            where = f"Transaction: {link or settlement.tx_hash}" if settlement.tx_hash else None
             when = f"{settlement.settled_at:%Y-%m-%d}, round {settlement.round}"
-            yield f"Settled on {when}. Transaction: {link or settlement.tx_hash}"
+            yield f"Settled on {when}. {where or f'Block: {settlement.block_number}'}"
         # The page of a verdict that rests on the operator's own files is not public.
         is_public = outcome.record is None or outcome.record.evidence.is_from_the_web
         if self.links and is_public and (page := self.page_url(outcome.claim.query_hash)):

@@ -34,7 +34,7 @@ class SeenRounds:
 
     def one_of_each_transaction(self, after_block: int) -> list[SeenRound]:
         """Rounds of one transaction stand or fall together."""
-        return list({seen.settlement.tx_hash: seen for seen in self._after(after_block)}.values())
+        return list({seen.settlement.tx_hash or seen: seen for seen in self._after(after_block)}.values())
 
     def from_block(self, number: int) -> list[SeenRound]:
         return self._after(number - 1)

@@ -199,7 +199,7 @@ class Verdicts:
             "rejected": settlement.verdict.rejected,
             "settled_at": settlement.settled_at,
             "block_number": settlement.block_number,
-            "tx_hash": settlement.tx_hash,
+            "tx_hash": settlement.tx_hash or "",
             "votes": [asdict(vote) for vote in settlement.votes],
             "record_hash": record.record_hash if record else None,
             "tally": asdict(settlement.tally) if settlement.tally else None,
@@ -215,6 +215,16 @@ class Verdicts:
         """A round that we have seen settled, and the hash of our own record if we voted."""
         row = self._ledger.first(_SETTLEMENT, query_hash=query_hash, scope=scope, round=round)
         return (settlement_from(row), row.record_hash) if row else None
+
+    def recall(self, scope: str, query_hash: str, round: int) -> Settlement | None:
+        seen = self.settlement(scope, query_hash, round)
+        return seen[0] if seen else None
+
+    def rounds_of_transaction(self, scope: str, tx_hash: str) -> list[tuple[str, int]]:
+        query = sa.select(settlements.c.query_hash, settlements.c.round).filter_by(
+            scope=scope, tx_hash=tx_hash
+        )
+        return [(query_hash, round) for query_hash, round in self._ledger.rows(query)]
 
     def claim_text(self, query_hash: str) -> str | None:
         """The chain keeps only the hash; we know the text if we have met the claim."""
@@ -251,7 +261,7 @@ def settlement_from(row: sa.Row[Any]) -> Settlement:
         verdict,
         row.settled_at,
         row.block_number,
-        row.tx_hash,
+        row.tx_hash or None,
         counted,
         _TALLY.validate_python(row.tally) if row.tally else None,
     )

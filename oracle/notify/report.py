@@ -90,7 +90,9 @@ def chat_text(report: RunReport, tx_url: Callable[[str], str | None]) -> str:
                 else f"{verdict.answer} (rejected)",
                 one_line(entry.outcome.claim.text, 300),
                 f"Post: {name}" if entry.post else f"Item: {name}",
-                f"Round {settlement.round}: {tx_url(settlement.tx_hash) or settlement.tx_hash}",
+                f"Round {settlement.round}: {tx_url(tx_hash) or tx_hash}"
+                if (tx_hash := settlement.tx_hash)
+                else f"Round {settlement.round}: block {settlement.block_number}",
             ]
             if entry.reply_state not in (None, "sent"):
                 lines.append(f"Reply: {entry.reply_state}. {entry.reply_note or ''}".strip())

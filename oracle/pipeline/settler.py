@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 
 from oracle.core.errors import OutageError, UnaffordableError
-from oracle.core.ports import Chain
+from oracle.core.ports import Chain, PartlyReadError
 from oracle.core.settlement import Settlement, Vote
 
 _Waiting = tuple[Vote, Future[Settlement | None]]
@@ -68,6 +68,7 @@ class Settler:
     def _send(self, batch: Sequence[_Waiting], outage: OutageError | None = None) -> OutageError | None:
         """The policy on failure. An outage fails every vote that is left, and is returned.
 
+        A round that cannot be read back fails alone.
         A batch that holds a bad vote, or costs more than we have, is halved: the rest may still go through.
         """
         try:
@@ -75,6 +76,12 @@ class Settler:
                 raise outage
             for (_, result), settled in zip(batch, self._chain.settle([v for v, _ in batch]), strict=True):
                 result.set_result(settled)
+        except PartlyReadError as partly:
+            for (_, result), settled in zip(batch, partly.settled, strict=True):
+                if settled:
+                    result.set_result(settled)
+                else:
+                    result.set_exception(partly.cause)
         except BaseException as error:
             may_pass_in_part = isinstance(error, UnaffordableError) or not isinstance(error, OutageError)
             if len(batch) > 1 and may_pass_in_part and not outage:

@@ -88,7 +88,7 @@ class Auditor:
 
 def _audit(chain: "ChainReader | UnusedChain", case: Case) -> AuditReport:
     """Other operators' records are left out: a reader must not make this server fetch an address."""
-    from oracle.committee.audit import audit_record
+    from oracle.committee.audit import audit_record, unseen
     from oracle.committee.checks import check_settlement, describe
     from oracle.committee.records import RecordFile
 
@@ -97,10 +97,12 @@ def _audit(chain: "ChainReader | UnusedChain", case: Case) -> AuditReport:
         return _unavailable("This verdict was settled on another deployment than the one this site reads.")
     if (settlement := chain.read(shown.query_hash, shown.round)) is None:
         return AuditReport("failed", (failed(Check.SETTLEMENT, f"The chain has no round {shown.round}."),))
+    if settlement.tally is None and settlement.lacks_logs:
+        return _unavailable("This site's node has dropped the logs that hold the votes of this round.")
     if settlement.tally is None:
         return _unavailable("This verdict came through Chainlink, with no votes and no record hash.")
 
-    findings = [check_settlement(settlement, settlement.tally)]
+    findings = [check_settlement(settlement, settlement.tally), *unseen(settlement)]
     if (
         not agree(settlement.verdict, shown.verdict)
         or settlement.verdict.confidence != shown.verdict.confidence

@@ -42,7 +42,7 @@ class Site:
     def base_url(self, request: Request) -> str:
         return (self.public_url or str(request.base_url)).rstrip("/")
 
-    def tx_url(self, chain_id: int, tx_hash: str) -> str | None:
+    def tx_url(self, chain_id: int, tx_hash: str | None) -> str | None:
         explorer = self.explorer_url or networks.known_explorer(chain_id)
         return networks.NamedChain(chain_id, None, explorer).tx_url(tx_hash)
 

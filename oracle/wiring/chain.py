@@ -2,6 +2,7 @@
 
 import json
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,7 +26,9 @@ from oracle.core.errors import ConfigError
 from oracle.files import explained_write_errors, read_bytes, read_text, write_durably
 from oracle.ledger import Ledger
 from oracle.ledger.transactions import Transactions
+from oracle.ledger.verdicts import Verdicts
 from oracle.redaction import host_of
+from oracle.wiring.ledger import recall_round
 
 if TYPE_CHECKING:
     from oracle.chain.embedded import EmbeddedProvider
@@ -39,7 +42,9 @@ def open_chain(settings: Settings, env: Environment, ledger: Ledger) -> ChainCli
     node, deployment = _connect(chain, env)
     ensure_writable(deployment)
     sender = _sender(chain, node, load_account(chain, env), ledger)
-    return ChainClient(sender, deployment, _explorer(chain, deployment))
+    client = ChainClient(sender, deployment, _explorer(chain, deployment))
+    client.recall = Verdicts(ledger).recall
+    return client
 
 
 def read_chain(settings: Settings, env: Environment) -> ChainReader | networks.UnusedChain:
@@ -47,7 +52,9 @@ def read_chain(settings: Settings, env: Environment) -> ChainReader | networks.U
     chain = settings.chain
     if chain.rpc_url is not None:
         node, deployment = _connect(chain, env)
-        return ChainReader(node, deployment, _explorer(chain, deployment))
+        reader = ChainReader(node, deployment, _explorer(chain, deployment))
+        reader.recall = partial(recall_round, settings, env)
+        return reader
     if (path := _embedded_path(chain, env)).exists():
         provider = _embedded_provider(path)
         if found := _embedded_deployment(provider):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from oracle.chain.networks import ether
+from oracle.chain.reader import ChainReader
 from oracle.config.environment import Environment
 from oracle.config.settings import Settings
 from oracle.core.claim import Claim
@@ -83,6 +84,8 @@ class _Checkup:
         chain = self._resources.enter_context(closing(open_chain(self._settings, self._env, ledger)))
         self._development = chain.is_development
         chain.ensure_ready()
+        if chain.host:
+            self.due.insert(0, ("chain logs", partial(_old_logs, chain)))
         balance = chain.balance_wei()
         found = f"{chain.address} is an operator on {chain.name}, with {ether(balance)}"
         if balance < self._settings.worker.low_balance_eth * 10**18:
@@ -130,6 +133,14 @@ class _Checkup:
         name = telegram.bot_name()
         telegram.send("VerifyMe doctor: run reports will arrive in this chat.")
         return f"@{name} sent a test message to chat {chat.chat_id}"
+
+
+def _old_logs(chain: ChainReader) -> None:
+    if not chain.keeps_old_logs():
+        raise _WarningError(
+            "The node drops old logs. Verdicts can still be read, but only this machine's ledger then knows "
+            "their transactions and votes. For audits, add a node that keeps logs to chain.rpc_url."
+        )
 
 
 def _search(provider: SearchProvider) -> str:

@@ -13,6 +13,7 @@ from oracle.committee.records import RecordFile, named_record
 from oracle.committee.service import RequestService
 from oracle.config.environment import Environment
 from oracle.config.settings import Settings
+from oracle.core.errors import InputError
 from oracle.core.ports import Panel
 from oracle.ledger import Ledger
 from oracle.ledger.spend import Spend
@@ -21,6 +22,7 @@ from oracle.ledger.verdicts import Verdicts, record_path
 from oracle.pipeline import Pipeline, judge_claim
 from oracle.wiring.chain import read_chain
 from oracle.wiring.ledger import ledger_if_any
+from oracle.wiring.lookup import rounds_of_transaction
 from oracle.wiring.pipeline import build_rules
 
 
@@ -86,4 +88,11 @@ def run_audit(
         rejudge = lambda theirs: judge_claim(theirs.claim, theirs.evidence, panel, rules)  # noqa: E731
     named = None if record is None else named_record(record)
     with closing(read_chain(settings, env)) as chain:
+        if settled := rounds_of_transaction(settings, env, chain, claim_or_hash):
+            if settled[1:]:
+                raise InputError(
+                    f"That transaction settled {len(settled)} verdicts. `verifyme show` lists them: "
+                    "audit one by its claim."
+                )
+            claim_or_hash, round = settled[0][0], round or settled[0][1]
         return audit(chain, claim_or_hash, named, round=round, local=local, rejudge=rejudge)

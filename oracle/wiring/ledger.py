@@ -27,6 +27,13 @@ def ledger_if_any(settings: Settings, env: Environment) -> Iterator[Ledger | Non
         yield ledger
 
 
+def recall_round(
+    settings: Settings, env: Environment, scope: str, query_hash: str, round: int
+) -> Settlement | None:
+    with ledger_if_any(settings, env) as ledger:
+        return Verdicts(ledger).recall(scope, query_hash, round) if ledger else None
+
+
 def with_own_record(
     settings: Settings, env: Environment, scope: str, settlement: Settlement, text: str | None
 ) -> tuple[Outcome, str | None]:

@@ -31,7 +31,7 @@ def undo_lost_rounds(context: WorkerContext, chain: WorkerChain, alerts: Alerts)
         changed = _changed(chain, seen.from_block(_first_suspect(chain, seen, changed[0][0])))
     lost = [was for was, found in changed if not (found and _is_only_moved(was.settlement, found))]
     if lost:
-        alerts.raise_once(f"reorganisation {lost[0].settlement.tx_hash}", _describe(chain, lost))
+        alerts.raise_once(f"reorganisation {lost[0].settlement.block_number}", _describe(chain, lost))
         chain.send_again([was.settlement for was, found in changed if found is None])
     with ledger.write() as connection:
         seen.undo(connection, lost)

@@ -113,8 +113,7 @@ def test_reading_needs_no_key_and_asks_for_one_block_of_logs(connect, proxy, hom
         [[wanted]] = proxy.calls("eth_getLogs")
         assert wanted["fromBlock"] == wanted["toBlock"] == hex(settlement.block_number)
         proxy.on("eth_getLogs", rpc.answer([]))
-        with pytest.raises(OutageError, match="lacks the logs"):
-            reader.read(settlement.query_hash)
+        assert reader.read(settlement.query_hash) == replace(settlement, tx_hash=None, votes=(), tally=None)
 
 
 def test_a_round_from_a_poll_is_read_with_its_agreeing_votes_from_every_block(anvil, env, ledger):

@@ -20,6 +20,8 @@ from oracle.worker.context import Duty
 from oracle.worker.loop import Worker
 from tests import samples
 from tests.fakes.moltbook import FakeMoltbook
+from tests.fakes.server import Response
+from tests.worker.world import intercept
 
 
 def test_an_item_has_one_owner_and_a_former_owner_can_write_nothing(either_ledger):
@@ -52,6 +54,19 @@ def test_a_post_that_is_listed_late_is_found_by_looking_back_and_other_polls_rea
         late, new = (f"moltbook/{site.post('Hello.', seconds_ago=ago)}" for ago in (600, 0))
         assert (pages_read(looks_back=False), list(Queue(ledger).states([late, new]))) == (1, [new])
         assert (pages_read(looks_back=True), len(Queue(ledger).states([late, new]))) == (3, 2)
+
+
+def test_a_page_that_fails_keeps_the_pages_before_it_and_is_asked_for_again(ledger):
+    with (
+        FakeMoltbook(limits=False) as site,
+        closing(MoltbookApi(site.base_url, site.key, timeout_seconds=60)) as api,
+    ):
+        keys = [f"moltbook/{site.post('Hello.', seconds_ago=600 * ago)}" for ago in range(60)]
+        down = Response("Down", 503, {"Retry-After": 0})
+        intercept(site, lambda request: "cursor" in request.query, lambda *_: down, times=4)
+        for known, why in ((25, "Only the newest 25 posts"), (60, "None")):
+            listing = intake.poll(Moltbook(api, "checks"), ledger, None, looks_back=False)
+            assert (len(Queue(ledger).states(keys)), why in str(listing.cut_short)) == (known, True)
 
 
 def test_finished_workflows_are_pruned_once_they_are_old(ledger, monkeypatch):
