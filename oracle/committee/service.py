@@ -102,7 +102,10 @@ class RequestService:
             return []
         allowance, now = self._allowance, self._chain.node.next_block_time()
         wanted = []
-        for shown in self._chain.requests.each(self._sleepers.awake(request_ids, now)):
+        # One by one, so that what was read before a failure need not be read again.
+        for number in self._sleepers.awake(request_ids, now):
+            if (shown := self._chain.requests.request(number, with_tally=False)) is None:
+                continue
             # The last block of an idle development chain still shows a poll that has run out as open.
             has_run_out = shown.status is Status.OPEN and shown.due_at <= now
             request = replace(shown, status=Status.EXPIRED) if has_run_out else shown
@@ -167,8 +170,11 @@ class RequestService:
                 # A paid request that came while we judged must not wait behind unpaid ones.
                 if queue and (ids := self._chain.requests.pending_ids(newest + 1)):
                     newest = max(ids)
-                    arrived = self._read(ids, served)
-                    queue |= _by_poll(r for r in arrived if r.fee_wei or not allowance.is_needed_for(r))
+                    arrived = [
+                        r for r in self._read(ids, served) if r.fee_wei or not allowance.is_needed_for(r)
+                    ]
+                    for poll, joining in _by_poll(arrived).items():
+                        queue[poll] = queue.get(poll, []) + joining
         for judgement, result in sent:
             with _reported(served):
                 result.result()

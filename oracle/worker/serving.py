@@ -17,7 +17,7 @@ def entries_of(served: Served) -> dict[str, Entry]:
     entries = {}
     for query_hash, state, reason, outcome in _news(served):
         entries[query_hash] = Entry(f"request/{query_hash[:18]}", state, None, reason, outcome)
-    if left := served.unpaid:
+    if left := set(served.unpaid):
         reason = (
             f"Requests that earn too little were left: {len(left):,} in all, from request {min(left)} on. "
             "See chain.min_request_fee_eth and chain.max_daily_unpaid_eth."

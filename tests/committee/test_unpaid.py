@@ -43,6 +43,14 @@ def test_with_a_least_fee_a_fee_that_is_refunded_buys_no_gas(alone, as_user, ref
     assert alone.read("refundOf", alone.asker.chain.address) == ETH
 
 
+def test_a_run_tells_of_the_requests_that_it_left_and_succeeds(alone, as_user):
+    [operator] = alone.operators
+    operator.configure(LEAST_FEE)
+    alone.ask(fee_wei=1)
+    result = as_user(operator, "run", "--once")
+    assert (result.code, "earn too little were left: 1 in all" in result.out + result.err) == (0, True)
+
+
 def test_a_fee_that_is_earned_buys_its_callback(alone):
     [operator] = alone.operators
     operator.configure(LEAST_FEE)

@@ -202,9 +202,11 @@ def test_a_callback_that_fills_storage_costs_no_more_than_its_callback_gas(deplo
     forward = bytes.fromhex(f"5b365f5f375f5f365f3473{committee.address[2:]}5af1155f5700")
     code = bytes([0x34, 0x60, 4 + len(fill), 0x57]) + fill + forward
     creation = bytes([0x60, len(code), 0x80, 0x60, 9, 0x5F, 0x39, 0x5F, 0xF3]) + code
-    hoarder = asker.sender.transact(ContractCall(None, creation)).contract_address
-    asker.sender.transact(ContractCall(hoarder, committee.call("request", CLAIM.text, 0, 500_000).data, ETH))
+    # Six of them make the estimate pass 2^24, if each fills slots of its own.
+    for _ in range(6):
+        hoarder = asker.sender.transact(ContractCall(None, creation)).contract_address
+        request = committee.call("request", CLAIM.text, 0, 500_000)
+        asker.sender.transact(ContractCall(hoarder, request.data, ETH))
 
-    operator = network.operators[0]
-    assert operator.serve().advanced == [1]
-    assert network.anvil.gas_of("closing with the greediest callback") <= advance_gas(500_000)
+    assert len(network.operators[0].serve().advanced) == 6
+    assert network.anvil.gas_of("closing with six greedy callbacks") <= 6 * advance_gas(500_000)
