@@ -18,6 +18,7 @@ from oracle.claimfiles import bounds
 from oracle.committee import records
 from oracle.core import claim, nesting, reply
 from oracle.core.errors import InputError, OutageError
+from oracle.documents import reading
 from oracle.evidence import confined, css, documents, html_tables, markdown, markup, pages, pdf, robots
 from oracle.evidence.providers import service
 from oracle.extract import hosted, prose
@@ -26,7 +27,7 @@ from oracle.feeds import text as feed_text
 from oracle.feeds.moltbook_api import MoltbookApi
 from oracle.judges import transport
 from oracle.net import bodies
-from oracle.web import middleware
+from oracle.web import middleware, scans
 from tests.agents.scripts import FAIL, PASS, User, sh, write_transcript
 from tests.fakes.models import FakeOpenAI
 from tests.fakes.server import Response
@@ -46,6 +47,7 @@ STATED = {
         bounds.MAX_COLUMNS,
     ],
     "Its row or cell": [bounds.MAX_ROW_CHARACTERS],
+    "Document to scan": [reading.MAX_DOCUMENT_CHARACTERS],
     "Workbook, unpacked": [bounds.MAX_UNPACKED_BYTES],
     "Evidence file": [documents.MAX_FILE_BYTES],
     "Text, CSV, Markdown or HTML, inlined pictures aside": [documents.MAX_TEXT_BYTES],
@@ -79,6 +81,7 @@ STATED = {
     "Moltbook's challenge": [challenge.MAX_CHALLENGE_CHARACTERS],
     "Record to audit": [records.MAX_RECORD_BYTES, records._TIMEOUT_SECONDS],
     "Request body": [middleware.MAX_BODY_BYTES],
+    "Request body of the operator's scan": [scans.MAX_UPLOAD_BYTES],
     "Config, `.env`, key, deployment or host's settings": [files.MAX_SETTINGS_BYTES],
     "JSON in any of these": [nesting.MAX_NESTING, nesting.MAX_VALUES],
 }
