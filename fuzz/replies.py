@@ -44,7 +44,8 @@ def check(data):
     opinion = parse_opinion(reply.text)
     for quote in ballot.quotes:
         assert passages[0].text[quote.start : quote.end] == quote.text
-        assert any(_letters(given) in _letters(quote.text) for given in opinion.quotes), "no judge gave it"
+        given = (_letters(text).lstrip("0123456789") for text in opinion.quotes)
+        assert any(letters in _letters(quote.text) for letters in given), "no judge gave it"
     assert parse_opinion(opinion.to_json()) == opinion
     assert parse_opinion(f"{reply.text}\n\nI hope that helps.") == opinion
     other = json.dumps({"answer": "FALSE" if opinion.answer == "TRUE" else "TRUE", "confidence": 50})

@@ -12,7 +12,7 @@ import unicodedata
 from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 from oracle.core.evidence import Passage
 from oracle.core.formats import RECORD_FORMAT
@@ -35,6 +35,7 @@ _ABBREVIATION = re.compile(
 _NUMBER_SIGN = re.compile(r"\bNo\. \d")
 _LOWER_CASE_NEXT = re.compile(r"[ \t]*[a-z]+\b")
 _ROW = re.compile(r"^(?:[-*+•#|]|\d+[.)] )|[:：] ?\w| \| ")
+_LIST_MARK = re.compile(r"\A(?:\d{1,2}[.)]|[-•]) +")
 _WORD_AT_END = re.compile(r"(?<!\S)[^\W\d]+$")
 # A raised, lowered or stacked digit is another number than the plain one.
 _OTHER_MEANING = ("<super>", "<sub>", "<fraction>")
@@ -58,6 +59,8 @@ def find_quote(quoted: str, passages: Sequence[Passage], format: int = RECORD_FO
     places = _places(quoted, passages, format)
     if format == 1:
         return next(places, None)
+    # Small models number their quotes.
+    places = chain(places, _places(_LIST_MARK.sub("", quoted), passages, format))
     widened = {place: _widened(place, passages[place.passage].text) for place in islice(places, _MOST_PLACES)}
     # Words that stand alone in one passage, and inside a denial in another, were taken from the first.
     alone = (whole for place, whole in widened.items() if _letters(whole.text) == _letters(place.text))

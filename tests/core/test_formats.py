@@ -107,6 +107,7 @@ def test_a_closing_tag_inside_a_quote_ends_no_reasoning():
         ("The dam — a big one — held.", "The dam -- a big one -- held.", True),
         ("It fell to −5 at night…", "It fell to -5 at night...", True),
         ("The **dam** holds ２０ tonnes.", "The dam holds 20 tonnes.", True),
+        ("It holds back a lake.", "2. It holds back a lake.", True),
         ("It fell to −5 at night.", "It fell to 5 at night.", False),
         ("The tank holds 10⁶ litres.", "The tank holds 106 litres.", False),
     ],
