@@ -6,6 +6,7 @@ __version__ = "0.1.0"
 _MODULES = {
     "api.client": ("Oracle", "Verdict"),
     "api.plugins": ("Feed", "Judge", "Search"),
+    "api.resolutions": ("Resolution",),
     "api.scans": ("Scan", "ScannedClaim"),
     "committee.findings": ("Audit",),
     "core.claim": ("Claim",),

@@ -22,7 +22,7 @@ from oracle.ledger.work import WorkLog
 from oracle.reputation.score import Score
 from oracle.reputation.subjects import agent_subject
 
-NAMES = ("verify", "audit", "expand", "score", "guard", "scan")
+NAMES = ("verify", "audit", "expand", "score", "guard", "scan", "resolve")
 _MOST_CLAIMS = 100
 
 
@@ -37,6 +37,7 @@ class AgentTools:
     check_fact: Callable[[str, str | None], dict[str, Any]]
     advise: Callable[[str], dict[str, Any]]
     scan_text: Callable[[str, list[str] | None], dict[str, Any]]
+    resolve_question: Callable[..., dict[str, Any]]
 
     def verify(
         self,
@@ -101,6 +102,23 @@ class AgentTools:
         """Check every claim in a text, such as a draft answer, against the given source texts or else a
         search. Each claim comes with its place, verdict, reason and quotes, the false ones first."""
         return self.scan_text(text, evidence)
+
+    def resolve(
+        self,
+        question: str,
+        outcomes: list[str] | None = None,
+        type: Literal["yes-no", "choice", "number", "date"] | None = None,
+        rules: str = "",
+        sources: list[str] | None = None,
+        after: str | None = None,
+        evidence: str | list[str] | None = None,
+    ) -> dict[str, Any]:
+        """Answer a market's question under its rules, from the given evidence texts or else from its source
+        URLs and a search. `after` is the ISO time from which it can be answered. The status is resolved,
+        too_early, invalid or unresolved, and only resolved comes with an outcome."""
+        return self.resolve_question(
+            question, evidence, outcomes=outcomes, type=type, rules=rules, sources=sources, after=after
+        )
 
     def use(self, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
         if name not in NAMES:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from oracle.api.plugins import Feed, Judge, Search
+from oracle.api.resolutions import Resolution
 from oracle.api.resources import Resources
 from oracle.api.results import Result
 from oracle.api.scans import Scan, document_from
@@ -96,6 +97,34 @@ class Oracle:
         findings = scanner.check_all(again=again)
         return Scan.of(read, findings, scanner.report(findings))
 
+    def resolve(
+        self,
+        question: str,
+        *,
+        outcomes: Sequence[str] = (),
+        type: str | None = None,
+        rules: str = "",
+        sources: Sequence[str] = (),
+        after: datetime.date | str | None = None,
+        evidence: Given | None = None,
+        offline: bool = False,
+    ) -> Resolution:
+        """Answer a market's question afresh, on no chain. `evidence` replaces the search and the sources.
+
+        Raises `OutageError` where judges or searches were down.
+        """
+        from oracle.markets.asking import question_from
+        from oracle.markets.resolving import Resolver
+
+        asked = question_from(
+            question, outcomes=outcomes, type=type, rules=rules, sources=sources, after=after
+        )
+        pipeline = self._resources.pipeline(settle=False, offline=offline, fresh=True)
+        resolution = Resolver(pipeline).resolve(asked, _passages(evidence))
+        if resolution.is_outage:
+            raise OutageError(" ".join(resolution.reasons))
+        return Resolution.of(resolution, self._resources.env.home)
+
     def verdict(self, claim: str, *, round: int | None = None) -> Verdict | None:
         """The chain's verdict on a claim or a query hash; None if it has none. It needs no key."""
         from oracle.wiring.lookup import look_up
@@ -106,12 +135,15 @@ class Oracle:
     def audit(self, claim: str, *, record: Place | None = None, round: int | None = None) -> Audit:
         """Check a round's records against the chain. A mismatch is a finding, and raises nothing.
 
+        A question is audited by its record's hash, with no chain.
         `record` is a file or a URL, which is fetched even from a private network: take none from strangers.
         """
-        from oracle.wiring.committee import run_audit
+        from oracle.wiring.questions import audit_claim_or_question
 
         named = Path(record) if isinstance(record, os.PathLike) else record
-        return run_audit(self._resources.settings, self._resources.env, _text(claim), named, round=round)
+        return audit_claim_or_question(
+            self._resources.settings, self._resources.env, _text(claim), named, round=round
+        )
 
     def run_once(self) -> list[Verdict]:
         """One run of the worker. Gives the verdicts on posts and queued claims. What fails stays queued."""
@@ -155,6 +187,30 @@ class Oracle:
     ) -> Scan:
         return await asyncio.to_thread(
             self.scan, document, url=url, evidence=evidence, again=again, settle=settle, offline=offline
+        )
+
+    async def aresolve(
+        self,
+        question: str,
+        *,
+        outcomes: Sequence[str] = (),
+        type: str | None = None,
+        rules: str = "",
+        sources: Sequence[str] = (),
+        after: datetime.date | str | None = None,
+        evidence: Given | None = None,
+        offline: bool = False,
+    ) -> Resolution:
+        return await asyncio.to_thread(
+            self.resolve,
+            question,
+            outcomes=outcomes,
+            type=type,
+            rules=rules,
+            sources=sources,
+            after=after,
+            evidence=evidence,
+            offline=offline,
         )
 
     async def averdict(self, claim: str, *, round: int | None = None) -> Verdict | None:

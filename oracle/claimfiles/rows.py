@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -46,22 +46,35 @@ class ClaimRow:
         return value if value is None or isinstance(value, int) else str(value).strip() or None
 
 
+ReadClaim = Callable[[str, ClaimRow], Claim]
+"""Makes a row's claim from its main text and its other cells."""
+
+
 def stream_claim_file(path: Path, encoding: str | None = None) -> tuple[Iterator[ClaimRow], str]:
     """The rows, each made when it is asked for, and the delimiter."""
-    rows, delimiter = stream_table(path, encoding)
+    return stream_rows(path, encoding, "claim", _claim)
+
+
+def stream_rows(
+    path: Path, encoding: str | None, subject: str, read: ReadClaim
+) -> tuple[Iterator[ClaimRow], str]:
+    """The same for a file whose main column is headed `subject`."""
+    rows, delimiter = stream_table(path, encoding, subject)
     if (first := next(rows, None)) is None:
-        raise InputError(f"{path} holds no claims. Write one claim a line, or a table with a claim column.")
+        raise InputError(
+            f"{path} holds no {subject}s. Write one {subject} a line, or a table with a {subject} column."
+        )
     files = EvidenceFiles(path)
-    return (_claim_row(row, files) for row in chain([first], rows)), delimiter
+    return (_claim_row(row, files, subject, read) for row in chain([first], rows)), delimiter
 
 
-def parse_date(value: object) -> datetime.date | None:
+def parse_date(value: object, name: str = "claim_date") -> datetime.date | None:
     """Read a date in any common spelling. One that can be read two ways is an error, never a guess."""
     from dateutil import parser
 
     if isinstance(value, datetime.date):
         return datetime.date(value.year, value.month, value.day)
-    if _is_blank(value):
+    if is_blank(value):
         return None
     text = one_line(str(value), 60)
     # Dotted dates put the day first everywhere; a date that starts with its year never does.
@@ -81,22 +94,24 @@ def parse_date(value: object) -> datetime.date | None:
     except (ValueError, ArithmeticError):
         readings = [set()]
     if len(readings[0]) != 1 or not re.search(r"\d{4}", text):
-        raise InputError(f'The claim_date "{text}" is not a whole date. Write it as YYYY-MM-DD.')
+        raise InputError(f'The {name} "{text}" is not a whole date. Write it as YYYY-MM-DD.')
     if readings[0] != readings[-1]:
-        raise InputError(
-            f'The claim_date "{text}" can be read day first or month first. Write it as YYYY-MM-DD.'
-        )
+        raise InputError(f'The {name} "{text}" can be read day first or month first. Write it as YYYY-MM-DD.')
     return readings[0].pop()
 
 
-def _claim_row(row: TableRow, files: EvidenceFiles) -> ClaimRow:
+def _claim(text: str, row: ClaimRow) -> Claim:
+    return Claim(text, parse_date(row.cell("claim_date")))
+
+
+def _claim_row(row: TableRow, files: EvidenceFiles, subject: str, read: ReadClaim) -> ClaimRow:
     if row.error:
         return ClaimRow(row.line, row.cells, error=row.error)
     try:
-        text = _cell(row.cells, "claim")
+        text = _cell(row.cells, subject)
         if not isinstance(text, str):
-            raise InputError("The row has no text under claim. Add the claim, or delete the row.")
-        claim = Claim(without_colour_codes(text), parse_date(_cell(row.cells, "claim_date")))
+            raise InputError(f"The row has no text under {subject}. Add the {subject}, or delete the row.")
+        claim = read(without_colour_codes(text), ClaimRow(row.line, row.cells))
         return ClaimRow(row.line, row.cells, claim, _evidence(_cell(row.cells, "evidence"), files))
     except InputError as error:
         return ClaimRow(row.line, row.cells, error=str(error))
@@ -106,12 +121,12 @@ def _cell(cells: dict[str, Any], key: str) -> Any:
     return next((value for name, value in cells.items() if column_key(name) == key), None)
 
 
-def _is_blank(value: object) -> bool:
+def is_blank(value: object) -> bool:
     return value is None or str(value).strip().lower() in _NO_VALUE
 
 
 def _evidence(value: object, files: EvidenceFiles) -> tuple[Passage | EvidenceFile, ...] | None:
-    if _is_blank(value):
+    if is_blank(value):
         return None
     if isinstance(value, str) and re.match(r'\s*(\[\s*[\]{"]|\{\s*")', value):
         try:
@@ -129,7 +144,7 @@ def _evidence_item(item: object, files: EvidenceFiles) -> Passage | EvidenceFile
         return Passage(item)
     if isinstance(item, dict):
         cells = {key: _cell(item, key) for key in ("url", "title", "published")}
-        details = {key: str(cell).strip() for key, cell in cells.items() if not _is_blank(cell)}
+        details = {key: str(cell).strip() for key, cell in cells.items() if not is_blank(cell)}
         text, path = _cell(item, "text"), _cell(item, "path")
         if isinstance(path, str) and path.strip() and not (isinstance(text, str) and text.strip()):
             return files.read(path, details)

@@ -37,7 +37,7 @@ _SHOWN_CHARACTERS = 2000
 _FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
 _JSON = json.JSONDecoder(strict=False)
 _NAME_THE_ENCODING = "name its encoding, as in --encoding cp1250, or save it as UTF-8"
-_KNOWN_COLUMNS = {"claim", "id", "claim_date", "evidence", "label"}
+_KNOWN_COLUMNS = {"claim", "id", "claim_date", "evidence", "label", "question", "rules", "outcomes"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,10 +57,12 @@ def column_key(name: object) -> str:
     return "_".join(re.findall(r"[^\W_]+", spaced.casefold()))
 
 
-def stream_table(path: Path, encoding: str | None = None) -> tuple[Iterator[TableRow], str]:
-    """The rows, each made when it is asked for, and the delimiter."""
+def stream_table(
+    path: Path, encoding: str | None = None, subject: str = "claim"
+) -> tuple[Iterator[TableRow], str]:
+    """The rows, each made when it is asked for, and the delimiter. `subject` heads the main column."""
     with _naming(path):
-        rows, delimiter = _table(path, encoding)
+        rows, delimiter = _table(path, encoding, subject)
 
     def within_limits() -> Iterator[TableRow]:
         with _naming(path):
@@ -77,33 +79,34 @@ def _naming(path: Path) -> Iterator[None]:
         raise InputError(f"{path} {error}") from None
 
 
-def _table(path: Path, encoding: str | None) -> tuple[Iterator[TableRow], str]:
+def _table(path: Path, encoding: str | None, subject: str) -> tuple[Iterator[TableRow], str]:
     data = read_bytes(path, max_bytes=MAX_FILE_BYTES, fix=SPLIT_IT)
     suffix = path.suffix.lower()
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return _workbook(data, path), ","
+        return _workbook(data, path, subject), ","
     text = _FENCE.sub("", decode_text(data, str(path), encoding, fix=_NAME_THE_ENCODING))
     check_rows(text.count("\n"))
     if suffix in (".jsonl", ".ndjson", ".json") or re.match(r'\s*(\[\s*)?\{\s*"', text):
-        return _json_rows(text), ","
-    if table := _delimited(text):
+        return _json_rows(text, subject), ","
+    if table := _delimited(text, subject):
         return table
     if suffix in (".csv", ".tsv", ".xlsx") and text.strip():
-        raise _no_claim_column(path)
-    return _text_rows(text), ","
+        raise _no_column(path, subject)
+    return _text_rows(text, subject), ","
 
 
-def _text_rows(text: str) -> Iterator[TableRow]:
+def _text_rows(text: str, subject: str) -> Iterator[TableRow]:
     for number, line in enumerate(_lines(text), 1):
         if len(line) > MAX_ROW_CHARACTERS:
-            yield TableRow(number, {"claim": line[:_SHOWN_CHARACTERS]}, ROW_TOO_LONG)
+            yield TableRow(number, {subject: line[:_SHOWN_CHARACTERS]}, ROW_TOO_LONG)
         elif canonical_text(line.lstrip()[:_SHOWN_CHARACTERS]):
-            yield TableRow(number, {"claim": line.rstrip("\n")})
+            yield TableRow(number, {subject: line.rstrip("\n")})
 
 
-def _no_claim_column(path: Path) -> InputError:
+def _no_column(path: Path, subject: str) -> InputError:
     return InputError(
-        f"{path} has no column named claim. Put the word claim above the claims, as their heading."
+        f"{path} has no column named {subject}. Put the word {subject} above the {subject}s, as their "
+        "heading."
     )
 
 
@@ -115,7 +118,7 @@ def _lines(text: str, start: int = 0) -> Iterator[str]:
         start = end
 
 
-def _json_rows(text: str) -> Iterator[TableRow]:
+def _json_rows(text: str, subject: str) -> Iterator[TableRow]:
     """One object a line; also an array, or objects spread over several lines."""
     between = re.compile(r"[\s,\[\]\ufeff]*")
     rereading = Rereading(text)
@@ -123,19 +126,19 @@ def _json_rows(text: str) -> Iterator[TableRow]:
     while (gap := between.match(text, position)) and gap.end() < len(text):
         start = gap.end()
         line, lines_until = line + text.count("\n", lines_until, start), start
-        found, length = _json_object(text, start)
+        found, length = _json_object(text, start, subject)
         if isinstance(found, dict):
             position = start + length
             yield TableRow(line, found)
             continue
         rereading.add(length)
         position = text.find("\n", start) + 1 or len(text)
-        yield TableRow(line, {"claim": text[start : min(position, start + _SHOWN_CHARACTERS)].strip()}, found)
+        yield TableRow(line, {subject: text[start : min(position, start + _SHOWN_CHARACTERS)].strip()}, found)
 
 
-def _json_object(text: str, start: int) -> tuple[dict[str, Any] | str, int]:
+def _json_object(text: str, start: int, subject: str) -> tuple[dict[str, Any] | str, int]:
     """The object or the problem, and how far it was read. An error costs the length of the text given."""
-    problem, size = 'This is not a JSON object. Write each line as {"claim": "…"}.', 2**13
+    problem, size = f'This is not a JSON object. Write each line as {{"{subject}": "…"}}.', 2**13
     while text[start] == "{":
         try:
             found, length = _JSON.raw_decode(piece := text[start : start + size])
@@ -156,12 +159,12 @@ def _json_object(text: str, start: int) -> tuple[dict[str, Any] | str, int]:
     return problem, 0
 
 
-def _delimited(text: str) -> tuple[Iterator[TableRow], str] | None:
+def _delimited(text: str, subject: str) -> tuple[Iterator[TableRow], str] | None:
     head = "".join(islice(_lines(text[:_HEADER_WITHIN_CHARACTERS]), _HEADER_WITHIN_ROWS))
     csv.field_size_limit(MAX_FILE_BYTES)
     # A heading alone on its line is a table of one column, where a comma is part of the claim.
     trials = {mark: list(_records(head, mark)) for mark in _NO_DELIMITER + _DELIMITERS}
-    headers = {mark: header for mark, rows in trials.items() if (header := _find_header(rows))}
+    headers = {mark: header for mark, rows in trials.items() if (header := _find_header(rows, subject))}
     if not headers:
         return None
     delimiter = max(headers, key=lambda mark: (_recognised(headers[mark][1]), len(headers[mark][1])))
@@ -207,7 +210,7 @@ def _leniently(line: str, delimiter: str) -> list[str] | str:
     return [match[1].replace('""', '"') if (match := wrapped.fullmatch(cell)) else cell for cell in cells]
 
 
-def _workbook(data: bytes, path: Path) -> Iterator[TableRow]:
+def _workbook(data: bytes, path: Path, subject: str) -> Iterator[TableRow]:
     import openpyxl
 
     try:
@@ -221,7 +224,7 @@ def _workbook(data: bytes, path: Path) -> Iterator[TableRow]:
                     map(_bounded, counted(sheet.iter_rows(values_only=True))), 1
                 )
                 head = list(islice(rows, _HEADER_WITHIN_ROWS))
-                if header := _find_header(head):
+                if header := _find_header(head, subject):
                     yield from _name_cells(chain(head, rows), *header, spare_cells=True)
                     return
     except OverLimitError:
@@ -230,7 +233,7 @@ def _workbook(data: bytes, path: Path) -> Iterator[TableRow]:
         raise InputError(
             f"{path} is not a readable .xlsx workbook. Save it as .xlsx or CSV, with no password."
         ) from None
-    raise _no_claim_column(path)
+    raise _no_column(path, subject)
 
 
 def _bounded(cells: Sequence[Any]) -> Sequence[Any] | str:
@@ -238,11 +241,11 @@ def _bounded(cells: Sequence[Any]) -> Sequence[Any] | str:
     return cells if characters <= MAX_ROW_CHARACTERS else ROW_TOO_LONG
 
 
-def _find_header(rows: Sequence[_Cells]) -> tuple[int, Sequence[Any]] | None:
+def _find_header(rows: Sequence[_Cells], subject: str) -> tuple[int, Sequence[Any]] | None:
     candidates = [
         (line, cells)
         for line, cells in rows
-        if not isinstance(cells, str) and "claim" in map(_heading, cells)
+        if not isinstance(cells, str) and subject in map(_heading, cells)
     ]
     return max(candidates, key=lambda row: _recognised(row[1]), default=None)
 

@@ -13,10 +13,11 @@ from oracle.cli import options
 COMMANDS = {
     "check": ("check.check", "Check a claim and settle its verdict on chain."),
     "scan": ("scan.scan", "Check every claim in a document, and show it marked up."),
+    "resolve": ("resolve.resolve", "Answer a market's question under its rules."),
     "show": ("show.show", "Read a verdict from the chain."),
     "audit": ("audit.audit", "Check a record against the chain."),
     "extract": ("extract.extract", "Find the claim in a post, or say why it has none."),
-    "eval": ("evaluate.evaluate", "Score the panel and each judge on labelled claims."),
+    "eval": ("evaluate.evaluate", "Score the panel and each judge on labelled claims or questions."),
     "calibrate": ("evaluate.calibrate", "Fit the local judges' confidence to your own labelled claims."),
     "init": ("init.init", "Write a commented config and a new key."),
     "doctor": ("doctor.doctor", "Try every configured service, and say what to fix."),

@@ -1,6 +1,8 @@
 """`verifyme audit`: a record against the chain."""
 
+import os
 from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -17,7 +19,11 @@ _MARKS = {"passed": ("ok", "green"), "failed": ("FAILED", "bold red"), "note": (
 
 def audit(
     claim: Annotated[
-        str, typer.Argument(metavar="CLAIM|HASH", help="The claim, or its query or transaction hash.")
+        str,
+        typer.Argument(
+            metavar="CLAIM|HASH|FILE",
+            help="The claim, or its query or transaction hash. For a question, its record's hash or file.",
+        ),
     ],
     record: Annotated[
         str | None,
@@ -37,14 +43,16 @@ def audit(
 ) -> None:
     """Check a record against the chain. Needs no key. Exit 1 on a mismatch."""
     from oracle.config.settings import load_config
-    from oracle.wiring.committee import run_audit
     from oracle.wiring.judges import build_panel
+    from oracle.wiring.questions import audit_claim_or_question, subject_of_record
 
     settings, env = load_config(config)
     panel = build_panel(settings, env) if rejudge else None
     if hosts := [f"{judge.name} at {judge.host}" for judge in (panel.judges if panel else ()) if judge.host]:
         note(f"The claim and its evidence go to {', '.join(hosts)}.")
-    result = run_audit(settings, env, claim, record, round=round, panel=panel)
+    if record is None and claim.lower().endswith(".json") and os.path.isfile(claim):  # noqa: PTH113
+        claim, record = subject_of_record(Path(claim)), claim
+    result = audit_claim_or_question(settings, env, claim, record, round=round, panel=panel)
     if json:
         emit(_as_json(result))
     else:
@@ -69,7 +77,8 @@ def _as_json(result: "Audit") -> dict[str, Any]:
 
 
 def _print(result: "Audit") -> None:
-    say(("Claim   ", "dim"), result.claim or result.query_hash)
+    is_question = result.records and not result.settlement
+    say(("Asked   " if is_question else "Claim   ", "dim"), result.claim or result.query_hash)
     if result.settlement:
         say(
             ("Round   ", "dim"),

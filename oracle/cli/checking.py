@@ -31,17 +31,17 @@ def print_checked(checker: Checker, outcome: Outcome, *, json: bool) -> int:
     return 0 if outcome.kind in (OutcomeKind.SETTLED, OutcomeKind.JUDGED) else unsettled_code(outcome.request)
 
 
-def say_who_gets_the_text(checker: Checker, *, searches: bool) -> None:
+def say_who_gets_the_text(checker: Checker, *, searches: bool, subject: str = "claim") -> None:
     judges = recipients(checker.pipeline.panel.judges)
     providers = recipients(checker.pipeline.researcher.providers if searches else ())
     if providers:
-        note(f"Searches for the claim go to {providers}.")
+        note(f"Searches for the {subject} go to {providers}.")
     if judges:
-        note(f"The claim and its evidence go to {judges}.")
+        note(f"The {subject} and its evidence go to {judges}.")
     if checker.chain and checker.publishes:
         note(f"The claim is published on {checker.chain.name}, and each operator searches for itself.")
     elif not providers and not judges:
-        note("The claim and its evidence stay on this machine.")
+        note(f"The {subject} and its evidence stay on this machine.")
 
 
 def warn_of_failures(outcome: Outcome, warned: set[str]) -> None:

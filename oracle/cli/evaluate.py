@@ -10,7 +10,9 @@ from oracle.cli import options
 LabelledFile = Annotated[
     Path,
     typer.Argument(
-        metavar="FILE", help="Claims as for check --file, with a label column: TRUE, FALSE or UNVERIFIABLE."
+        metavar="FILE",
+        help="Claims as for check --file, with a label column: TRUE, FALSE or UNVERIFIABLE. "
+        "Or questions as for resolve --file, labelled with their outcomes.",
     ),
 ]
 
@@ -29,7 +31,7 @@ def evaluate(
     config: options.Config = None,
     json: options.Json = False,
 ) -> None:
-    """Score the panel and each judge on labelled claims. Nothing is settled."""
+    """Score the panel and each judge on labelled claims or questions. Nothing is settled."""
     from oracle.cli.scoring import score_file
 
     raise typer.Exit(score_file(file, encoding, report, config, search=search, offline=offline, json=json))

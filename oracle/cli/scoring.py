@@ -1,6 +1,6 @@
 """`verifyme eval`: judge each labelled claim, going on where the last run stopped, and print the scores."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from oracle.cli.checking import recipients, warn_of_failures
@@ -8,6 +8,7 @@ from oracle.cli.output import emit, note, progress, say
 from oracle.config.settings import load_config
 from oracle.core.errors import InputError, OutageError
 from oracle.core.ports import Party
+from oracle.evaluation import questions
 from oracle.evaluation.cases import Case, read_cases
 from oracle.evaluation.metrics import Scores, summarise
 from oracle.evaluation.report import render_report
@@ -30,7 +31,10 @@ def score_file(
     settings, env = load_config(config)
     if report and (report.is_dir() or report.suffix.lower() not in (".html", ".htm")):
         raise InputError(f"{report} cannot hold the report. Name a file that ends in .html.")
-    cases, problems = read_labelled(path, encoding)
+    of_questions = questions.holds_questions(path, encoding)
+    if of_questions and report:
+        raise InputError("--report is for a file of claims. Leave it out, and use --json for every figure.")
+    cases, problems = read_labelled(path, encoding, questions.read_cases if of_questions else read_cases)
     evaluation = build_evaluation(settings, env, path, cases, search=search, offline=offline)
     name_recipients([*evaluation.pipeline.researcher.providers, *evaluation.pipeline.panel.judges])
     if evaluation.trials:
@@ -45,9 +49,16 @@ def score_file(
     if not trials:
         raise OutageError("No claim could be judged, as judges or searches were down. Try again later.")
 
-    summary = summarise(trials) | {"unreadable": problems, "unfinished": len(cases) - len(trials)}
+    summary = (questions.summarise if of_questions else summarise)(trials) | {
+        "unreadable": problems,
+        "unfinished": len(cases) - len(trials),
+    }
     if json:
         emit(summary)
+    elif of_questions:
+        say(f"{summary['n']} questions\n")
+        print_table(questions.score_table(summary))
+        say((questions.LEGEND, "dim"))
     else:
         _print_summary(summary)
     if report:
@@ -62,9 +73,13 @@ def score_file(
     return InputError.exit_code if problems else 0
 
 
-def read_labelled(path: Path, encoding: str | None) -> tuple[list[Case], int]:
+def read_labelled(
+    path: Path,
+    encoding: str | None,
+    read: Callable[[Path, str | None], tuple[list[Case], list[str]]] = read_cases,
+) -> tuple[list[Case], int]:
     """The cases, and the number of other rows, each of which is reported."""
-    cases, problems = read_cases(path, encoding)
+    cases, problems = read(path, encoding)
     for problem in problems:
         note(problem, "red")
     return cases, len(problems)

@@ -83,7 +83,7 @@ def print_outcome(outcome: Outcome, chain: NamedChain | None) -> None:
                 "Worked",
                 *(one_line(fact.text) for fact in record.worked.facts if fact.text not in record.explanation),
             )
-            print_field("Quotes", *_quote_lines(record))
+            print_field("Quotes", *quote_lines(record))
         else:
             print_field("Why", one_line(record.explanation, 600))
             _print_missing(record)
@@ -94,7 +94,7 @@ def print_outcome(outcome: Outcome, chain: NamedChain | None) -> None:
 def _print_missing(record: Record) -> None:
     if missing := what_is_missing(record):
         print_field("Missing", missing.text)
-        print_field("Searched", *_search_lines(record))
+        print_field("Searched", *search_lines(record))
         print_field("To help", _advice(record, missing.kind))
 
 
@@ -119,7 +119,7 @@ def _ballot_text(ballot: Ballot) -> str:
     return f"{ballot.answer} {ballot.confidence}%"
 
 
-def _quote_lines(record: Record) -> list[str]:
+def quote_lines(record: Record) -> list[str]:
     return [
         line
         for quote, passage in record.citations
@@ -143,7 +143,7 @@ def _source_text(passage: Passage) -> str:
     return one_line(", ".join(filter(None, (title, place)))) or "the given evidence"
 
 
-def _search_lines(record: Record) -> list[str]:
+def search_lines(record: Record) -> list[str]:
     passages = record.evidence.passages
     if not record.evidence.searches:
         sources = "; ".join(dict.fromkeys(map(_source_text, passages)))

@@ -87,12 +87,12 @@ def audit_record(file: RecordFile, settlement: Settlement, rejudge: Rejudge | No
         findings.append(failed(Check.FORMAT, str(error)))
     else:
         findings += check_record(record, settlement.query_hash)
-        findings += () if change else _check_prompt(record, is_untouched=bool(seats))
+        findings += () if change else check_prompt(record, is_untouched=bool(seats))
         findings += (check_vote(record, seat) for seat in seats)
         if seats and not agree(record.verdict, settlement.verdict):
             findings.append(noted(Check.VOTE, "This operator was outvoted."))
         if seats and rejudge:
-            findings.append(_compare(record, rejudge(record)))
+            findings.append(compare_panels(record, rejudge(record)))
     return RecordAudit(file.source, record_hash, operator, tuple(findings))
 
 
@@ -148,18 +148,18 @@ def _parsed(data: bytes) -> Record | None:
     return None
 
 
-def _check_prompt(record: Record, *, is_untouched: bool) -> Iterator[Finding]:
+def check_prompt(record: Record, *, is_untouched: bool) -> Iterator[Finding]:
     """Another release may word its prompt in any way, so this alone never fails a record."""
     report = noted if is_untouched else failed
     for where, at in unshown_passages(record):
         yield report(Check.EVIDENCE, f"The stored prompt's copy differs, from character {at:,} on.", where)
 
 
-def _compare(record: Record, ours: Record) -> Finding:
+def compare_panels(record: Record, ours: Record) -> Finding:
     if ours.verdict.reason is Reason.OUTAGE and not record.evidence.every_search_failed:
         down = "; ".join(f"{ballot.judge}: {ballot.error}" for ballot in ours.ballots if ballot.down)
         raise OutageError(f"Your panel is down ({down}). Try again later, or leave out --rejudge.")
     message = f"On the same evidence, your panel says {describe(ours.verdict)}"
-    if ours.verdict.answer is record.verdict.answer:
+    if (ours.verdict.answer, ours.verdict.outcome) == (record.verdict.answer, record.verdict.outcome):
         return passed(Check.REJUDGE, f"{message}.")
     return failed(Check.REJUDGE, f"{message}, where the record says {describe(record.verdict)}.")

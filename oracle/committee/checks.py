@@ -31,9 +31,10 @@ def check_settlement(settlement: Settlement, tally: Tally) -> Finding:
 def check_record(record: Record, query_hash: str) -> list[Finding]:
     """Whether the record is about this claim, and its conclusions follow from its evidence and replies."""
     again = recomputed(record)
+    subject = "question" if record.claim.question else "claim"
     quotes = sum(len(ballot.quotes) for ballot in record.ballots)
     checks = (
-        (Check.CLAIM, _claim(record, query_hash), "It is about this claim."),
+        (Check.CLAIM, _claim(record, query_hash), f"It is about this {subject}."),
         (Check.QUOTES, _quotes(record), f"Every quote stands in its passage ({quotes} in all)."),
         (Check.BALLOTS, _ballots(record, again), "The raw replies give the same ballots."),
         (Check.VERDICT, _verdict(record, again), f"The replies give {describe(again.verdict)}."),
@@ -42,7 +43,7 @@ def check_record(record: Record, query_hash: str) -> list[Finding]:
     for check, problems, success in checks:
         findings += [failed(check, message, where) for where, message in problems] or [passed(check, success)]
     findings += _worked_facts(record)
-    if not record.rules.require_quotes:
+    if not record.rules.require_quotes and not record.claim.question:
         findings.append(noted(Check.QUOTES, "This operator counts ballots with no real quote.", "rules"))
     return findings
 
@@ -55,7 +56,11 @@ def _worked_facts(record: Record) -> list[Finding]:
         findings.append(
             passed(Check.FACTS, f"Each worked fact follows from its passages ({len(worked.facts)} in all).")
         )
-    if record.format > 1 and (again := work_out(record.claim.text, passages)) != worked:
+    if (
+        record.format > 1
+        and not record.claim.question
+        and (again := work_out(record.claim.text, passages)) != worked
+    ):
         message = f"This release reads the figures otherwise. {again.reason or 'It works nothing out.'}"
         findings.append(noted(Check.FACTS, message, "worked"))
     return findings
@@ -93,7 +98,9 @@ def recomputed(record: Record) -> Record:
 def describe(verdict: Verdict) -> str:
     if verdict.rejected:
         return f"UNVERIFIABLE (rejected{f': {verdict.reason}' if verdict.reason else ''})"
-    return f"{verdict.answer} (confidence {verdict.confidence}, {verdict.model_count} judges)"
+    return (
+        f"{verdict.outcome or verdict.answer} (confidence {verdict.confidence}, {verdict.model_count} judges)"
+    )
 
 
 Problems = Iterator[tuple[str, str]]
@@ -127,7 +134,18 @@ def _ballots(record: Record, again: Record) -> Problems:
 
 
 def _first_difference(written: Ballot, read: Ballot) -> str | None:
-    names = ["judge", "answer", "confidence", "quotes", "down", "missing", "queries", "conflict"]
+    names = [
+        "judge",
+        "answer",
+        "outcome",
+        "unit",
+        "confidence",
+        "quotes",
+        "down",
+        "missing",
+        "queries",
+        "conflict",
+    ]
     # Where the judge's answer does not count, the words are a release's own, and may change.
     if read.answer and not read.unquoted_answer:
         names.append("explanation")
@@ -135,7 +153,7 @@ def _first_difference(written: Ballot, read: Ballot) -> str | None:
 
 
 def _verdict(record: Record, again: Record) -> Problems:
-    for name in ("answer", "rejected", "confidence", "model_count", "reason"):
+    for name in ("answer", "outcome", "rejected", "confidence", "model_count", "reason"):
         if (written := getattr(record.verdict, name)) != getattr(again.verdict, name):
             yield (
                 f"verdict.{name}",

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from eth_hash.auto import keccak
 
 from oracle.core.errors import InputError
+from oracle.core.question import Question
 from oracle.core.text import storable
 
 MAX_CLAIM_CHARACTERS = 2000
@@ -32,11 +33,13 @@ class Claim:
     """One self-contained statement. The text is made canonical; `date` is the day it was made.
 
     `requested` is the day that the chain put it to the judges. It is no part of what is claimed.
+    With a `question`, the text is that question's, and the panel names an outcome. It is never settled.
     """
 
     text: str
     date: datetime.date | None = None
     requested: datetime.date | None = field(default=None, repr=False, compare=False)
+    question: Question | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         text = canonical_text(self.text) if len(self.text) <= _MAX_RAW_CHARACTERS else self.text
@@ -53,7 +56,7 @@ class Claim:
 
     @property
     def query_hash(self) -> str:
-        return keccak_hex(self.text.encode())
+        return keccak_hex((self.question.as_asked if self.question else self.text).encode())
 
 
 def parse_claim_or_hash(text: str) -> tuple[str | None, str]:

@@ -16,17 +16,22 @@ class Reason(StrEnum):
     NO_MAJORITY = "no_majority"
     OUTAGE = "outage"
     TOO_FEW_ORIGINS = "too_few_origins"
+    SOURCE_UNREAD = "source_unread"  # Only of a question, whose rules bind it to that source.
 
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    """What a panel decided. The chain keeps all of it but the `reason`."""
+    """What a panel decided. The chain keeps all of it but the `reason`, and a question's `outcome`."""
 
     answer: Answer
     confidence: int
     model_count: int
     rejected: bool = False
     reason: Reason | None = None
+    outcome: str | None = None
+
+    def is_shared_by(self, ballot: Ballot) -> bool:
+        return (ballot.answer, ballot.outcome) == (self.answer, self.outcome)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,11 +52,15 @@ def tally(ballots: Sequence[Ballot]) -> Verdict:
     `ballots` has one for each configured judge, failed ones included.
     """
     needed = max(2, len(ballots) // 2 + 1)
-    votes = Counter(ballot.answer for ballot in ballots if ballot.answer is not None)
-    for answer, count in votes.items():
+    votes = Counter((ballot.answer, ballot.outcome) for ballot in ballots if ballot.answer is not None)
+    for (answer, outcome), count in votes.items():
         if count >= needed:
-            total = sum(ballot.confidence for ballot in ballots if ballot.answer is answer)
-            return Verdict(answer, (2 * total + count) // (2 * count), count)
+            total = sum(
+                ballot.confidence
+                for ballot in ballots
+                if (ballot.answer, ballot.outcome) == (answer, outcome)
+            )
+            return Verdict(answer, (2 * total + count) // (2 * count), count, outcome=outcome)
     within_reach = max(votes.values(), default=0) + sum(ballot.down for ballot in ballots) >= needed
     return rejection(Reason.OUTAGE if within_reach else Reason.NO_MAJORITY)
 
@@ -65,7 +74,7 @@ def decide(ballots: Sequence[Ballot], evidence: Evidence, rules: Rules) -> Verdi
         origins = {
             evidence.passages[quote.passage].origin
             for ballot in ballots
-            if ballot.answer is verdict.answer
+            if verdict.is_shared_by(ballot)
             for quote in ballot.quotes
         }
         if len(origins) < rules.min_origins:

@@ -17,6 +17,7 @@ from oracle.core.errors import InputError, NewerFormatError
 from oracle.core.evidence import Evidence, Passage
 from oracle.core.formats import RECORD_FORMAT, in_format
 from oracle.core.nesting import IntricateError, load_json
+from oracle.core.outcomes import decide_question
 from oracle.core.quotes import Quote
 from oracle.core.reply import Prompt, Reply
 from oracle.core.worked import Working
@@ -76,7 +77,7 @@ class Record:
         """The ballots that made the verdict, the most confident first."""
         if self.verdict.rejected:
             return []
-        agreeing = (ballot for ballot in self.ballots if ballot.answer is self.verdict.answer)
+        agreeing = (ballot for ballot in self.ballots if self.verdict.is_shared_by(ballot))
         return sorted(agreeing, key=lambda ballot: -ballot.confidence)
 
     @property
@@ -124,12 +125,15 @@ def build_record(
     worked: Working = Working(),  # noqa: B008
 ) -> Record:
     """Apply the rules of `format` to the judges' replies."""
-    ballots = tuple(
-        cast_ballot(reply, evidence.passages, require_quotes=rules.require_quotes, format=format)
-        for reply in replies
-    )
-    ballots = tuple(map(worked.applied_to, ballots))
-    verdict = decide(ballots, evidence, rules)
+    if claim.question:
+        ballots, verdict = decide_question(claim.question, replies, evidence, rules, judged_at)
+    else:
+        cast = (
+            cast_ballot(reply, evidence.passages, require_quotes=rules.require_quotes, format=format)
+            for reply in replies
+        )
+        ballots = tuple(map(worked.applied_to, cast))
+        verdict = decide(ballots, evidence, rules)
     return Record(
         claim,
         claim.query_hash,

@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
@@ -84,6 +84,7 @@ class Opinion:
 
     A judge that abstains may say in `missing` which part is open and what would settle it, and in
     `queries` what to search for. `conflict` says that the passages contradict each other.
+    On a question, `outcome` is what the reply gives as its answer.
     """
 
     answer: Answer
@@ -94,13 +95,14 @@ class Opinion:
     missing: str = ""
     queries: tuple[str, ...] = ()
     conflict: bool = False
+    outcome: str | None = None
 
     def to_json(self) -> str:
         """The reply that `parse_opinion` reads back as this opinion."""
         optional = {"missing": self.missing, "queries": self.queries, "conflict": self.conflict}
         return json.dumps(
             {
-                "answer": self.answer,
+                "answer": self.outcome or self.answer,
                 "confidence": self.confidence,
                 "keyFacts": self.key_facts,
                 "quotes": self.quotes,
@@ -115,13 +117,25 @@ class GarbledReplyError(ValueError):
     """The reply does not hold exactly one clear answer."""
 
 
-def parse_opinion(text: str, format: int = RECORD_FORMAT) -> Opinion:
+ReadAnswer = Callable[[object], tuple[Answer, str | None]]
+"""Gives the answer and any outcome that a reply's `answer` stands for, or raises `GarbledReplyError`."""
+
+
+def read_claim_answer(value: object) -> tuple[Answer, None]:
+    if not isinstance(value, str) or value.strip().upper() not in Answer.__members__:
+        raise GarbledReplyError(f"the answer {_shown(value)} is not TRUE, FALSE or UNVERIFIABLE")
+    return Answer(value.strip().upper()), None
+
+
+def parse_opinion(
+    text: str, format: int = RECORD_FORMAT, read_answer: ReadAnswer = read_claim_answer
+) -> Opinion:
     """Read the one answer in a reply. Fences and prose are tolerated; doubt is an error."""
     objects = _format_1_objects(text) if format == 1 else json_objects(text)
-    opinions = [_opinion(found, format) for found in objects if "answer" in found]
+    opinions = [_opinion(found, format, read_answer) for found in objects if "answer" in found]
     if not opinions:
         raise GarbledReplyError("the reply holds no JSON object with an answer")
-    if len({(opinion.answer, opinion.confidence) for opinion in opinions}) > 1:
+    if len({(opinion.answer, opinion.outcome, opinion.confidence) for opinion in opinions}) > 1:
         raise GarbledReplyError("the reply holds conflicting answers")
     return opinions[0]
 
@@ -190,14 +204,12 @@ def _without_conflicts(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def _opinion(found: dict[str, Any], format: int) -> Opinion:
-    answer, confidence = found["answer"], found.get("confidence")
+def _opinion(found: dict[str, Any], format: int, read_answer: ReadAnswer) -> Opinion:
+    (answer, outcome), confidence = read_answer(found["answer"]), found.get("confidence")
     if format > 1 and isinstance(confidence, str):
         confidence = confidence.removesuffix("%").strip()
-    if not isinstance(answer, str) or answer.strip().upper() not in Answer.__members__:
-        raise GarbledReplyError(f"the answer {_shown(answer)} is not TRUE, FALSE or UNVERIFIABLE")
     return Opinion(
-        Answer(answer.strip().upper()),
+        answer,
         _confidence(confidence),
         _texts(found.get("keyFacts")),
         _texts(found.get("quotes"))[:MAX_QUOTES],
@@ -205,6 +217,7 @@ def _opinion(found: dict[str, Any], format: int) -> Opinion:
         " ".join(_texts(found.get("missing"))),
         _texts(found.get("queries"))[:MAX_QUERIES],
         found.get("conflict") is True,
+        outcome,
     )
 
 

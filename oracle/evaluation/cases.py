@@ -1,6 +1,6 @@
 """Labelled claims, and the evidence that each is judged on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,12 +24,13 @@ _LABELS = {spelling: answer for answer, listed in _SPELLINGS.items() for spellin
 
 @dataclass(frozen=True, slots=True)
 class Case:
-    """`given` is None where the row leaves the evidence to the search."""
+    """`given` is None where the row leaves the evidence to the search. `outcome` is a question's label."""
 
     line: int
     claim: Claim
     label: Answer
     given: tuple[Passage, ...] | None
+    outcome: str | None = None
 
     def evidence(self, researcher: Researcher) -> Evidence:
         if self.given is None:
@@ -42,10 +43,16 @@ def read_cases(path: Path, encoding: str | None = None) -> tuple[list[Case], lis
     rows = list(stream_claim_file(path, encoding)[0])
     if all(row.cell("label") is None for row in rows):
         raise InputError(f"{path} has no labels. Add a column named label, with TRUE, FALSE or UNVERIFIABLE.")
+    return cases_of(path, rows, _case)
+
+
+def cases_of(
+    path: Path, rows: Sequence[ClaimRow], read: Callable[[ClaimRow], Case]
+) -> tuple[list[Case], list[str]]:
     cases, problems = [], []
     for row in rows:
         try:
-            cases.append(_case(row))
+            cases.append(read(row))
         except InputError as error:
             problems.append(f"{path}, line {row.line}: {error}")
     if not cases:

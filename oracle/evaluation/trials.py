@@ -11,6 +11,8 @@ from pydantic import TypeAdapter
 
 from oracle.core.errors import InputError, NewerFormatError
 from oracle.core.job import Job, Outcome, OutcomeKind, digest
+from oracle.core.quantities import parse_measure, parse_quantity, written
+from oracle.core.question import QuestionType
 from oracle.core.record import Record
 from oracle.core.reply import Answer, Reply
 from oracle.evaluation.cases import Case
@@ -30,11 +32,15 @@ class Prediction:
     confidence: int | None
     seconds: float = 0
     cost_usd: float | None = 0
+    outcome: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Trial:
-    """`found` is the share of the given passages that a search brought back."""
+    """`found` is the share of the given passages that a search brought back.
+
+    `outcome` is a question's label, with a number in the ballots' unit.
+    """
 
     claim: str
     label: Answer
@@ -43,6 +49,7 @@ class Trial:
     quote: str = ""
     source: str = ""
     found: float | None = None
+    outcome: str | None = None
 
 
 _SCHEMA = TypeAdapter(Trial)
@@ -55,15 +62,36 @@ def trial_of(case: Case, record: Record, seconds: float, cost_usd: Callable[[Rep
             None if ballot.answer is None else ballot.confidence,
             reply.milliseconds / 1000,
             cost_usd(reply),
+            ballot.outcome,
         )
         for ballot, reply in zip(record.ballots, record.replies, strict=True)
     }
     costs = list(map(cost_usd, record.all_replies))
     total = None if None in costs else sum(cost or 0 for cost in costs)
     verdict = record.verdict
-    call = Prediction(verdict.answer, None if verdict.rejected else verdict.confidence, seconds, total)
+    call = Prediction(
+        verdict.answer, None if verdict.rejected else verdict.confidence, seconds, total, verdict.outcome
+    )
     quote, source = next(((quote.text, passage.url or "") for quote, passage in record.citations), ("", ""))
-    return Trial(case.claim.text, case.label, call, ballots, quote, source, _share_found(case, record))
+    return Trial(
+        case.claim.text,
+        case.label,
+        call,
+        ballots,
+        quote,
+        source,
+        _share_found(case, record),
+        _label(case, record),
+    )
+
+
+def _label(case: Case, record: Record) -> str | None:
+    question, quantity = case.claim.question, parse_quantity(case.outcome or "")
+    if not (question and question.type is QuestionType.NUMBER and quantity):
+        return case.outcome
+    unit = next((ballot.unit for ballot in record.ballots if ballot.unit), question.terms.unit)
+    number = quantity.in_terms_of(parse_measure(unit))
+    return case.outcome if number is None else written(number, question.terms.decimals)
 
 
 def _share_found(case: Case, record: Record) -> float | None:
@@ -118,7 +146,7 @@ class Evaluation:
         repeats: Counter[str] = Counter()
         self._cases: dict[str, Case] = {}
         for case in cases:
-            content = digest(case.claim, case.label, case.given)
+            content = digest(case.claim.question or case.claim, case.outcome or case.label, case.given)
             repeats[content] += 1
             self._cases[f"{content} {repeats[content]}"] = case
         self.waiting = {key: case for key, case in self._cases.items() if key not in journal.trials}

@@ -11,6 +11,7 @@ from oracle.core.errors import OutageError
 from oracle.core.evidence import Evidence, Passage, Search
 from oracle.core.ports import SearchProvider
 from oracle.core.post import Post
+from oracle.core.question import Terms
 from oracle.core.record import Record
 from oracle.core.text import one_line
 from oracle.evidence.admission import Domains, is_echo
@@ -25,6 +26,8 @@ from oracle.redaction import redact
 log = logging.getLogger(__name__)
 
 Found = TypeVar("Found")
+
+NAMED_SOURCE = "named source"
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +59,8 @@ class SearchResearcher:
     max_pages: int = 5
     timeout_seconds: float = 15
     second_look_queries: int = 2
+    read_named: Callable[[str], Passage] | None = None
+    """Reads a page that a question names. None where nothing may be fetched."""
 
     @property
     def providers(self) -> Sequence[SearchProvider]:
@@ -65,6 +70,40 @@ class SearchResearcher:
         return Evidence(tuple(best_given(claim, given, self.budget)))
 
     def gather(self, claim: Claim, exclude: Collection[Post] = ()) -> Evidence:
+        terms = claim.question.terms if claim.question else Terms()
+        if terms.binding:
+            return self._from_named(claim, terms.binding, self.budget, needs_all=True)
+        if not (terms.sources and self.read_named):
+            return self._from_search(claim, exclude)
+        # The named pages come first, but leave room for what may dispute them.
+        half = replace(
+            self.budget, characters=self.budget.characters // 2, passages=(self.budget.passages + 1) // 2
+        )
+        named = self._from_named(claim, terms.sources, half, needs_all=False)
+        room = self.budget.characters - sum(len(passage.text) for passage in named.passages)
+        rest = replace(
+            self.budget, characters=room, passages=max(1, self.budget.passages - len(named.passages))
+        )
+        found = replace(self, budget=rest)._from_search(claim, exclude)
+        seen = {passage.text for passage in named.passages}
+        others = (passage for passage in found.passages if passage.text not in seen)
+        return Evidence((*named.passages, *others), named.searches + found.searches)
+
+    def _from_named(self, claim: Claim, urls: Sequence[str], budget: Budget, *, needs_all: bool) -> Evidence:
+        read = self.read_named or _refuse_offline
+        pages = _in_parallel([partial(read, url) for url in urls], self.timeout_seconds)
+        searches = tuple(
+            Search(NAMED_SOURCE, url, 1)
+            if isinstance(page, Passage)
+            else Search(NAMED_SOURCE, url, error=one_line(redact(str(page))))
+            for url, page in zip(urls, pages, strict=True)
+        )
+        if needs_all and (failed := tuple(search for search in searches if search.error)):
+            return Evidence((), failed)
+        whole = [page for page in pages if isinstance(page, Passage)]
+        return Evidence(tuple(best_given(claim, whole, budget)), searches)
+
+    def _from_search(self, claim: Claim, exclude: Collection[Post]) -> Evidence:
         searches, hits = self._search(
             [(source, query) for source in self.sources for query in queries_for(claim)]
         )
@@ -77,6 +116,8 @@ class SearchResearcher:
 
     def look_again(self, first: Record, exclude: Collection[Post] = ()) -> Evidence:
         claim, seen = first.claim, first.evidence.passages
+        if claim.question and claim.question.terms.binding:
+            return first.evidence
         named, by_rule = (queries[: self.second_look_queries] for queries in second_queries(first))
         # A judge that has read the user's files may put their words in a query.
         for_the_web = named if all(passage.is_public for passage in seen) else []
@@ -143,6 +184,10 @@ class SearchResearcher:
                 log.debug("Kept the snippet of %s: %s", address, page)
             read.setdefault((address, passage.text), replace(hit, passage=passage))
         return list(read.values())
+
+
+def _refuse_offline(url: str) -> Passage:
+    raise OutageError("No page is fetched offline. Give a copy of it as evidence.")
 
 
 def _in_parallel(calls: Sequence[Callable[[], Found]], seconds: float) -> list[Found | OutageError]:

@@ -16,6 +16,7 @@ from oracle.core.reply import Prompt, Reply
 from oracle.core.text import one_line
 from oracle.judges.failures import NoAnswerError, NoReplyError, StatusError
 from oracle.judges.prompt import BALLOT_SCHEMA
+from oracle.judges.question_prompt import QUESTION_SCHEMA
 from oracle.net import TransientError
 from oracle.net.bodies import OversizeError, SlowAnswerError
 from oracle.net.throttle import throttle_for
@@ -111,7 +112,7 @@ class HostedJudge(ABC, Generic[Client]):
         return self._client
 
     def ask(self, claim: Claim, passages: Sequence[Passage], prompt: Prompt, deadline: float) -> Reply:
-        return self.complete(prompt, BALLOT_SCHEMA, deadline)
+        return self.complete(prompt, QUESTION_SCHEMA if claim.question else BALLOT_SCHEMA, deadline)
 
     def complete(self, prompt: Prompt, schema: Schema, deadline: float) -> Reply:
         """Ask for one JSON object. A failure is in the reply's `error`, and is never raised."""

@@ -18,6 +18,7 @@ from oracle.core.text import one_line
 from oracle.judges.hosted import MAX_CONCURRENCY, timeout_message
 from oracle.judges.prices import Price, cost_usd
 from oracle.judges.prompt import build_prompt
+from oracle.judges.question_prompt import build_question_prompt
 from oracle.net.background import BackgroundCall
 from oracle.redaction import redact
 
@@ -55,7 +56,11 @@ class JudgePanel:
 
     def ask(self, claim: Claim, evidence: Evidence) -> tuple[Prompt, Sequence[Reply]]:
         passages = evidence.passages
-        prompt = build_prompt(claim, passages)
+        prompt = (
+            build_question_prompt(claim.question, passages)
+            if claim.question
+            else build_prompt(claim, passages)
+        )
         if evidence.every_search_failed:
             return prompt, ()
         _prepare(self._hosted)
@@ -92,6 +97,10 @@ class JudgePanel:
 
 def _ask(judge: Judge, claim: Claim, passages: Sequence[Passage], prompt: Prompt, deadline: float) -> Reply:
     try:
+        if claim.question and getattr(judge, "provider", None) == "local":
+            from oracle.judges.local.resolving import reply_by_claims
+
+            return reply_by_claims(judge, claim.question, passages, prompt)
         return replace(judge.ask(claim, passages, prompt, deadline), judge=judge.name)
     except VerifyMeError as error:
         # A missing download or a full disk is for the user to mend, and says nothing about the claim.

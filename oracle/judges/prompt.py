@@ -103,7 +103,7 @@ def build_prompt(claim: Claim, passages: Sequence[Passage]) -> Prompt:
     """The same claim and passages give the same prompt all day."""
     worked = work_out(claim.text, passages)
     shown = (_abridged(passage, number, worked) for number, passage in enumerate(passages))
-    blocks = [("claim", claim.text), *(("passage", _describe(passage)) for passage in shown)]
+    blocks = [("claim", claim.text), *(("passage", describe_passage(passage)) for passage in shown)]
     blocks += [("worked-fact", fact.text) for fact in worked.facts]
     return Prompt(
         _INSTRUCTIONS,
@@ -129,7 +129,7 @@ def _dates(claim: Claim) -> str:
     return f"{today} {made}{requested}"
 
 
-def _describe(passage: Passage) -> str:
+def describe_passage(passage: Passage) -> str:
     source = passage.url
     if source and source.lower().startswith("file:"):
         # The folders above a file say who the user is, and nothing about the claim.

@@ -68,7 +68,7 @@ def _tally(connection: sa.Connection, record_hashes: list[str]) -> None:
                 failures=int(ballot.answer is None),
                 outages=int(ballot.down),
                 compared=int(compared),
-                agreed=int(compared and ballot.answer is record.verdict.answer),
+                agreed=int(compared and record.verdict.is_shared_by(ballot)),
                 quotes=len(ballot.quotes) + len(ballot.invented_quotes),
                 invented_quotes=len(ballot.invented_quotes),
             )

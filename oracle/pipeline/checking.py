@@ -17,6 +17,7 @@ from oracle.core.post import Post
 from oracle.core.record import FirstLook, Record, build_record
 from oracle.core.request import Asked, Request, Status
 from oracle.core.settlement import NO_POLL
+from oracle.core.worked import Working
 from oracle.facts import work_out
 from oracle.pipeline.rounds import Rounds, Unsigned
 
@@ -163,7 +164,7 @@ class Pipeline:
 def _wants_more_evidence(record: Record) -> bool:
     """No search mends an outage, or a panel that only garbles or invents."""
     verdict = record.verdict
-    if verdict.answer.is_firm or verdict.reason is Reason.OUTAGE:
+    if verdict.answer.is_firm or verdict.outcome or verdict.reason is Reason.OUTAGE:
         return False
     return not record.evidence.passages or any(ballot.abstains or ballot.quotes for ballot in record.ballots)
 
@@ -180,5 +181,6 @@ def _log_errors(record: Record) -> None:
 def judge_claim(claim: Claim, evidence: Evidence, panel: Panel, rules: Rules) -> Record:
     """Ask the panel and apply the rules. Nothing is stored or settled."""
     prompt, replies = panel.ask(claim, evidence)
-    now, worked = datetime.datetime.now(datetime.UTC), work_out(claim.text, evidence.passages)
+    now = datetime.datetime.now(datetime.UTC)
+    worked = Working() if claim.question else work_out(claim.text, evidence.passages)
     return build_record(claim, evidence, prompt, replies, rules, now, worked=worked)

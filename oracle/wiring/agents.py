@@ -119,8 +119,23 @@ def build_tools(
 
         return scan_for_agent(settings, env, ledger, text, evidence)
 
+    def resolve_question(question: str, evidence: str | list[str] | None, **details: Any) -> dict[str, Any]:
+        from oracle.markets.asking import question_from
+        from oracle.wiring.questions import resolve_for_agent
+
+        return resolve_for_agent(settings, env, ledger, question_from(question, **details), evidence)
+
     look_up = partial(look_up_score, settings, env)
-    return AgentTools(ledger, build_reviewer(settings, env), current, look_up, check_fact, advise, scan_text)
+    return AgentTools(
+        ledger,
+        build_reviewer(settings, env),
+        current,
+        look_up,
+        check_fact,
+        advise,
+        scan_text,
+        resolve_question,
+    )
 
 
 class HookServices:

@@ -73,7 +73,7 @@ class FileJobs:
     def job(self, row: ClaimRow) -> Job | None:
         if row.claim is None:
             return None
-        key = f"file {digest(self._fingerprint, self._pass, row.claim, row.given)}"
+        key = f"file {digest(self._fingerprint, self._pass, row.claim.question or row.claim, row.given)}"
         return Job(row.claim, self._given if row.given is None else row.given, self._options.again, key)
 
     def finish_pass(self) -> None:

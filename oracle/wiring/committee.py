@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import closing
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 
 from oracle.chain.client import ChainClient
@@ -65,7 +66,7 @@ def run_audit(
     settings: Settings,
     env: Environment,
     claim_or_hash: str,
-    record: str | Path | None = None,
+    record: str | Path | RecordFile | None = None,
     *,
     round: int | None = None,
     panel: Panel | None = None,
@@ -74,19 +75,8 @@ def run_audit(
 
     The URL may be a private one, so never pass one that a stranger chose.
     """
-
-    def local(record_hash: str) -> RecordFile | None:
-        if (path := record_path(env.home, record_hash)).exists():
-            return named_record(path)
-        with ledger_if_any(settings, env) as ledger:
-            stored = Verdicts(ledger).record(record_hash) if ledger else None
-        return RecordFile(stored.data, "the ledger") if stored else None
-
-    rules = build_rules(settings)
-    rejudge: Rejudge | None = None
-    if panel is not None:
-        rejudge = lambda theirs: judge_claim(theirs.claim, theirs.evidence, panel, rules)  # noqa: E731
-    named = None if record is None else named_record(record)
+    local, rejudge = partial(local_record, settings, env), build_rejudge(settings, panel)
+    named = named_record(record) if isinstance(record, str | Path) else record
     with closing(read_chain(settings, env)) as chain:
         if settled := rounds_of_transaction(settings, env, chain, claim_or_hash):
             if settled[1:]:
@@ -96,3 +86,17 @@ def run_audit(
                 )
             claim_or_hash, round = settled[0][0], round or settled[0][1]
         return audit(chain, claim_or_hash, named, round=round, local=local, rejudge=rejudge)
+
+
+def local_record(settings: Settings, env: Environment, record_hash: str) -> RecordFile | None:
+    if (path := record_path(env.home, record_hash)).exists():
+        return named_record(path)
+    with ledger_if_any(settings, env) as ledger:
+        stored = Verdicts(ledger).record(record_hash) if ledger else None
+    return RecordFile(stored.data, "the ledger") if stored else None
+
+
+def build_rejudge(settings: Settings, panel: Panel | None) -> Rejudge | None:
+    if panel is None:
+        return None
+    return lambda theirs: judge_claim(theirs.claim, theirs.evidence, panel, build_rules(settings))

@@ -42,15 +42,21 @@ def build_researcher(
     """`providers` replace the configured ones. `ledger` holds the cap, and the cache that `fresh` skips."""
     options = settings.evidence
     domains = Domains(options.allow_domains, options.block_domains, options.domain_weights)
+    builder = _Builder(options, env, domains, ledger, fresh)
     if providers is None:
-        builder = _Builder(options, env, domains, ledger, fresh)
         listed = settings.search or _default_searches(env)
         sources = [builder.source(search) for search in listed if not offline or search.provider == "folder"]
     else:
         sources = [SearchSource(provider) for provider in providers if not offline or provider.host is None]
     budget = Budget(options.max_characters, options.max_passages, options.max_per_origin)
     return SearchResearcher(
-        sources, budget, domains, options.max_pages, options.timeout_seconds, options.second_look_queries
+        sources,
+        budget,
+        domains,
+        options.max_pages,
+        options.timeout_seconds,
+        options.second_look_queries,
+        None if offline else builder.read_page,
     )
 
 
@@ -80,7 +86,7 @@ class _Builder:
             source = SearchSource(service)
         else:
             source = SearchSource(
-                service, self._read_page if self.options.fetch_pages else None, matches_meaning=True
+                service, self.read_page if self.options.fetch_pages else None, matches_meaning=True
             )
         if self.ledger is None or not self.options.cache_lifetime:
             return source
@@ -113,7 +119,7 @@ class _Builder:
 
             count_search(self.ledger, self.options.daily_searches)
 
-    def _read_page(self, url: str) -> Passage:
+    def read_page(self, url: str) -> Passage:
         return self._page_reader.read(url)
 
     @cached_property

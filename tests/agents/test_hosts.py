@@ -7,7 +7,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from tests.agents.scripts import FAIL
-from tests.fakes.models import FakePanel
+from tests.fakes.models import FakePanel, vote
 
 THEIRS = {"model": "x", "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say done"}]}]}}
 
@@ -102,6 +102,10 @@ def test_the_installed_mcp_server_serves_its_tools_over_stdio(verifyme, hook, pr
             assert (await call("verify", claim=fact, evidence=fact))["answer"] == "TRUE"
             [found] = (await call("scan", text=f"Is it so? {fact}", evidence=[fact]))["claims"]
             assert (found["start"], found["answer"], found["quotes"][0]["quote"]) == (10, "TRUE", fact)
+            panel.openai.script = vote("Yes")
+            resolved = await call("resolve", question="Is it so?", evidence=fact)
+            assert (resolved["outcome"], resolved["quotes"][0]["text"]) == ("Yes", fact)
+            assert (await call("resolve", question="Is it so?", after="2999-01-01"))["status"] == "too_early"
 
     with FakePanel() as panel:
         (tmp_path / "panel.toml").write_text(panel.openai.toml * 3)
