@@ -80,8 +80,7 @@ def print_outcome(outcome: Outcome, chain: NamedChain | None) -> None:
         elif outcome.verdict.answer.is_firm:
             print_field("Why", one_line(record.explanation, 600))
             print_field(
-                "Worked",
-                *(one_line(fact.text) for fact in record.worked.facts if fact.text not in record.explanation),
+                "Worked", *(one_line(fact.text) for fact in record.worked.facts if not record.worked.decides)
             )
             print_field("Quotes", *quote_lines(record))
         else:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from oracle.core.evidence import Passage
 from oracle.facts.outline import keys_of, names_in, outline, stated_figures, text_of, tokens_of, words_in
 from oracle.facts.relating import compares
+from oracle.language.comparisons import Comparison
 from oracle.language.measures import NAME_SUFFIXES
 from oracle.language.moments import moments_in
 from oracle.language.table_rows import parse_row
@@ -25,6 +26,13 @@ def absent_side(claim: str, passages: Sequence[Passage], *, names_a_column: bool
     names = [
         name for name in names_in(claim, tokens) if not any(set(name) <= set(words) for words in figures)
     ]
+    # A capital is no sign of a name at the start, but "Gadget has" is about a row all the same.
+    if names_a_column and not names and tokens[1:] and tokens[1].key in ("has", "had", "s"):
+        names = (
+            [range(1)]
+            if Comparison.of(tokens[0].key).unread and not tokens[0].key.endswith(("one", "body"))
+            else []
+        )
     said = outline(tokens, [*((name, "R") for name in names), *((words, "N") for words in figures)])
     if names_a_column:
         names = [

@@ -236,7 +236,12 @@ def _sentence(operation: Operation, operands: Sequence[Operand], ranges: list[_R
         everything = " and ".join(filter(None, [", ".join(named[:-1]), named[-1]]))
     match operation:
         case Operation.VALUE:
-            body = f"the figure for {labels[0]} is {size}"
+            what = (
+                f"{subjects[0]} ({measures[0]})"
+                if subjects[0] and measures[0]
+                else subjects[0] or measures[0]
+            )
+            return f"The source gives {size}{what and f' for {what}'}."
         case Operation.SUM:
             body = f"{everything} add up to {size}"
         case Operation.MEAN:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from oracle.core.evidence import Passage
 from oracle.facts.outline import names_in, stated_figures, tokens_of
-from oracle.language.comparisons import CHANGE, PLAIN_WORDS
+from oracle.language.comparisons import CHANGE, TYING_WORDS
 from oracle.language.events import UNASSERTED
 from oracle.language.figures import Figure
 from oracle.language.measures import NAME_SUFFIXES, measure_term
@@ -17,6 +17,7 @@ from oracle.language.negation import FALSEHOOD, is_negated
 from oracle.language.sentences import sentence_spans
 from oracle.language.table_rows import parse_row
 
+_IDLE_WORDS = TYING_WORDS | NAME_SUFFIXES
 _MOST_CHARACTERS = 100_000
 _LONGEST_SENTENCE = 600
 _DISPUTED = re.compile(rf"\b(?:{FALSEHOOD})\b", re.IGNORECASE)
@@ -59,11 +60,7 @@ class Clause:
 
 
 def content_terms(text: str) -> frozenset[str]:
-    keys = (
-        token
-        for token in tokens_of(text)
-        if token.key not in PLAIN_WORDS | NAME_SUFFIXES or token.text == "US"
-    )
+    keys = (token for token in tokens_of(text) if token.key not in _IDLE_WORDS or token.text == "US")
     return frozenset(measure_term(token.text) for token in keys)
 
 
@@ -73,6 +70,13 @@ def name_terms(text: str) -> list[frozenset[str]]:
         frozenset(measure_term(tokens[at].text) for at in name) - NAME_SUFFIXES
         for name in names_in(text, tokens)
     ]
+
+
+def in_same_order(first: str, second: str) -> bool:
+    """Whether the names that both have come in one order, as "A paid B" is not "B paid A"."""
+    orders = [[measure_term(token.text) for token in tokens_of(text)] for text in (first, second)]
+    shared = [min(name) for name in name_terms(first.strip()) if name and name <= set(orders[1])]
+    return sorted(shared, key=orders[0].index) == sorted(shared, key=orders[1].index)
 
 
 def blanked(text: str, parts: Sequence[Figure | Moment]) -> str:
@@ -169,7 +173,7 @@ def _clauses(sentence: Sentence, previous: Clause | None) -> Iterator[Clause]:
         if first is None:
             opening = content_terms(lead)
             names |= sentence.borrowed
-        if model and not own - names and (first or (names and not figure.unit)):
+        if model and own - names <= model.terms and (first or (names and not figure.unit)):
             # "... and Corve 950" leaves out all that it shares with the clause before.
             own |= model.terms - (model.names if names else frozenset())
         elif first and not names and not content_terms(lead):
@@ -180,6 +184,8 @@ def _clauses(sentence: Sentence, previous: Clause | None) -> Iterator[Clause]:
         )
         if first and not when and role != "from" and (dates[:1] and dates[0].start < figures[0].start):
             when = first.dates
+        elif role == "by" and len(dates) == 1:
+            when = frozenset([dates[0].text.lower()])
         clause = Clause(sentence, figure, own | names | setting, names, when, role, bare[start:end], setting)
         first = first or clause
         yield clause

@@ -5,21 +5,20 @@ only if the clause says nothing more, since "cloud revenue" is not "revenue".
 """
 
 import itertools
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from oracle.core.worked import Operand, Operation, Working
 from oracle.facts.arithmetic import UnreadableError
-from oracle.facts.clauses import Clause, Prose, amounts_in, content_terms, dates_in
+from oracle.facts.clauses import Clause, Prose, amounts_in, content_terms, dates_in, in_same_order
 from oracle.facts.outline import Words, names_in, outline, text_of, tokens_of, words_in
 from oracle.facts.relating import compares, concluded, missing, ranks, relate, stated
-from oracle.language.comparisons import CONNECTIVE, Comparison
+from oracle.language.comparisons import CHANGE, CONNECTIVE, PLAIN_WORDS, Comparison
 from oracle.language.measures import implied_measures, measure_term
 from oracle.language.units import PERCENT, POINTS
 
 _MOST_EXTRA_TERMS = 3
-_YEAR = re.compile(r"\d{4}")
+_PLAIN_TERMS = content_terms(" ".join(PLAIN_WORDS))
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +53,7 @@ class ProseClaim:
     def working(self) -> Working | None:
         """Raises `UnreadableError` where the reading is unsure."""
         said = self._outline([])
-        if ranks(said) or said.has("share") or not (said.unread or self._names):
+        if ranks(said) or said.has("share") or not (said.topic or self._names):
             return None
         if said.is_change:
             return self._change(said)
@@ -73,11 +72,11 @@ class ProseClaim:
         """What the claim says of all its sides alike."""
         names = [self._text(name) for name in self._names if name not in sides]
         dates = [self._text(date) for date in self._dates if date not in sides]
-        terms = content_terms(" ".join([*names, *self._outline(sides).unread]))
+        terms = content_terms(" ".join([*names, *self._outline(sides).topic]))
         return _Side(" ".join(names), terms, dates[0].lower() if len(dates) == 1 else "")
 
     def _measure(self, said: Comparison) -> str:
-        return " ".join(word for word in said.unread if not word[0].isdigit())
+        return " ".join(word for word in said.topic if not word[0].isdigit())
 
     def _matches(self, side: _Side, roles: Sequence[str] = ("", "to")) -> list[_Found]:
         found = []
@@ -89,9 +88,7 @@ class ProseClaim:
             # "People" may stand for "population", and "earned" for "salary".
             if all(self._stands_for(term, clause) for term in lacking):
                 extra = clause.terms - side.terms - self._implied - {"total"}
-                found.append(
-                    _Found(clause, side.label, frozenset(t for t in extra if not _is_change_term(t)))
-                )
+                found.append(_Found(clause, side.label, extra - _change_terms(clause)))
         return found
 
     def _stands_for(self, term: str, clause: Clause) -> bool:
@@ -126,13 +123,11 @@ class ProseClaim:
     def _operand(self, found: _Found, measure: str, label: str = "") -> Operand:
         sentence, figure = found.clause.sentence, found.clause.figure
         written = sentence.text[figure.start : figure.end]
-        return Operand(
-            label or found.label or "it", measure, written, sentence.passage, sentence.start, sentence.end
-        )
+        return Operand(label or found.label, measure, written, sentence.passage, sentence.start, sentence.end)
 
     def _value(self, said: Comparison, roles: Sequence[str] = ("", "to")) -> Working | None:
         side, figure = self._shared([]), self._figures[0]
-        if not said.unread and not figure.unit and "by" not in roles:
+        if not said.topic and not figure.unit and "by" not in roles:
             return None
         matches = [
             one
@@ -149,6 +144,10 @@ class ProseClaim:
         }
         # With so little to go by, one word more in the source may make it another figure.
         if found.extra or not same_cues or (found.clause.dates and not side.date):
+            return None
+        if not in_same_order(self._claim, found.clause.text) or (
+            said.says("(?:by|from) N") and "by" not in roles
+        ):
             return None
         if "by" in roles and Comparison.of(found.clause.text.lower()).direction != said.direction:
             return None
@@ -167,9 +166,7 @@ class ProseClaim:
             except UnreadableError:
                 pass
         shared = self._shared(self._dates)
-        years = sorted(
-            (self._text(date) for date in self._dates), key=lambda date: _YEAR.findall(date), reverse=True
-        )
+        years = [date.text for date in sorted(dates_in(self._claim), key=lambda date: -date.first)]
         if len(years) == 1 and years[0].isdigit():
             years.append(str(int(years[0]) - 1))
         if len(years) > 2 or said.says("since") or (len(self._dates) == 1 and said.says("from (?!N)")):
@@ -206,6 +203,8 @@ class ProseClaim:
             try:
                 found = [self._one(self._of_side(words, sides, shared, said)) for words in sides]
             except UnreadableError:
+                if side := self._side_without_a_figure(sides, shared, said):
+                    return missing(f"The evidence gives no figure for {side}.")
                 continue
             if len({id(one.clause) for one in found}) < len(found) or (
                 len({one.extra for one in found}) > 1 and any(len(one.extra) > 1 for one in found)
@@ -222,14 +221,34 @@ class ProseClaim:
             return concluded(facts, decides=is_alike)
         return None
 
+    def _side_without_a_figure(self, sides: Sequence[Words], shared: _Side, said: Comparison) -> str | None:
+        """One name has its figure, and nothing that is said of the other could be one, or a comparison."""
+        given = [self._of_side(words, sides, shared, said) for words in sides]
+        lacking = [self._text(words) for words, found in zip(sides, given, strict=True) if not found]
+        if len(lacking) != 1 or not set(sides) <= set(self._names) or lacking[0].isupper():
+            return None
+        known = next(found for found in given if found)[0].clause
+        name, measure = content_terms(lacking[0]) - known.terms, known.terms - known.names
+        for sentence in self._prose.sentences:
+            terms = content_terms(sentence.text) | sentence.borrowed
+            if not name or terms & name:
+                figures = amounts_in(sentence.text)
+                is_alike = any(
+                    one.kind in (known.figure.kind, "", "year") or one.scale > 1 for one in figures
+                )
+                if is_alike or terms & measure or _cues_of(sentence.text):
+                    return None
+        return lacking[0]
+
     def _of_side(self, words: Words, sides: Sequence[Words], shared: _Side, said: Comparison) -> list[_Found]:
         label = self._text(words)
         if words in self._dates:
             side = _Side(label, shared.terms, label.lower())
         else:
             side = _Side(label, shared.terms | content_terms(label), shared.date)
-        found = self._matches(side)
-        if said.unread or words not in self._names + self._dates:
+        # Which verb gives both their figures, "received" or "took", makes no difference to a comparison.
+        found = [replace(one, extra=one.extra - _PLAIN_TERMS) for one in self._matches(side)]
+        if said.topic or words not in self._names + self._dates:
             return found
         # With no noun, the measure is that of "taller" or "heavier", or that of the claim's unit.
         units = {figure.dimension for figure in self._figures} - {""}
@@ -262,20 +281,15 @@ class ProseClaim:
             return [[name, after[0]] for name in before]
         if len(self._names) == 2:
             return [self._names]
-        words = [range(at, at + 1) for at, token in enumerate(self._tokens) if token.key in said.unread]
+        words = [range(at, at + 1) for at, token in enumerate(self._tokens) if token.key in said.topic]
         keys = [self._tokens[one.start].key for one in words]
         single = [one for one, key in zip(words, keys, strict=True) if keys.count(key) == 1]
         last = [one for one in single if one.start > joints[-1]][:1]
         return [[one, *last] for one in reversed(single) if last and one.start < joints[-1]]
 
 
-def _is_change_term(term: str) -> bool:
-    return term in _CHANGE_TERMS
-
-
-_CHANGE_TERMS = content_terms(
-    "rose grew increased climbed jumped gained fell dropped declined decreased shrank slipped dipped"
-)
+def _change_terms(clause: Clause) -> frozenset[str]:
+    return content_terms(" ".join(CHANGE.findall(clause.sentence.text.lower())))
 
 
 def _are_alike(first: str, second: str) -> bool:

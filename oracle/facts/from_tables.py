@@ -55,6 +55,7 @@ class TableClaim:
         spans = {figure: words_in(tokens, figure.start, figure.end) for figure in figures}
         self.figures = [figure for figure, words in spans.items() if not set(words) & (taken | in_headings)]
         self._figure_words = [spans[figure] for figure in self.figures]
+        first = next(iter(table.columns))
         is_a_rate = any("per" in keys_of(one.column) for one in self.measures)
         by_columns = len(self.measures) > 1 and len(self.sides) < 2
         self.said = outline(
@@ -69,7 +70,11 @@ class TableClaim:
                 ),
                 *((words, "N") for words in self._figure_words),
                 *((words, "R" if by_columns else "C") for words in self._own_words()),
-                *((one.words, "") for one in columns if self._is_label(one) or one in self.measures),
+                *(
+                    (one.words, "")
+                    for one in columns
+                    if self._is_label(one) or one in self.measures or one.column == first
+                ),
             ],
         )
         self.unread = self._unread()
@@ -100,9 +105,13 @@ class TableClaim:
                 one for one in plain if not any(implied_measures(key) & headings for key in self._keys(one))
             ]
             measures = kept or measures
+            # In "Hale's orders have a total amount of 350", the orders are the rows.
+            if len(measures) > 1 == figure_count and len(self.sides) == 1 and " than " not in self.claim:
+                measures = [one for one in measures if one.column != next(iter(self.table.columns))]
         if not measures:
             measures = [one for one in implied_columns(self._tokens, self.table) if not self._is_label(one)]
-            return measures if len(measures) == 1 else []
+            totals = [one for one in measures if one.column.lower() == "total"]
+            return measures if len(measures) == 1 else totals
         return measures
 
     def _keys(self, one: NamedColumn) -> list[str]:
@@ -149,9 +158,9 @@ class TableClaim:
 
     def working(self) -> Working | None:
         """Raises `UnreadableError` where the reading is unsure."""
-        if not self.measures or any(
-            a.words == b.words for a, b in zip(self.measures, self.measures[1:], strict=False)
-        ):
+        if not self.measures:
+            return self._by_place()
+        if any(a.words == b.words for a, b in zip(self.measures, self.measures[1:], strict=False)):
             return None
         found = self._over_the_column() if self.needs_every_row else self._over_named_cells()
         if isinstance(found, Working):
@@ -165,6 +174,21 @@ class TableClaim:
         if unread and not self._are_aside(unread, holds=all(fact.holds for fact in found)):
             return None
         return concluded(found, decides=not unread)
+
+    def _by_place(self) -> Working | None:
+        """With no measure named, "second" and "ahead of" are about the table's own ranking."""
+        said, table = self.said, self.table
+        column = next((one for one in table.columns if PLACE_HEADING.fullmatch(one)), None)
+        groups = self._rows_of_sides() if column and not self.unread and not self.figures else []
+        if column is None or not groups or any(len(group) != 1 for group in groups):
+            return None
+        cells = [self._operand(group[0], column) for group in groups]
+        if len(cells) == 1 and set(said.cues) == {"place"} and said.rank:
+            place = said.rank[1]
+            return concluded([work(Operation.VALUE, cells, Claimed(str(place), place, place))], decides=True)
+        if len(cells) == 2 and len(said.cues) == 1 and said.says("ahead|behind|above|below"):
+            return concluded(relate(said, cells, [], -said.direction), decides=True)
+        return None
 
     def _are_aside(self, unread: set[str], *, holds: bool) -> bool:
         """Whether the words that were not understood stand in a part of their own.
@@ -190,12 +214,13 @@ class TableClaim:
         return Operand(subject, column, row.value(column), row.passage, start, end, is_time)
 
     def _rows_of_sides(self) -> list[list[int]]:
-        paired = [named for named in self.filters if sum(named.column == o.column for o in self.filters) > 1]
+        others = [named for named in self.filters if named.column != self.sides[0].column]
+        paired = [named for named in others if sum(named.column == other.column for other in others) > 1]
         if paired and len(paired) != len(self.sides):
             raise UnreadableError("the names do not pair")
         found = []
         for at, side in enumerate(self.sides):
-            filters = [named for named in self.filters if named not in paired] + paired[at : at + 1]
+            filters = [named for named in others if named not in paired] + paired[at : at + 1]
             # In "A of Fiji has more than B", Fiji says nothing of B.
             if len(side.rows) == 1:
                 filters = [one for one in filters if self._is_about(one, side)]

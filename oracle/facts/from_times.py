@@ -8,7 +8,16 @@ from dataclasses import dataclass, replace
 from oracle.core.worked import Claimed, Operand, Operation, Working
 from oracle.facts.arithmetic import UnreadableError, work
 from oracle.facts.claimed import MORE, NO_LESS, claimed_by
-from oracle.facts.clauses import Prose, Sentence, amounts_in, blanked, content_terms, dates_in, name_terms
+from oracle.facts.clauses import (
+    Prose,
+    Sentence,
+    amounts_in,
+    blanked,
+    content_terms,
+    dates_in,
+    in_same_order,
+    name_terms,
+)
 from oracle.facts.relating import concluded, forward, missing
 from oracle.language import events
 from oracle.language.figures import Figure
@@ -20,6 +29,7 @@ from oracle.language.units import DURATION, YEAR_SECONDS
 _JOINT = re.compile(r",? (?:and|but|while|whereas)\b|[;,]")
 _TIME_WORDS = content_terms("time actual actually date minutes hours")
 _MOST_EXTRA_TERMS = 4
+_EARLIEST_SECONDS = 4 * 3600
 # Carriers count a quarter of an hour late as on time, and others do not.
 _ON_TIME = Claimed(high=0, leeway=(0, 15 * 60))
 
@@ -165,6 +175,8 @@ class TimeClaim:
                 # "Due to leave at 10:00 and to arrive at 12:00" is all one plan.
                 goes_on = re.match(r",? and to ", event.lead) and events.PLANNED.search(event.sentence.text)
                 (planned if is_planned or goes_on else actual).append(event)
+        if len(found) == 1 and found[0].moment.is_time and not self._speaks_of(*cues):
+            return missing(f"The evidence does not give the {'actual' if planned else 'scheduled'} time.")
         if (
             not planned
             or not actual
@@ -180,11 +192,20 @@ class TimeClaim:
         ):
             return None
         operands = [times[0].operand("the actual time"), times[1].operand("the scheduled time")]
+        # With no dates, ten hours early may as well be fourteen hours late.
+        if work(Operation.DIFFERENCE, operands, MORE).result < -_EARLIEST_SECONDS and len(days) < 2:
+            return None
         if events.ON_TIME.search(self._bare):
             return self._conclude(Operation.DIFFERENCE, operands, _ON_TIME)
         return self._conclude(
             Operation.DIFFERENCE, operands[:: -1 if events.EARLY.search(self._bare) else 1], self._distance()
         )
+
+    def _speaks_of(self, *cues: re.Pattern[str]) -> bool:
+        """Whether the evidence may settle the claim in words, or with a length of time."""
+        texts = [sentence.text for sentence in self._prose.sentences]
+        has_span = any(figure.dimension == DURATION for text in texts for figure in amounts_in(text))
+        return has_span or any(cue.search(text) for cue in cues for text in texts)
 
     def _distance(self) -> Claimed:
         return forward(claimed_by(self._figures[0])) if self._figures else MORE
@@ -257,7 +278,9 @@ class TimeClaim:
         claimed = replace(claimed_by(years), rounded=False)
         return self._conclude(Operation.AGE, [then.operand("then"), birth.operand("birth")], claimed)
 
-    def _event(self, terms: frozenset[str], cue: re.Pattern[str] | None = None) -> tuple[_Event, bool]:
+    def _event(
+        self, said: str, terms: frozenset[str], cue: re.Pattern[str] | None = None
+    ) -> tuple[_Event, bool]:
         """The moment of what these terms name, and whether its clause says nothing more."""
         sentences = [
             one
@@ -282,6 +305,8 @@ class TimeClaim:
             or len(extra) > _MOST_EXTRA_TERMS
         ):
             raise UnreadableError("the date may be that of something else")
+        if not in_same_order(said, event.text) and len(terms & event.sentence.names) > 1:
+            raise UnreadableError("it may be the other way round")
         if events.PLANNED.search(event.text) or re.search(r"\b(?:since|until|by|from) $", event.lead):
             raise UnreadableError("it is no date of a thing that happened")
         return event, not extra
@@ -299,7 +324,11 @@ class TimeClaim:
             terms[1] |= terms[0] - names[0]
         elif not _verbs_in(second):
             terms[1] |= _verbs_in(first)
-        (one, is_exact), (other, is_also_exact) = (self._event(side, cue) for side in terms)
+        if side := self._side_without_a_date(terms, [first, second]):
+            return missing(f"The evidence gives no date for {side}.")
+        (one, is_exact), (other, is_also_exact) = (
+            self._event(*side, cue) for side in zip((first, second), terms, strict=True)
+        )
         if one.moment is other.moment or (one.sentence, one.moment) == (other.sentence, other.moment):
             return None
         if (
@@ -312,13 +341,25 @@ class TimeClaim:
             Operation.DIFFERENCE, operands, self._distance(), decides=is_exact and is_also_exact
         )
 
+    def _side_without_a_date(self, terms: list[frozenset[str]], texts: list[str]) -> str | None:
+        """The evidence has one date in all, which is one side's, and no word on their order."""
+        dated = [sentence for sentence in self._prose.sentences if dates_in(sentence.text)]
+        found = self._all_events(dated)
+        if len(found) != 1 or self._speaks_of(events.AFTER, events.BEFORE, events.SEQUENCE):
+            return None
+        lacking = [text for side, text in zip(terms, texts, strict=True) if not side <= found[0].terms]
+        return _label(lacking[0]) if len(lacking) == 1 else None
+
     def _in_office(self, office: re.Match[str]) -> Working | None:
-        name = office["holder"] or office["owner"]
-        holder, post = content_terms(name), content_terms(office["office"] or office["post"] or "")
+        name = office["holder"] or office["owner"] or office["head"]
+        holder, post = (
+            content_terms(name),
+            content_terms(office["office"] or office["post"] or office["title"] or ""),
+        )
         what = self._claim[: office.start()] + self._claim[office.end() :]
         if self._negated or self._figures or self._dates or not content_terms(what) or not name[0].isupper():
             return None
-        event, is_exact = self._event(content_terms(what))
+        event, is_exact = self._event(what, content_terms(what))
         starts, ends = [], []
         for one in self._all_events(s for s in self._prose.sentences if s.is_asserted and not s.is_row):
             if (

@@ -75,6 +75,12 @@ def relate(
 
 
 def _state(said: Comparison, sides: Sequence[Operand], figures: Sequence[Figure]) -> list[WorkedFact]:
+    if len(sides) == 1 and len(figures) == 2 and said.says("between N (?:C )?and N"):
+        low, high = (claimed_amount(figure, Operation.VALUE, sides) for figure in figures)
+        if figures[0].scale != figures[1].scale or figures[0].hedge or figures[1].hedge:
+            raise UnreadableError("the first figure may share the scale of the second")
+        claimed = Claimed(f"between {low.written} and {high.written}", low.low, high.high, rounded=True)
+        return [work(Operation.VALUE, sides, claimed)]
     if len(figures) == len(sides) and not said.has("mean") and (len(sides) == 1 or not said.has("sum")):
         return [stated(Operation.VALUE, [side], figure) for side, figure in zip(sides, figures, strict=True)]
     if len(figures) != 1 or len(sides) < 2 or said.says("than|or"):

@@ -19,7 +19,9 @@ _LESS = (
     r"|behind|below|short|trail\w*|lag(?:s|ged)?|predate[sd]?|precede[sd]?"
 )
 _RISE = r"ros?e|rises?|risen|grew|grown?|grows|growth|increase[sd]?|climb(?:s|ed)?|jump(?:s|ed)?|gained|up"
+_RISE += r"|raised|boosted|expanded|soared|surged"
 _FALL = r"fell|falls?|fallen|drop(?:s|ped)?|decline[sd]?|decrease[sd]?|shr[aiu]nks?|slipped|dipped|down"
+_FALL += r"|cuts?|reduced|lowered|slashed|plunged"
 _MOST = (
     r"most|highest|greatest|largest|biggest|longest|tallest|heaviest|widest|deepest|oldest|latest|dearest"
     r"|maximum|top|leading|leader|(?<=holds the )record"
@@ -38,6 +40,7 @@ _FACTORS: dict[str, float] = {
     "thrice": 3,
 }
 _FACTORS |= {"quadrupled": 4, "half": 0.5, "halved": 0.5}
+_NO_PERIOD = r"(?! (?:quarter|half|day|week|month|year|season|round|time)\b)"
 _OTHERS = r"any(?:one|body)?|every(?:one|body)?|all|the rest|the others"
 _NOBODY = r"no one|nobody|none|no other|no(?= \w+ (?:\w+ ){1,5}(?:more|fewer|less|\w+er)\b)"
 
@@ -69,29 +72,33 @@ _CUES = {
     "others": _cue(rf"than (?:{_OTHERS})(?: (?:the )?others?| else)?|(?:{_OTHERS}) (?:others?|else)"),
     "nobody": _cue(_NOBODY),
     "negated": _cue(r"not|never|no(?= more| fewer| less| \w+er\b)|fail(?:s|ed)? to"),
-    "place": _cue(rf"{'|'.join(_ORDINALS)}|\d+(?:st|nd|rd|th)|number one"),
+    "place": _cue(rf"(?:{'|'.join(_ORDINALS)}){_NO_PERIOD}|\d+(?:st|nd|rd|th)|number one"),
     "most": _cue(_MOST),
-    "least": _cue(_LEAST),
+    "least": _cue(f"(?:{_LEAST}){_NO_PERIOD}"),
     "rise": _cue(_RISE),
     "fall": _cue(_FALL),
     "more": _cue(_MORE),
     "less": _cue(_LESS),
 }
 # Words that tie a figure to its owner and say nothing more. Any other word may change what is meant.
-PLAIN_WORDS = word_set(
-    """over next column row rows reads entry entries received receives obtained secured attracted polled
-    a an the of in on at to for by with from as and than s is are was were be been being has have had
+TYING_WORDS = word_set(
+    """a an the of in on at to for by with from as and than s is are was were be been being has have had
     having do does did it its their his her he she they them that those this these who which there when
-    comes come came got get gets made make makes scored score scores scoring scorer recorded record records
-    registered posted managed took take takes taken tallied tally collected earned notched racked picked
-    logged amassed accumulated achieved claimed finished finishes ended ends totalled stands stand stood
-    sits sat reached reaches hit netted played plays appeared featured contributed put holds held boasts
-    counts counted count number amount amounts amounted figure figures value listed lists shows show shown
-    credited according reported reports gives give given table list data sheet chart overall exactly just
-    only ranks ranked rank ranking place placed places compared relative versus vs between among amongst all
-    other else player players team teams club clubs side season name named home measures measured went goes
-    suffered grabbed bagged delivered produced provided dished out up pair two one any far well much many
-    times terms belongs runs ran brought generated saw while whereas"""
+    comes come came recorded record records registered posted totalled stands stand stood reached reaches
+    holds hold held boasts counts number amounts amounted figure according reported reports overall exactly
+    compared relative versus vs between among amongst all else home measures measured went out up far well
+    much many times while whereas over runs"""
+)
+# Beside a table these say nothing either, as the column tells what is counted.
+PLAIN_WORDS = TYING_WORDS | word_set(
+    """next column row rows reads entry entries received receives obtained secured attracted polled got get
+    gets made make makes scored score scores scoring scorer managed took take takes taken tallied tally
+    collected earned notched racked picked logged amassed accumulated achieved claimed finished finishes
+    ended ends sits sat hit netted played plays appeared featured contributed put counted count amount
+    figures value listed lists shows show shown credited gives give given table list data sheet chart ranks
+    ranked rank ranking place placed places other player players team teams club clubs side season name
+    named goes suffered grabbed bagged delivered produced provided dished pair two one any terms belongs ran
+    brought generated saw"""
 )
 _DISTANCE = re.compile(
     rf"\bby (?:a \w+ of )?(N)\b|\b(N) (?:[a-zC]+ ){{0,3}}?(?:{_MORE}|{_LESS}|apart|separates?|{_RISE}"
@@ -109,21 +116,32 @@ _REFERENCE_FIRST = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
-    """`cues` has the words that stood for each kind of cue, and `unread` those that were not understood."""
+    """`cues` has the words that stood for each kind of cue, and `rest` all the others."""
 
     outline: str
     cues: dict[str, list[str]]
-    unread: tuple[str, ...]
+    rest: tuple[str, ...]
 
     @classmethod
     def of(cls, outline: str) -> "Comparison":
         cues, rest = {}, re.sub(r"\b(racked|picked|put|ended|notched|chalked) up\b", r"\1", outline)
         rest = re.sub(r"\b(?:falls?|fell) (?=short|behind)", "", rest)
+        rest = re.sub(r"\b(?:only|just) N\b", "N", rest)
         outline = rest = re.sub(r"\bequal(?:s|led|ed)?(?: to)? N\b", "N", rest)
         for name, pattern in _CUES.items():
             if found := pattern.findall(rest):
                 cues[name], rest = found, pattern.sub(" ", rest)
-        return cls(outline, cues, tuple(w for w in rest.split() if w not in PLAIN_WORDS and not w.isupper()))
+        return cls(outline, cues, tuple(w for w in rest.split() if not w.isupper()))
+
+    @property
+    def unread(self) -> list[str]:
+        """The words that were not understood."""
+        return [word for word in self.rest if word not in PLAIN_WORDS]
+
+    @property
+    def topic(self) -> list[str]:
+        """The words that say what the figures are of, where no table's heading does."""
+        return [word for word in self.rest if word not in TYING_WORDS]
 
     def has(self, *names: str) -> bool:
         return any(name in self.cues for name in names)

@@ -37,6 +37,9 @@ LASTING = any_of(r"last(?:ed|s)?, took, takes, ran, went on, continued, served, 
 AGED = any_of(r"aged?, years? old, lived")
 AFTER = any_of(r"after, later than, following, younger than, newer than, more recently than")
 BEFORE = any_of(r"before, earlier than, prior to, older than, predate[sd]?, precede[sd]?")
+SEQUENCE = any_of(
+    r"later, earlier, then, first, last, next, already, since, until, \w+est, follow\w*, replac\w+"
+)
 BY_AGE = any_of(r"older, younger, newer, predate[sd]?")
 ORIGIN = any_of(r"born, founded, established, built, opened, formed, created, completed")
 # Clocks differ between the two ends of such a journey.
@@ -45,7 +48,8 @@ NEXT_DAY = any_of(r"next, following, later, previous, (?:mon|tues|wednes|thurs|f
 
 IN_OFFICE = re.compile(
     r"\b(?:(?:while|when) (?P<holder>[A-Z][\w. '’-]+?) (?:was|served as) (?:still )?(?P<office>[\w '’-]+)"
-    r"|during (?P<owner>[A-Z][\w. -]+?)['’]s (?:tenure|time|term)(?: as (?P<post>[\w '’-]+))?)",
+    r"|during (?P<owner>[A-Z][\w. -]+?)['’]s (?:tenure|time|term)(?: as (?P<post>[\w '’-]+))?"
+    r"|under (?P<title>\w+) (?-i:(?P<head>[A-Z][\w-]+(?: [A-Z][\w-]+)*)))",
     re.IGNORECASE,
 )
 SUCCEEDING = any_of(r"(?:succeeded|replaced)(?! by), took over from")

@@ -6,9 +6,10 @@ from oracle.language.words import any_of, word_set
 # Words that mean the same wherever they stand.
 _SAME = (
     "population residents inhabitants populous",
-    "employees staff workers workforce headcount",
+    "employees staff workers workforce headcount employs employ",
     "pupils students enrolment enrollment",
     "revenue turnover",
+    "received got polled obtained",
     "price cost costs priced",
     "matches games appearances apps gp",
     "wins victories w",
@@ -38,7 +39,7 @@ _IMPLIED = {
     "older oldest younger youngest newer newest predates": "age founded born built opened",
     "cheaper cheapest dearer dearest pricier costlier expensive costly": "price",
     "people live lives living": "population employees attendance",
-    "employs employed": "employees",
+    "employed": "employees",
     "outscored outscores outscore scorer scored scoring": "points goals runs score",
     "earned earns outearned paid": "earnings salary pay income",
     "outsold outsells sold": "sales units",
