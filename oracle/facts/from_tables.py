@@ -158,8 +158,10 @@ class TableClaim:
 
     def working(self) -> Working | None:
         """Raises `UnreadableError` where the reading is unsure."""
-        if not self.measures:
+        if all(PLACE_HEADING.fullmatch(one.column) for one in self.measures) and not self.figures:
             return self._by_place()
+        if not self.measures:
+            return None
         if any(a.words == b.words for a, b in zip(self.measures, self.measures[1:], strict=False)):
             return None
         found = self._over_the_column() if self.needs_every_row else self._over_named_cells()
