@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from oracle.core.evidence import Passage
 from oracle.core.worked import Operation, WorkedFact
 from oracle.facts.arithmetic import RANKS
-from oracle.facts.from_tables import TableClaim
+from oracle.facts.from_tables import table_working
+from oracle.facts.table_claim import TableClaim
 from oracle.facts.tables import LEFT_OUT, Row, tables_in
 from oracle.facts.working import tried
 from oracle.language.table_rows import write_row
@@ -24,7 +26,7 @@ def table_excerpts(claim: str, passages: Sequence[Passage]) -> list[Passage]:
     """The rows that the claim names, or the whole column that it ranks or adds up."""
     given = tuple(passages)
     readings = [TableClaim(claim, table, given) for table in tables_in(given)]
-    worked = [(reading, tried(reading.working)) for reading in readings if reading.measures]
+    worked = [(reading, tried(partial(table_working, reading))) for reading in readings if reading.measures]
     worked.sort(key=lambda pair: not (pair[1] and pair[1].facts))
     excerpts = [_excerpt(reading, working.facts if working else (), given) for reading, working in worked]
     return [passage for excerpt in list(filter(None, excerpts))[:_MOST_TABLES] for passage in excerpt]

@@ -1,9 +1,8 @@
 """Worked facts from dates and times: how late, how long, how old, which came first, and who held office."""
 
-import itertools
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from oracle.core.worked import Claimed, Operand, Operation, Working
 from oracle.facts.arithmetic import UnreadableError, work
@@ -19,63 +18,18 @@ from oracle.facts.clauses import (
     name_terms,
 )
 from oracle.facts.relating import concluded, forward, missing
+from oracle.facts.timeline import Event, edge_of_term, events_in, only_event
 from oracle.language import events
 from oracle.language.figures import Figure
-from oracle.language.moments import Moment
 from oracle.language.negation import without_negations
 from oracle.language.tags import tag_of
 from oracle.language.units import DURATION, YEAR_SECONDS
 
-_JOINT = re.compile(r",? (?:and|but|while|whereas)\b|[;,]")
 _TIME_WORDS = content_terms("time actual actually date minutes hours")
 _MOST_EXTRA_TERMS = 4
 _EARLIEST_SECONDS = 4 * 3600
 # Carriers count a quarter of an hour late as on time, and others do not.
 _ON_TIME = Claimed(high=0, leeway=(0, 15 * 60))
-
-
-@dataclass(frozen=True, slots=True)
-class _Event:
-    """A moment, with the words of its clause. `lead` are those before it."""
-
-    sentence: Sentence
-    moment: Moment
-    lead: str
-    text: str
-    terms: frozenset[str]
-
-    def operand(self, label: str) -> Operand:
-        sentence = self.sentence
-        return Operand(
-            label, "", self.moment.text, sentence.passage, sentence.start, sentence.end, is_time=True
-        )
-
-
-def _events(sentence: Sentence) -> list[_Event]:
-    text, moments = sentence.text, dates_in(sentence.text)
-    bare, cuts = blanked(text, [*moments, *amounts_in(text)]), [0]
-    for moment, following in itertools.pairwise(moments):
-        joint = _JOINT.search(text, moment.end, following.start)
-        cuts.append(joint.start() if joint else moment.end)
-    found: list[_Event] = []
-    for moment, start, end in zip(moments, cuts, [*cuts[1:], len(text)], strict=False):
-        terms = content_terms(bare[start:end])
-        if not found:
-            terms |= sentence.borrowed
-        elif not terms - sentence.names and terms:
-            terms |= found[0].terms - sentence.names
-        elif not terms & sentence.names:
-            terms |= found[0].terms & sentence.names
-        found.append(_Event(sentence, moment, bare[start : moment.start], bare[start:end], terms))
-    return found
-
-
-def _only(found: Iterable[_Event]) -> _Event:
-    """The one moment that all these give, in its most exact form."""
-    ranked = sorted(found, key=lambda event: event.moment.last - event.moment.first)
-    if not ranked or not all(event.moment.holds(ranked[0].moment) for event in ranked):
-        raise UnreadableError("the sources give no one time")
-    return ranked[0]
 
 
 def _without(text: str, *patterns: re.Pattern[str]) -> str:
@@ -124,8 +78,8 @@ class TimeClaim:
             return self._order(*joints[0])
         return self._duration(self._figures[0]) if self._figures and not joints and not self._dates else None
 
-    def _all_events(self, sentences: Iterable[Sentence]) -> list[_Event]:
-        return [event for sentence in sentences for event in _events(sentence)]
+    def _all_events(self, sentences: Iterable[Sentence]) -> list[Event]:
+        return [event for sentence in sentences for event in events_in(sentence)]
 
     def _about(self, terms: frozenset[str]) -> list[Sentence]:
         """The sentences with all these terms, each with the next ones until another name comes up."""
@@ -160,8 +114,8 @@ class TimeClaim:
         if any(event.moment.is_time for event in found):
             found = [event for event in found if event.moment.is_time]
         wanted = next((kind for kind in kinds if kind.search(self._bare)), None)
-        planned: list[_Event] = []
-        actual: list[_Event] = []
+        planned: list[Event] = []
+        actual: list[Event] = []
         kind, seen = None, set()
         for event in found:
             # The last verb before a time says what happened then, or else the verb of the time before.
@@ -184,7 +138,7 @@ class TimeClaim:
             or (wanted and wanted not in seen and seen != {None})
         ):
             return None
-        times = [_only(actual), _only(planned)]
+        times = [only_event(actual), only_event(planned)]
         if any(events.ESTIMATED.search(one.text) for one in sentences) or not times[0].sentence.is_asserted:
             return None
         if any(one.moment.calendar == "clock" for one in times) and (
@@ -269,9 +223,9 @@ class TimeClaim:
             return None
         found = [event for event in self._all_events(self._about(names[0])) if event.sentence.is_asserted]
         found = [event for event in found if names[0] <= event.terms]
-        birth = _only(event for event in found if events.BIRTH.search(event.text))
+        birth = only_event(event for event in found if events.BIRTH.search(event.text))
         is_death = not content_terms(_without(" ".join(what), events.DEATH, re.compile(r"\bdie\b")))
-        then = _only(e for e in found if (events.DEATH.search(e.text) if is_death else what <= e.terms))
+        then = only_event(e for e in found if (events.DEATH.search(e.text) if is_death else what <= e.terms))
         if then is birth:
             return None
         years = replace(figure, unit=None, value=figure.value / figure.step, step=1, kind="")
@@ -280,7 +234,7 @@ class TimeClaim:
 
     def _event(
         self, said: str, terms: frozenset[str], cue: re.Pattern[str] | None = None
-    ) -> tuple[_Event, bool]:
+    ) -> tuple[Event, bool]:
         """The moment of what these terms name, and whether its clause says nothing more."""
         sentences = [
             one
@@ -290,7 +244,7 @@ class TimeClaim:
         found = [
             e for e in self._all_events(sentences) if terms <= e.terms and (cue is None or cue.search(e.text))
         ]
-        event = _only(found)
+        event = only_event(found)
         # In "opened after the fire of 1920", the date is the fire's.
         is_relative = events.AFTER.search(event.text) or events.BEFORE.search(event.text)
         extra = (
@@ -366,7 +320,7 @@ class TimeClaim:
                 holder | post <= content_terms(one.sentence.text) | one.sentence.borrowed
                 and one.moment != event.moment
             ):
-                edge = _edge_of_term(one, holder)
+                edge = edge_of_term(one, holder)
                 starts += [one] * (edge == "start")
                 ends += [one] * (edge == "end")
         then, facts = event.operand(_label(what)), []
@@ -374,37 +328,23 @@ class TimeClaim:
             facts.append(
                 work(
                     Operation.DIFFERENCE,
-                    [then, _only(starts).operand(f"the start of {name}'s term")],
+                    [then, only_event(starts).operand(f"the start of {name}'s term")],
                     NO_LESS,
                 )
             )
         if ends:
             facts.append(
-                work(Operation.DIFFERENCE, [_only(ends).operand(f"the end of {name}'s term"), then], NO_LESS)
+                work(
+                    Operation.DIFFERENCE,
+                    [only_event(ends).operand(f"the end of {name}'s term"), then],
+                    NO_LESS,
+                )
             )
         if len(facts) == 1 and facts[0].holds:
             return missing(
                 f"The source does not say when {name}'s term {'ended' if starts else 'began'}.", facts
             )
         return concluded(facts, decides=is_exact) if facts else None
-
-
-def _edge_of_term(event: _Event, holder: frozenset[str]) -> str:
-    """Whether the holder's term of office has its "start" or its "end" at this moment."""
-    for cue, edges in ((events.SUCCEEDED_BY, ("end", "start")), (events.SUCCEEDING, ("start", "end"))):
-        if found := cue.search(event.text):
-            parts = (
-                content_terms(event.text[: found.start()]) | event.sentence.borrowed,
-                content_terms(event.text[found.end() :]),
-            )
-            return next((edge for edge, part in zip(edges, parts, strict=True) if holder <= part), "")
-    if not holder <= event.terms:
-        return ""
-    if any(start.search(event.lead) for start, _ in events.SPANS[:2]):
-        return "start"
-    if any(end.search(event.lead) for _, end in events.SPANS[:2]) or events.LEAVING_OFFICE.search(event.text):
-        return "end"
-    return "start" if events.TAKING_OFFICE.search(event.text) else ""
 
 
 def _verbs_in(text: str) -> frozenset[str]:

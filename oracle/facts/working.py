@@ -11,9 +11,10 @@ from oracle.facts.absent import absent_side
 from oracle.facts.arithmetic import UnreadableError
 from oracle.facts.clauses import Prose, Sentence, amounts_in, content_terms, dates_in
 from oracle.facts.from_prose import ProseClaim
-from oracle.facts.from_tables import TableClaim
+from oracle.facts.from_tables import table_working
 from oracle.facts.from_times import TimeClaim
 from oracle.facts.relating import PointsError, missing
+from oracle.facts.table_claim import TableClaim
 from oracle.facts.tables import tables_in
 from oracle.language.events import UNASSERTED
 
@@ -31,7 +32,11 @@ def _work_out(claim: str, passages: tuple[Passage, ...]) -> Working:
     on_tables = [TableClaim(claim, table, passages) for table in tables_in(passages)]
     prose = Prose(passages)
     readers = [TimeClaim(claim, prose).working, ProseClaim(claim, prose).working]
-    found = [working for read in [*(one.working for one in on_tables), *readers] if (working := tried(read))]
+    found = [
+        working
+        for read in [*(functools.partial(table_working, one) for one in on_tables), *readers]
+        if (working := tried(read))
+    ]
     if not any(working.decides for working in found):
         if side := absent_side(claim, passages, names_a_column=any(one.measures for one in on_tables)):
             return missing(f"The evidence gives no figure for {side}.")

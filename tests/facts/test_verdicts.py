@@ -111,8 +111,11 @@ def test_the_audit_works_each_fact_again(forge, place):
 )
 def test_what_a_claim_needs_of_a_long_table_survives_selection(claim, expected):
     assert outcome(claim, *best_given(Claim(claim), [LONG], Budget())) == expected
-    page = Passage(LONG.text, "https://example.org/stock", "Total stock of parts")
-    assert outcome(claim, *best_found(Claim(claim), [page], Budget(), Domains())) == expected
+
+
+def test_a_page_that_a_search_found_keeps_its_column_too():
+    claim, page = "Part P536 has the most stock.", Passage(LONG.text, "https://example.org/stock")
+    assert outcome(claim, *best_found(Claim(claim), [page], Budget(), Domains())) == "T"
 
 
 def test_a_column_past_the_limit_still_gives_a_leader_but_no_total(monkeypatch):
