@@ -35,7 +35,9 @@ _TARGET = r"\((?:[^()\n]|\([^()\n]{0,99}\)){0,500}+\)"
 _INLINE = re.compile(
     rf"!\[[^][\n]{{0,200}}\]{_TARGET}|\[\^?\d{{1,3}}\](?!\()|\[(?P<label>[^][\n]{{1,200}})\]{_TARGET}"
     r"|\*\*+|`+|(?<![\w*])[*_]++(?=\S)|(?<=[^\s*_])[*_]++(?!\w)|\\(?=[^\w\s])"
+    r"|\x1b\[[0-9;]*m|[\x00\ufffd\xad\u200b\ufeff]"
 )
+_ODD_SPACE = re.compile(r"[^\S ]")
 _SENTENCE_END = re.compile(r"""[.!?:;,。！？]["'”’)\]]*$""")
 
 
@@ -67,7 +69,7 @@ class Block:
 
     def copy(self, document: str, span: Span) -> Self:
         """Take the words of a line, without their markup."""
-        line = document[slice(*span)]
+        line = _ODD_SPACE.sub(" ", document[slice(*span)])
         kept, at = list[Span](), len(line) - len(line.lstrip())
         for markup in _INLINE.finditer(line, at):
             kept += [(at, markup.start()), *([markup.span("label")] if markup["label"] else [])]

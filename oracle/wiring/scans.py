@@ -25,7 +25,7 @@ from oracle.judges.hosted import HostedJudge
 from oracle.judges.reader import HostedReader
 from oracle.ledger import Ledger
 from oracle.ledger.batches import current_pass, finish_pass
-from oracle.ledger.spend import Spend, add_spend, spent_today
+from oracle.ledger.spend import Spend, add_spend
 from oracle.pipeline import Pipeline
 from oracle.pipeline.runner import BatchRunner
 from oracle.wiring.pipeline import build_pipeline
@@ -110,11 +110,8 @@ class Scanner:
         return render_report(self.document.name, self._blocks, self.sentences, findings, links or {})
 
     def _ensure_tokens(self) -> None:
-        if (spent := spent_today(self._ledger, Spend.TOKENS)) >= self._settings.worker.daily_tokens:
-            raise OutageError(
-                f"Models have used {spent:,} tokens today, which reaches worker.daily_tokens. "
-                "Raise it, or wait for midnight UTC."
-            )
+        if self._pipeline.tokens_left() <= 0:
+            raise OutageError("Today's worker.daily_tokens are spent. Raise it, or wait for midnight UTC.")
 
     def _ask_reader(self, instructions: str, text: str, fields: dict[str, dict[str, Any]]) -> str | None:
         """The reply is kept, so that a scan that goes on has the same claims, and pays for them once."""
@@ -122,9 +119,7 @@ class Scanner:
         path = self._ledger.home / "readings" / f"{digest(self.reader.name, instructions, text)}.txt"
         if path.exists():
             return read_text(path)
-        try:
-            self._ensure_tokens()
-        except OutageError:
+        if self._pipeline.tokens_left() <= 0:
             return None
         reply = self.reader.read(instructions, "document", text, fields)
         with self._ledger.write() as connection:

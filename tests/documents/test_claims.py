@@ -43,6 +43,10 @@ def read(text, **options):
         ("The moons of Mars are:\n1. Phobos\n2. Titan", ["The moons of Mars are: Titan."]),
         ("| Town | People |\n|---|--:|\n| Aldby | 1,200 |", ["The People of Aldby is 1,200."]),
         ("However, [Graz](https://x.org/a_(b)) has 6 trams.[1]", ["Graz has 6 trams."]),
+        (
+            "\x1b[32mGraz has 6 tram\xadlines\xa0and\xa0is old.\x1b[0m",
+            ["Graz has 6 tramlines.", "Graz is old."],
+        ),
         ("We sold 3,000 units in May.", ["We sold 3,000 units in May."]),
         ("The release added several important features.", None),
         ("Employers must pay overtime.", ["Employers must pay overtime."]),

@@ -55,6 +55,7 @@ CALLS = [
     ("trust reset", "author:ada"),
     ("install", "mcp", "--file", "host-settings.json"),
     ("uninstall", "mcp", "--file", "host-settings.json"),
+    ("scan", "article.txt"),
 ]
 
 
@@ -63,6 +64,7 @@ def describe(python, home, also=()):
     row = {"id": "1", "claim": CLAIM, "label": "TRUE", "evidence": SOURCE}
     write_lines(Path("labelled.jsonl"), [row])
     write_lines(Path("claims.jsonl"), [row, {"id": "2", "claim": ""}])
+    Path("article.txt").write_text(CLAIM)
     write_posts(["answered"])
     write_transcript(Path("session.jsonl"), [FAIL, "All tests pass.", edit("cart.py"), PASS], "/src/shop")
     with Services(home) as services:
