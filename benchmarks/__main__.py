@@ -11,6 +11,7 @@ BENCHMARKS = (
     "startup",
     "latency",
     "throughput",
+    "flaky",
     "local_panel",
     "large_ledger",
     "large_file",

@@ -76,12 +76,23 @@ class Services(ExitStack):
         return posts
 
     @contextmanager
-    def worker(self, *arguments: str, **feed: str | int) -> Iterator[subprocess.Popen[bytes]]:
-        """`verifyme run`, with default settings but for the addresses and `feed`. It must end well."""
-        config = self.panel.toml + self.search.toml() + self.telegram.toml() + "\n"
-        config += self.moltbook.toml(max_claims_per_run=1000, comment_interval="0s", **feed)
-        config += '[extract]\nmethod = "local"\n[evidence]\nfetch_pages = false\n'
-        config += f'[chain]\nrpc_url = "{self.anvil.url}"\ndeployment = "{self._deployment_path}"\n'
+    def worker(
+        self, *arguments: str, rpc_url: str = "", timeouts: Mapping[str, int] | None = None, **feed: str | int
+    ) -> Iterator[subprocess.Popen[bytes]]:
+        """`verifyme run`, which must end well. It has default settings but for addresses and what is given.
+
+        `timeouts` are in seconds, by section.
+        """
+
+        def timeout(section: str, key: str = "timeout_seconds = {}") -> str:
+            return f"\n{key.format(timeouts[section])}\n" if timeouts else "\n"
+
+        config = self.panel.toml + self.search.toml() + self.telegram.toml() + timeout("telegram")
+        config += self.moltbook.toml(max_claims_per_run=1000, comment_interval="0s", **feed) + timeout("feed")
+        config += f'[panel]{timeout("panel")}[extract]\nmethod = "local"\n'
+        config += f"[evidence]\nfetch_pages = false\ndaily_searches = 100_000{timeout('evidence')}"
+        config += f'[chain]\nrpc_url = "{rpc_url or self.anvil.url}"\ndeployment = "{self._deployment_path}"'
+        config += timeout("chain", 'rpc_timeout = "{}s"')
         (self.folder / "verifyme.toml").write_text(config)
         log = self.folder / "worker.log"
         with log.open("wb") as output:
@@ -114,11 +125,17 @@ class Services(ExitStack):
         """Each claim was put once to each judge, stands as TRUE in round 1, and has one visible reply."""
         asked = Counter(question.claim for judge in self.panel.fakes for question in judge.asked)
         shown = {c["post_id"] for c in self.moltbook.comments if c["verification_status"] == "verified"}
+        self.ensure_answered_once(posts)
+        for post_id, claim in posts.items():
+            if (found := (asked[claim], post_id in shown)) != (len(JUDGE_SECONDS), True):
+                raise RuntimeError(f"“{claim}” has (ballots, shown) = {found}.")
+
+    def ensure_answered_once(self, posts: Mapping[str, str]) -> None:
+        """Each claim stands as TRUE in round 1, and has one reply."""
         for post_id, claim in posts.items():
             replies = [claim in reply for reply in self.moltbook.replies(post_id)]
-            found = (asked[claim], self._answer_and_round(claim), replies, post_id in shown)
-            if found != (len(JUDGE_SECONDS), (1, 1), [True], True):
-                raise RuntimeError(f"“{claim}” has (ballots, (answer, round), replies, shown) = {found}.")
+            if (found := (self._answer_and_round(claim), replies)) != ((1, 1), [True]):
+                raise RuntimeError(f"“{claim}” has ((answer, round), replies) = {found}.")
 
     def _answer_and_round(self, claim: str) -> tuple[int, int]:
         data = keccak_hex(b"getVerdict(bytes32)")[:10] + Claim(claim).query_hash[2:]
