@@ -32,7 +32,7 @@ def _time_worker(count: int, rate: float) -> tuple[float, str]:
         calls, started = make_unreliable(outside, rate, seed=1), time.monotonic()
         with services.worker(rpc_url=node.url, timeouts=_TIMEOUTS, every="2s") as worker:
             while (answered := len(services.moltbook.comments)) < count:
-                services.wait_for(lambda: len(services.moltbook.comments) > answered, worker)  # noqa: B023
+                services.wait_for(lambda: len(services.moltbook.comments) > answered, worker)
             seconds = time.monotonic() - started
         services.ensure_answered_once(posts)
         unshown = sum(comment["verification_status"] != "verified" for comment in services.moltbook.comments)

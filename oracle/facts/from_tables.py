@@ -1,6 +1,7 @@
 """What one table says of a claim, and whether that is all there is to it."""
 
 import re
+from collections.abc import Collection
 
 from oracle.core.worked import Working
 from oracle.facts.from_cells import by_place, over_named_cells
@@ -42,7 +43,8 @@ def _are_aside(reading: TableClaim, unread: set[str], *, holds: bool) -> bool:
     """
     if any(term[0].isdigit() or term in ("per", "if", "or") for term in unread):
         return False
-    read = [*reading.figure_words, *(one.words for one in (*reading.sides, *reading.measures))]
+    read: list[Collection[int]] = [*reading.figure_words, *(one.words for one in reading.sides)]
+    read += [one.words for one in reading.measures]
     end = reading.tokens[max((at for words in read for at in words), default=0)].end
     core = _ASIDE.sub(" ", reading.claim[:end])
     tail = re.match(

@@ -1,5 +1,6 @@
 """The dates and times of a sentence, each with the words that say what happened then."""
 
+import itertools
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass

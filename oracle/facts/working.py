@@ -31,12 +31,9 @@ def _work_out(claim: str, passages: tuple[Passage, ...]) -> Working:
         return Working()
     on_tables = [TableClaim(claim, table, passages) for table in tables_in(passages)]
     prose = Prose(passages)
-    readers = [TimeClaim(claim, prose).working, ProseClaim(claim, prose).working]
-    found = [
-        working
-        for read in [*(functools.partial(table_working, one) for one in on_tables), *readers]
-        if (working := tried(read))
-    ]
+    readers: list[Callable[[], Working | None]] = [functools.partial(table_working, one) for one in on_tables]
+    readers += [TimeClaim(claim, prose).working, ProseClaim(claim, prose).working]
+    found = [working for read in readers if (working := tried(read))]
     if not any(working.decides for working in found):
         if side := absent_side(claim, passages, names_a_column=any(one.measures for one in on_tables)):
             return missing(f"The evidence gives no figure for {side}.")

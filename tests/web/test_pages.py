@@ -11,8 +11,8 @@ from oracle.core.evidence import Evidence, Passage, Search
 from oracle.core.job import Judgement
 from oracle.core.post import Post
 from oracle.core.record import build_record
-from oracle.judges.failures import REFUSED
 from oracle.core.reply import Answer, Opinion, Prompt, Reply
+from oracle.judges.failures import REFUSED
 from oracle.ledger.queue import Queue
 from oracle.ledger.verdicts import Verdicts
 from tests import samples
