@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from oracle.config.agents import AgentSettings
 from oracle.config.base import Section
@@ -34,7 +34,9 @@ _ENDLESS_KEY = re.compile(
 
 
 class Settings(Section):
-    format: int = CONFIG_FORMAT
+    format: int = Field(
+        CONFIG_FORMAT, description="Gives the version of the config file's format. A newer one is refused."
+    )
     judges: tuple[JudgeSettings, ...] = ()
     panel: PanelSettings = PanelSettings()
     extract: ExtractSettings = ExtractSettings()

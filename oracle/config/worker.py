@@ -11,25 +11,70 @@ DEFAULT_EVERY = timedelta(minutes=30)
 
 
 class FeedSettings(Section):
-    """Where a default is None, the provider has its own."""
+    """Where the worker finds posts. With no feed, it serves only requests on chain and submitted claims."""
 
-    provider: Literal["moltbook", "file"] = "moltbook"
-    base_url: Url = "https://www.moltbook.com/api/v1"
-    api_key_env: str = "MOLTBOOK_API_KEY"
-    submolt: str = Field("verify-me-test", min_length=1)
-    timeout_seconds: float = Field(20, gt=0)
-    path: ConfigPath | None = None
-    replies: ConfigPath | None = None
-    agent_name: str | None = None
-    every: Duration = Field(DEFAULT_EVERY, gt=timedelta(0))
-    max_claims_per_run: int = Field(1, ge=1)
-    max_age: Duration | None = None
-    comment_interval: Duration | None = None
-    comments_per_day: int | None = Field(None, ge=1)
-    max_failed_challenges: int = Field(5, ge=1, le=8)
-    explain_no_claim: Literal["always", "when_addressed", "never"] = "always"
-    explanations_per_day: int = Field(10, ge=0)
-    links: bool = True
+    provider: Literal["moltbook", "file"] = Field("moltbook", description="Chooses where posts come from.")
+    base_url: Url = Field(
+        "https://www.moltbook.com/api/v1", description="Gives the address of the feed's API."
+    )
+    api_key_env: str = Field("MOLTBOOK_API_KEY", description="Names the variable that holds the feed's key.")
+    submolt: str = Field(
+        "verify-me-test", min_length=1, description="The worker reads this community on Moltbook."
+    )
+    timeout_seconds: float = Field(20, gt=0, description="A request to the feed may take this long.")
+    path: ConfigPath | None = Field(
+        None, description="Names the JSON Lines file that a file feed reads its posts from."
+    )
+    replies: ConfigPath | None = Field(
+        None,
+        description="Names the file that a file feed writes its replies to. The default is `replies.jsonl` "
+        "in the state folder.",
+    )
+    agent_name: str | None = Field(
+        None, description="In a file feed, posts by this author are skipped, as they are the bot's own."
+    )
+    every: Duration = Field(DEFAULT_EVERY, gt=timedelta(0), description="Runs start this far apart.")
+    max_claims_per_run: int = Field(
+        1, ge=1, description="In each run, a worker takes posts until this many of them have held a claim."
+    )
+    max_age: Duration | None = Field(
+        None,
+        description='Posts older than this are skipped, and 0 lifts the limit. The default is "1d", or no '
+        "limit for a file.",
+    )
+    comment_interval: Duration | None = Field(
+        None,
+        description='Replies are sent at least this far apart. On Moltbook the default is "20s", or "60s" '
+        'on an agent\'s first day. "0s" also lifts the daily limit, unless `comments_per_day` is '
+        "set.",
+    )
+    comments_per_day: int | None = Field(
+        None,
+        ge=1,
+        description="At most this many replies are sent in 24 hours. On Moltbook the default is 50, or 20 "
+        "on an agent's first day.",
+    )
+    max_failed_challenges: int = Field(
+        5,
+        ge=1,
+        le=8,
+        description="Replies stop after this many of Moltbook's challenges have failed in a row. Moltbook "
+        "suspends an agent at 10.",
+    )
+    explain_no_claim: Literal["always", "when_addressed", "never"] = Field(
+        "always",
+        description="Decides whether a post with no claim gets a reply that says why. With "
+        '"when_addressed", it gets one only if it holds the bot\'s name, `verifyme` or '
+        "`!verify`.",
+    )
+    explanations_per_day: int = Field(
+        10, ge=0, description="At most this many replies a day go to posts with no claim."
+    )
+    links: bool = Field(
+        True,
+        description="With false, replies name their sources and the transaction without links. Use it where "
+        "links to a chain are filtered.",
+    )
 
     @model_validator(mode="after")
     def _fits_its_provider(self) -> Self:
@@ -43,18 +88,53 @@ class FeedSettings(Section):
 
 
 class TelegramSettings(Section):
-    chat_id: str | int
-    base_url: Url = "https://api.telegram.org"
-    api_key_env: str = "TELEGRAM_BOT_TOKEN"
-    timeout_seconds: float = Field(10, gt=0)
-    report_idle_runs: bool = True
+    """Where the worker sends its reports and alerts."""
+
+    chat_id: str | int = Field(description="Reports go to this chat. Add the bot to it first.")
+    base_url: Url = Field("https://api.telegram.org", description="Gives the address of Telegram's API.")
+    api_key_env: str = Field(
+        "TELEGRAM_BOT_TOKEN",
+        description="Names the variable that holds the bot's token, which @BotFather gives you.",
+    )
+    timeout_seconds: float = Field(10, gt=0, description="A request to Telegram may take this long.")
+    report_idle_runs: bool = Field(
+        True, description="Sends a status of one line after a run that found nothing to do."
+    )
 
 
 class WorkerSettings(Section):
-    concurrency: int | None = Field(None, ge=1, le=512)
-    max_attempts: int = Field(3, ge=1)
-    daily_tokens: int = Field(10_000_000, ge=0)
-    low_balance_eth: float = Field(0.02, ge=0)
-    public_url: Url | None = None
-    log_level: Literal["debug", "info", "warning", "error"] = "info"
-    log_format: Literal["text", "json"] = "text"
+    """How much `verifyme run` takes on, and how it logs."""
+
+    concurrency: int | None = Field(
+        None,
+        ge=1,
+        le=512,
+        description="The worker has this many posts in hand at once. The default is 128, or 16 on Postgres, "
+        "or 4 when all judges are local.",
+    )
+    max_attempts: int = Field(
+        3,
+        ge=1,
+        description="After this many failures, a post or a reply is parked until you run `verifyme retry`.",
+    )
+    daily_tokens: int = Field(
+        10_000_000,
+        ge=0,
+        description="Caps the tokens that hosted models use in a UTC day, though claims already in hand can "
+        "overshoot it. The default pays for about 1,000 claims with full evidence and three "
+        "hosted judges.",
+    )
+    low_balance_eth: float = Field(
+        0.02, ge=0, description="The worker alerts you when its wallet holds less than this."
+    )
+    public_url: Url | None = Field(
+        None,
+        description="Gives the public address of your explorer, which may have a path. Replies then link to "
+        "the verdict's page.",
+    )
+    log_level: Literal["debug", "info", "warning", "error"] = Field(
+        "info", description='Sets how much is logged. `--verbose` means "debug".'
+    )
+    log_format: Literal["text", "json"] = Field(
+        "text", description='With "json", the log has one object on each line.'
+    )
