@@ -72,6 +72,8 @@ class Result(Value):
     explanation: str
     missing: str | None = Field(None, description="For UNVERIFIABLE: what is open, and what would settle it.")
     missing_kind: MissingKind | None = None
+    ruling: bool = Field(False, description="Whether people decided it, and no judge.")
+    note: str | None = Field(None, description="The operator's note, if it has corrected the claim.")
     ballots: tuple[Ballot, ...]
     sources: tuple[Source, ...] = Field(description="All that the judges saw, the quoted ones first.")
     searches: tuple[Searched, ...]
@@ -98,6 +100,8 @@ class Result(Value):
             "explanation": supporting.explanation if (supporting := outcome.supporting_record) else "",
             "missing": missing and missing.text,
             "missing_kind": missing and missing.kind,
+            "ruling": outcome.is_ruling,
+            "note": outcome.correction and outcome.correction.note,
             "ballots": [
                 {name: getattr(ballot, name) for name in Ballot.model_fields}
                 | {"quotes": [quote.text for quote in ballot.quotes], "error": shown(ballot.error)}

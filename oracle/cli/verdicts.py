@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
 
 from oracle.api import results
@@ -12,11 +12,12 @@ from oracle.cli.asking import request_json, request_lines
 from oracle.cli.output import label, print_field, say
 from oracle.core.ballot import Ballot
 from oracle.core.consensus import Reason
+from oracle.core.correction import PINNED_FILES
 from oracle.core.evidence import Passage
 from oracle.core.job import Outcome, OutcomeKind
 from oracle.core.record import Record
 from oracle.core.reply import Answer
-from oracle.core.settlement import Seat, Settlement
+from oracle.core.settlement import A_RULING, Seat, Settlement
 from oracle.core.text import one_line
 from oracle.core.worked import OVERRULED
 from oracle.judges.missing import MissingKind, what_is_missing
@@ -63,7 +64,13 @@ def print_headline(outcome: Outcome) -> None:
         word = outcome.request.status.upper()
     confidence = f"{outcome.verdict.confidence}%" if word == answer and answer.is_firm else ""
     style = _STYLES[answer] if word == answer else "bold magenta"
-    say((f"{word:<13}", style), f"{confidence:>4}  ", one_line(outcome.claim.text, 200))
+    ruled = f" ({outcome.ruling_words})" if word == answer and outcome.ruling_words else ""
+    say(
+        (f"{word:<13}", style),
+        f"{'' if ruled else confidence:>4}  ",
+        one_line(outcome.claim.text, 200),
+        ruled,
+    )
 
 
 def print_outcome(outcome: Outcome, chain: NamedChain | None) -> None:
@@ -71,12 +78,16 @@ def print_outcome(outcome: Outcome, chain: NamedChain | None) -> None:
     if outcome.record or outcome.settlement:
         _print_verdict(outcome)
     if record := outcome.record:
+        print_field("Note", record.correction.note if record.correction else "")
         width = max((len(ballot.judge) for ballot in record.ballots), default=0)
         print_field(
             "Ballots", *(f"{ballot.judge:<{width}}  {_ballot_text(ballot)}" for ballot in record.ballots)
         )
         if outcome.supporting_record is None:
-            print_field("Outvoted", f"Our own panel said {record.verdict.answer}.")
+            own = "ruling" if record.is_ruling else "panel"
+            print_field("Outvoted", f"Our own {own} said {record.verdict.answer}.")
+        elif record.is_ruling:
+            print_field("Evidence", *dict.fromkeys(map(_source_text, record.evidence.passages)))
         elif outcome.verdict.answer.is_firm:
             print_field("Why", one_line(record.explanation, 600))
             print_field(
@@ -101,6 +112,8 @@ def _print_verdict(outcome: Outcome) -> None:
     verdict, size = outcome.verdict, outcome.panel_size
     if verdict.rejected:
         detail = f"rejected: {_REASONS[verdict.reason]}" if verdict.reason else "rejected"
+    elif outcome.ruling_words:
+        detail = outcome.ruling_words
     else:
         agreed = f"{verdict.model_count}/{size}" if size else verdict.model_count
         detail = f"confidence {verdict.confidence}%, {agreed} judges agreed"
@@ -128,7 +141,9 @@ def quote_lines(record: Record) -> list[str]:
 
 def _source_text(passage: Passage) -> str:
     place = passage.url
-    if place and place.startswith("file:"):
+    if place and place.startswith(PINNED_FILES):
+        place = unquote(place.removeprefix(PINNED_FILES))
+    elif place and place.startswith("file:"):
         parts = urlsplit(place)
         path = Path(url2pathname(parts.path))
         shown = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
@@ -187,4 +202,5 @@ def _print_settlement(outcome: Outcome, chain: NamedChain | None) -> None:
 
 def _seat_text(seat: Seat) -> str:
     confidence = f" {seat.confidence}%" if seat.confidence else ""
-    return f"{seat.operator}  {seat.choice or 'no vote'}{confidence}"
+    basis = f", {A_RULING}" if seat.is_ruling else confidence
+    return f"{seat.operator}  {seat.choice or 'no vote'}{basis}"

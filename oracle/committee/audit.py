@@ -162,4 +162,6 @@ def compare_panels(record: Record, ours: Record) -> Finding:
     message = f"On the same evidence, your panel says {describe(ours.verdict)}"
     if (ours.verdict.answer, ours.verdict.outcome) == (record.verdict.answer, record.verdict.outcome):
         return passed(Check.REJUDGE, f"{message}.")
-    return failed(Check.REJUDGE, f"{message}, where the record says {describe(record.verdict)}.")
+    # A ruling exists to overrule judges, so their dissent is no fault in it.
+    report = noted if record.is_ruling else failed
+    return report(Check.REJUDGE, f"{message}, where the record says {describe(record.verdict)}.")

@@ -46,7 +46,7 @@ def locate_change(data: bytes, voted: Collection[str]) -> tuple[Finding, str] | 
 
 def unshown_passages(record: Record) -> Iterator[tuple[str, int]]:
     """The path of each passage that the stored prompt lacks, and how much of its start the prompt has."""
-    for number, passage in enumerate(record.evidence.passages):
+    for number, passage in enumerate(() if record.is_ruling else record.evidence.passages):
         if passage.text not in record.prompt.user:
             yield f"evidence.passages[{number}].text", _shared_start(passage.text, record.prompt.user)
 
@@ -120,7 +120,7 @@ def _near_copies(value: str, text: str) -> Iterator[Span]:
 def _places_said_once(data: bytes, fields: Any, shown: Collection[str]) -> list[int]:
     """Offsets in the small fields and the evidence, less the passages that the prompt vouches for."""
     places: list[int] = []
-    for key in ("verdict", "format", "evidence", "claim", "judged_at", "rules", "query_hash"):
+    for key in ("verdict", "format", "correction", "evidence", "claim", "judged_at", "rules", "query_hash"):
         part = rfc8785.dumps({key: fields.get(key)})[1:-1] if isinstance(fields, dict) else b""
         if part and (start := data.rfind(part)) >= 0:
             for text in map(rfc8785.dumps, shown):

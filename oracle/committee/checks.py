@@ -1,6 +1,6 @@
 """Works a record and a round out again, and says where they differ. Pure: no chain, file or model."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from statistics import median_low
 
@@ -8,7 +8,7 @@ from oracle.committee.findings import Check, Finding, failed, noted, passed
 from oracle.core.ballot import Ballot
 from oracle.core.consensus import Verdict
 from oracle.core.record import Record, build_record
-from oracle.core.settlement import Choice, Seat, Settlement, Tally
+from oracle.core.settlement import A_RULING, Choice, Seat, Settlement, Tally
 from oracle.core.text import one_line
 from oracle.facts import work_out
 from oracle.facts.rechecking import faults_in
@@ -25,12 +25,15 @@ def check_settlement(settlement: Settlement, tally: Tally) -> Finding:
     if (confidence, model_count) != (verdict.confidence, verdict.model_count):
         given = f"confidence {confidence} and {model_count} judges"
         return failed(Check.SETTLEMENT, f"The chain has {describe(verdict)}, but the votes give {given}.")
-    return passed(Check.SETTLEMENT, f"{describe(verdict)} follows from the votes: {tally}.")
+    described = f"{verdict.answer} ({words})" if (words := settlement.ruling_words) else describe(verdict)
+    return passed(Check.SETTLEMENT, f"{described} follows from the votes: {tally}.")
 
 
 def check_record(record: Record, query_hash: str) -> list[Finding]:
     """Whether the record is about this claim, and its conclusions follow from its evidence and replies."""
     again = recomputed(record)
+    if record.is_ruling:
+        return _check_ruling(record, again, query_hash)
     subject = "question" if record.claim.question else "claim"
     quotes = sum(len(ballot.quotes) for ballot in record.ballots)
     checks = (
@@ -39,12 +42,34 @@ def check_record(record: Record, query_hash: str) -> list[Finding]:
         (Check.BALLOTS, _ballots(record, again), "The raw replies give the same ballots."),
         (Check.VERDICT, _verdict(record, again), f"The replies give {describe(again.verdict)}."),
     )
+    findings = _findings(checks) + _worked_facts(record)
+    if record.correction and record.correction.sources:
+        message = f"The operator chose the evidence, and noted: “{one_line(record.correction.note, 300)}”"
+        findings.append(noted(Check.EVIDENCE, message, "correction"))
+    if not record.rules.require_quotes and not record.claim.question:
+        findings.append(noted(Check.QUOTES, "This operator counts ballots with no real quote.", "rules"))
+    return findings
+
+
+def _check_ruling(record: Record, again: Record, query_hash: str) -> list[Finding]:
+    """Nothing can be worked out again. The record must say who decided, and pass off no judge's work."""
+    has_judges = bool(record.all_replies or record.ballots)
+    claimed = [("ballots", "It is a ruling, and yet holds judges' replies or ballots.")] * has_judges
+    checks = (
+        (Check.CLAIM, _claim(record, query_hash), "It is about this claim."),
+        (Check.BALLOTS, iter(claimed), "It is a ruling, so no judge was asked."),
+        (Check.VERDICT, _verdict(record, again), f"Its verdict is {describe(again.verdict)}."),
+    )
+    message = (
+        f"No audit can show that a person is right. The note says: “{one_line(record.explanation, 300)}”"
+    )
+    return [*_findings(checks), noted(Check.VERDICT, message, "correction")]
+
+
+def _findings(checks: Iterable[tuple[Check, "Problems", str]]) -> list[Finding]:
     findings = []
     for check, problems, success in checks:
         findings += [failed(check, message, where) for where, message in problems] or [passed(check, success)]
-    findings += _worked_facts(record)
-    if not record.rules.require_quotes and not record.claim.question:
-        findings.append(noted(Check.QUOTES, "This operator counts ballots with no real quote.", "rules"))
     return findings
 
 
@@ -91,6 +116,7 @@ def recomputed(record: Record) -> Record:
         record.judged_at,
         record.format,
         record.worked,
+        record.correction,
     )
     return replace(again, first_look=record.first_look)
 
@@ -98,6 +124,8 @@ def recomputed(record: Record) -> Record:
 def describe(verdict: Verdict) -> str:
     if verdict.rejected:
         return f"UNVERIFIABLE (rejected{f': {verdict.reason}' if verdict.reason else ''})"
+    if verdict.is_ruling:
+        return f"{verdict.answer} ({A_RULING})"
     return (
         f"{verdict.outcome or verdict.answer} (confidence {verdict.confidence}, {verdict.model_count} judges)"
     )
@@ -153,10 +181,11 @@ def _first_difference(written: Ballot, read: Ballot) -> str | None:
 
 
 def _verdict(record: Record, again: Record) -> Problems:
+    basis = "its correction says" if record.is_ruling else "the replies give"
     for name in ("answer", "outcome", "rejected", "confidence", "model_count", "reason"):
         if (written := getattr(record.verdict, name)) != getattr(again.verdict, name):
             yield (
                 f"verdict.{name}",
-                f"Its {name} is {written}, but the replies give {describe(again.verdict)}.",
+                f"Its {name} is {written}, but {basis} {describe(again.verdict)}.",
             )
             return

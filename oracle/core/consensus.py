@@ -30,6 +30,11 @@ class Verdict:
     reason: Reason | None = None
     outcome: str | None = None
 
+    @property
+    def is_ruling(self) -> bool:
+        """Whether it has the figures that mark a person's answer. No panel can give them."""
+        return (self.confidence, self.model_count, self.rejected) == (100, 0, False)
+
     def is_shared_by(self, ballot: Ballot) -> bool:
         return (ballot.answer, ballot.outcome) == (self.answer, self.outcome)
 
@@ -44,6 +49,10 @@ class Rules:
 
 def rejection(reason: Reason) -> Verdict:
     return Verdict(Answer.UNVERIFIABLE, 0, 0, rejected=True, reason=reason)
+
+
+def ruling(answer: Answer) -> Verdict:
+    return Verdict(answer, 100, 0)
 
 
 def tally(ballots: Sequence[Ballot]) -> Verdict:

@@ -9,12 +9,13 @@ from typing import Self
 
 from oracle.core.claim import Claim
 from oracle.core.consensus import Reason, Verdict
+from oracle.core.correction import Correction
 from oracle.core.evidence import Passage
 from oracle.core.post import Post
 from oracle.core.record import Record
 from oracle.core.reply import Answer
 from oracle.core.request import Request, Status
-from oracle.core.settlement import NO_POLL, Settlement, Vote
+from oracle.core.settlement import A_RULING, NO_POLL, Settlement, Vote
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +102,23 @@ class Outcome:
     def supporting_record(self) -> Record | None:
         """Our record, unless we were outvoted: then it explains another verdict than this one."""
         return self.record if self.record and agree(self.record.verdict, self.verdict) else None
+
+    @property
+    def is_ruling(self) -> bool:
+        """Whether people alone decided it."""
+        return self.settlement.is_ruling if self.settlement else self.verdict.is_ruling
+
+    @property
+    def ruling_words(self) -> str | None:
+        """Where it is not None, say this in place of the confidence and the count of judges."""
+        if self.settlement:
+            return self.settlement.ruling_words
+        return A_RULING if self.is_ruling else None
+
+    @property
+    def correction(self) -> Correction | None:
+        """Our own correction behind this verdict, with its public note."""
+        return self.supporting_record.correction if self.supporting_record else None
 
     @property
     def panel_size(self) -> int | None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Protocol
 
 from oracle.core.claim import Claim
+from oracle.core.correction import Pin
 from oracle.core.errors import OutageError
 from oracle.core.evidence import Evidence, Passage
 from oracle.core.job import Job, Judgement
@@ -119,7 +120,14 @@ class Asks(Protocol):
     def forget(self, scope: str, job: Job) -> None: ...
 
 
+class Pins(Protocol):
+    def find(self, query_hash: str) -> Pin | None: ...
+
+
 class Store(Protocol):
+    @property
+    def pins(self) -> Pins: ...
+
     @property
     def asks(self) -> Asks: ...
 

@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +11,8 @@ from pydantic import TypeAdapter, ValidationError
 
 from oracle.core.ballot import Ballot, cast_ballot
 from oracle.core.claim import Claim, keccak_hex
-from oracle.core.consensus import Rules, Verdict, decide
+from oracle.core.consensus import Rules, Verdict, decide, ruling
+from oracle.core.correction import Correction
 from oracle.core.error_kinds import error_kind
 from oracle.core.errors import InputError, NewerFormatError
 from oracle.core.evidence import Evidence, Passage
@@ -50,6 +51,7 @@ class Record:
     format: int = RECORD_FORMAT
     first_look: FirstLook | None = None
     worked: Working = Working()  # noqa: RUF009
+    correction: Correction | None = None
 
     @cached_property
     def data(self) -> bytes:
@@ -62,6 +64,20 @@ class Record:
     @cached_property
     def record_hash(self) -> str:
         return keccak_hex(self.data)
+
+    @property
+    def is_ruling(self) -> bool:
+        """Whether a person gave the answer. Then there is no prompt, reply or ballot."""
+        return bool(self.correction and self.correction.ruling)
+
+    @property
+    def is_public(self) -> bool:
+        """Whether it may be published: all its evidence is from the web, or was pinned by a correction."""
+        pinned = self.correction.sources if self.correction else ()
+        rest = replace(
+            self.evidence, passages=tuple(p for p in self.evidence.passages if p.url not in pinned)
+        )
+        return rest.is_from_the_web or bool(self.correction and rest == Evidence())
 
     @property
     def all_replies(self) -> tuple[Reply, ...]:
@@ -82,7 +98,9 @@ class Record:
 
     @property
     def explanation(self) -> str:
-        """The figures' own reason where they settle the matter, or else that of the surest judge."""
+        """A ruling's note, or the figures' own reason where they settle it, or that of the surest judge."""
+        if self.correction and self.is_ruling:
+            return self.correction.note
         if self.worked.decides and self.majority and self.worked.answer is self.verdict.answer:
             return self.worked.reason
         return next((ballot.explanation for ballot in self.majority if ballot.explanation), "")
@@ -123,9 +141,13 @@ def build_record(
     judged_at: datetime.datetime,
     format: int = RECORD_FORMAT,
     worked: Working = Working(),  # noqa: B008
+    correction: Correction | None = None,
 ) -> Record:
     """Apply the rules of `format` to the judges' replies."""
-    if claim.question:
+    ballots: tuple[Ballot, ...]
+    if correction and correction.ruling:
+        ballots, verdict = (), ruling(correction.ruling)
+    elif claim.question:
         ballots, verdict = decide_question(claim.question, replies, evidence, rules, judged_at)
     else:
         cast = (
@@ -146,6 +168,7 @@ def build_record(
         verdict,
         format,
         worked=worked,
+        correction=correction,
     )
 
 

@@ -9,6 +9,7 @@ from oracle.core.claim import Claim
 from oracle.core.consensus import Verdict
 
 NO_POLL = 0
+A_RULING = "a person's ruling"
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +53,10 @@ class Seat:
     model_count: int | None = None
     record_hash: str | None = None
 
+    @property
+    def is_ruling(self) -> bool:
+        return (self.confidence, self.model_count) == (100, 0) and self.choice is not Choice.REJECTED
+
 
 @dataclass(frozen=True, slots=True)
 class Tally:
@@ -91,3 +96,26 @@ class Settlement:
     votes: tuple[CountedVote, ...] = ()
     tally: Tally | None = None
     lacks_logs: bool = field(default=False, compare=False, repr=False)
+
+    @property
+    def counted_seats(self) -> list[Seat]:
+        """The votes that made the verdict."""
+        choice = Choice.of(self.verdict)
+        return [seat for seat in self.tally.seats if seat.choice is choice] if self.tally else []
+
+    @property
+    def is_ruling(self) -> bool:
+        """The round's figures are medians, so only its votes can show that people alone decided it."""
+        are_votes_known = self.tally is not None or not self.lacks_logs
+        return self.verdict.is_ruling and are_votes_known and all(s.is_ruling for s in self.counted_seats)
+
+    @property
+    def ruling_words(self) -> str | None:
+        """What part people had in the round, as in "a person's ruling". None if only judges decided."""
+        rulings, votes = sum(seat.is_ruling for seat in self.counted_seats), len(self.counted_seats)
+        if self.is_ruling:
+            return f"a ruling by {votes} operators, each a person's" if votes > 1 else A_RULING
+        if rulings:
+            return f"decided by judges in {votes - rulings} of {votes} votes, and by a person in {rulings}"
+        has_no_judges = not (self.verdict.model_count or self.verdict.rejected)
+        return "decided by a person in some votes or all" if has_no_judges else None

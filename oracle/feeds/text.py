@@ -52,9 +52,11 @@ class ReplyWriter:
         record, settlement = outcome.supporting_record, outcome.settlement
         yield f"{REPLY_OPENING} {outcome.verdict.answer} ({_standing(outcome)})"
         if corrects:
-            yield f"Correction: my earlier reply said {corrects}. A later round has changed the verdict."
+            yield f"Correction: my earlier reply said {corrects}. {what_changed(outcome)}"
         yield f"Claim: “{plain(outcome.claim.text)}”"
-        if record and record.explanation:
+        if outcome.correction:
+            yield f"Note from the operator: {plain(outcome.correction.note)}"
+        if record and record.explanation and not record.is_ruling:
             yield f"Why: {plain(record.explanation, 600)}"
         if missing := what_is_missing(record):
             yield f"Missing: {plain(missing.text, 600)}"
@@ -62,9 +64,13 @@ class ReplyWriter:
             cited = record.citations[:_MOST_QUOTES]
             lines = (f"- {_quotation(quoted.text)}{self._source(passage)}" for quoted, passage in cited)
             yield "\n".join(["Sources:", *lines])
+        elif record and record.is_ruling and record.evidence.passages:
+            pinned = list(dict.fromkeys(map(self._source, record.evidence.passages)))[:_MOST_QUOTES]
+            yield "\n".join(["Sources:", *(f"- {source}" for source in pinned)])
         if settlement:
             if len(settlement.votes) > 1:
-                dissent = " This operator's own panel disagreed." if outcome.record and not record else ""
+                own = "ruling" if outcome.record and outcome.record.is_ruling else "panel"
+                dissent = f" This operator's own {own} disagreed." if outcome.record and not record else ""
                 tally = f" Tally: {settlement.tally}." if settlement.tally else ""
                 yield f"Committee: {len(settlement.votes)} operators voted for this verdict.{tally}{dissent}"
             link = self.tx_url(settlement.tx_hash) if self.links and settlement.tx_hash else None
@@ -72,7 +78,7 @@ class ReplyWriter:
             when = f"{settlement.settled_at:%Y-%m-%d}, round {settlement.round}"
             yield f"Settled on {when}. {where or f'Block: {settlement.block_number}'}"
         # The page of a verdict that rests on the operator's own files is not public.
-        is_public = outcome.record is None or outcome.record.evidence.is_from_the_web
+        is_public = outcome.record is None or outcome.record.is_public
         if self.links and is_public and (page := self.page_url(outcome.claim.query_hash)):
             yield f"Evidence and ballots: {page}"
 
@@ -87,6 +93,12 @@ class ReplyWriter:
         return f"{plain(passage.title, 100)}, {address}" if passage.title else address
 
 
+def what_changed(outcome: Outcome) -> str:
+    if not outcome.is_ruling:
+        return "A later round has changed the verdict."
+    return f"A person has {'overruled' if outcome.verdict.answer.is_firm else 'retracted'} that verdict."
+
+
 def _quotation(sentence: str) -> str:
     """Whole or not at all, as its end may deny its start."""
     return f"“{plain(sentence)}” — " if len(sentence) <= _MAX_QUOTE_CHARACTERS else ""
@@ -97,6 +109,8 @@ def _standing(outcome: Outcome) -> str:
     verdict, size = outcome.verdict, outcome.panel_size
     if verdict.rejected:
         return _WHY_REJECTED[verdict.reason]
+    if outcome.ruling_words:
+        return outcome.ruling_words
     missing = what_is_missing(outcome.supporting_record)
     if missing and missing.kind is MissingKind.INVENTED_QUOTES:
         return "the judges gave no real quote"

@@ -34,8 +34,8 @@ class Missing:
 
 
 def what_is_missing(record: Record | None) -> Missing | None:
-    """None for TRUE and FALSE. It is worked out from the record, so it serves every format."""
-    if record is None or record.verdict.answer.is_firm:
+    """None for TRUE, FALSE and a ruling. It is worked out from the record, so it serves every format."""
+    if record is None or record.verdict.answer.is_firm or record.is_ruling:
         return None
     if record.verdict.reason is Reason.OUTAGE:
         return Missing(MissingKind.OUTAGE, "Judges or searches were down. Another try may settle it.")

@@ -18,6 +18,7 @@ from oracle.core.settlement import NO_POLL, CountedVote, Settlement, Tally
 from oracle.files import write_durably
 from oracle.ledger.asks import Asks
 from oracle.ledger.database import Ledger
+from oracle.ledger.pins import Pins, pins
 from oracle.ledger.schema import Moment, metadata, upsert
 from oracle.ledger.spend import Spend, add_spend
 
@@ -110,6 +111,7 @@ class Verdicts:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self.asks = Asks(ledger)
+        self.pins = Pins(ledger)
 
     def working_on(self, claim: Claim) -> AbstractContextManager[object]:
         # Claims share 4,096 names, which bounds the lock files; a clash only makes one wait.
@@ -165,6 +167,12 @@ class Verdicts:
         query = sa.select(records.c.claim, votes.c.round, votes.c.poll).join(votes)
         query = query.where(votes.c.is_open, votes.c.scope == scope, votes.c.poll != NO_POLL)
         return [(Claim(row.claim), row.round, row.poll) for row in self._ledger.rows(query)]
+
+    def signed_corrections(self, scope: str) -> list[tuple[Claim, int]]:
+        """The claim and round of each correction in force whose vote we have not seen settled."""
+        query = sa.select(pins.c.claim, votes.c.round).join(votes, votes.c.query_hash == pins.c.query_hash)
+        query = query.where(votes.c.is_open, votes.c.scope == scope, votes.c.poll == NO_POLL).distinct()
+        return [(Claim(row.claim), row.round) for row in self._ledger.rows(query)]
 
     def close_poll(self, scope: str, query_hash: str, poll: int, lapse: str) -> None:
         ours = votes.update().where(*_votes_on(scope, query_hash), votes.c.poll == poll, votes.c.is_open)
@@ -273,7 +281,7 @@ def _summary(record: Record) -> dict[str, Any]:
         "answer": record.verdict.answer,
         "confidence": record.verdict.confidence,
         "reason": record.verdict.reason,
-        "is_public": all(passage.is_public for passage in record.evidence.passages),
+        "is_public": record.is_public or all(passage.is_public for passage in record.evidence.passages),
         "judged_at": record.judged_at,
         "data": record.data,
     }

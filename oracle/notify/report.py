@@ -84,10 +84,9 @@ def chat_text(report: RunReport, tx_url: Callable[[str], str | None]) -> str:
         name = (entry.post.url if entry.post else None) or entry.key
         if entry.outcome and (settlement := entry.outcome.settlement):
             verdict = entry.outcome.verdict
+            agreed = settlement.ruling_words or f"{verdict.confidence}%, {verdict.model_count} judges agreed"
             lines = [
-                f"{verdict.answer} ({verdict.confidence}%, {verdict.model_count} judges agreed)"
-                if not verdict.rejected
-                else f"{verdict.answer} (rejected)",
+                f"{verdict.answer} ({'rejected' if verdict.rejected else agreed})",
                 one_line(entry.outcome.claim.text, 300),
                 f"Post: {name}" if entry.post else f"Item: {name}",
                 f"Round {settlement.round}: {tx_url(tx_hash) or tx_hash}"

@@ -9,12 +9,23 @@ from dataclasses import dataclass, field, replace
 
 from oracle.core.claim import Claim
 from oracle.core.consensus import Reason, Rules
+from oracle.core.correction import Pin
 from oracle.core.evidence import Evidence
-from oracle.core.job import Job, Judgement, Outcome
-from oracle.core.next_step import AskCommittee, JudgeFor, Resume, Reuse, SettleFirst, Void, next_step
+from oracle.core.job import Job, Judgement, Outcome, agree
+from oracle.core.next_step import (
+    AskCommittee,
+    JudgeFor,
+    Resume,
+    Reuse,
+    SettleFirst,
+    Void,
+    awaits_signatures,
+    next_step,
+)
 from oracle.core.ports import Chain, Panel, Researcher, Store
 from oracle.core.post import Post
 from oracle.core.record import FirstLook, Record, build_record
+from oracle.core.reply import Prompt
 from oracle.core.request import Asked, Request, Status
 from oracle.core.settlement import NO_POLL
 from oracle.core.worked import Working
@@ -63,6 +74,23 @@ class Pipeline:
         self, job: Job, given: Evidence | None, round: int | None = None, poll: int = NO_POLL
     ) -> Judgement:
         """Research, ballots, record. The record and its round are on disk before anything is signed."""
+        pin = self._pin_on(job.claim)
+        if pin and pin.ruling:
+            record = _ruled(job.claim, pin, self.rules)
+        elif pin:
+            record = replace(self._judged(job, pin.evidence_with(given), poll), correction=pin.correction)
+        else:
+            record = self._judged(job, given, poll)
+        is_answer = record.verdict.reason is not Reason.OUTAGE or self.settle_outages
+        judgement = Judgement(record, round if is_answer else None, poll)
+        if self.store:
+            self.store.save(judgement, scope=self.chain.scope if self.chain else None, job_key=job.key)
+        return judgement
+
+    def _pin_on(self, claim: Claim) -> Pin | None:
+        return self.store.pins.find(claim.query_hash) if self.store else None
+
+    def _judged(self, job: Job, given: Evidence | None, poll: int) -> Record:
         self.before_spending()
         # Nothing that was found before a poll opened is reused in it.
         researcher = self.uncached if self.uncached and poll != NO_POLL else self.researcher
@@ -73,11 +101,7 @@ class Pipeline:
         if given is None and _wants_more_evidence(record):
             record = self._look_again(record, researcher, exclude)
         _log_errors(record)
-        is_answer = record.verdict.reason is not Reason.OUTAGE or self.settle_outages
-        judgement = Judgement(record, round if is_answer else None, poll)
-        if self.store:
-            self.store.save(judgement, scope=self.chain.scope if self.chain else None, job_key=job.key)
-        return judgement
+        return record
 
     def _look_again(self, first: Record, researcher: Researcher, exclude: list[Post]) -> Record:
         """One more search. The panel is asked again only if that finds something new."""
@@ -105,9 +129,11 @@ class Pipeline:
         return self.rounds.settler.expecting(job.claim.query_hash, linger_seconds)
 
     def _take_next_step(self, rounds: Rounds, job: Job, given: Evidence | None) -> Unsigned | Outcome:
+        pin = self._pin_on(job.claim)
+        seen = pin.evidence_with(given) if pin and given else given
         while True:
-            stored, on_chain = rounds.look_up(job)
-            match next_step(job, given, stored, on_chain):
+            stored, on_chain = rounds.look_up(job, pin)
+            match next_step(job, seen, stored, on_chain):
                 case JudgeFor(round):
                     return self._to_settle(Unsigned(job, self._judge_anew(job, given, round), reused=False))
                 case Reuse(settlement):
@@ -145,11 +171,28 @@ class Pipeline:
         """Our vote in an open poll, judged now unless it is stored. Call it under `store.working_on`."""
         assert self.rounds, "Only a pipeline with a chain has polls."
         stored = self.rounds.store.vote_in(self.rounds.chain.scope, request)
+        pin = self._pin_on(job.claim)
+        if stored and stored.record.correction != (pin.correction if pin else None):
+            stored = None
         # Every operator reads the same day here, whichever of the poll's requests it serves.
         opened_at = request.deadline - self.rounds.chain.voting_window_seconds
         claim = replace(job.claim, requested=datetime.datetime.fromtimestamp(opened_at, datetime.UTC).date())
         judgement = stored or self._judge_anew(replace(job, claim=claim), given, request.round, request.poll)
         return self._to_settle(Unsigned(job, judgement, bool(stored), request, wanted_round))
+
+    def judge_for_signing(self, job: Job) -> Judgement | Outcome:
+        """Our vote on a corrected claim, for a committee to sign off chain, or the round that carried it."""
+        assert self.rounds, "Only a pipeline with a chain has a committee."
+        with self.rounds.store.working_on(job.claim):
+            stored, on_chain = self.rounds.look_up(job, self._pin_on(job.claim))
+            standing, ours, vote = on_chain.standing, on_chain.record, stored.open_vote
+            is_carried = ours and standing and agree(ours.verdict, standing.verdict)
+            if standing and ours and is_carried and ours.correction == stored.correction:
+                return self.rounds.note_settled(job.claim, standing, reused=True)
+            if vote and awaits_signatures(vote, on_chain) and vote.record.correction == stored.correction:
+                return vote
+            judgement = self._judge_anew(job, None, on_chain.next_round)
+        return judgement if judgement.round else self._unsettled(judgement, reused=False)
 
     def _to_settle(self, unsigned: Unsigned) -> Unsigned | Outcome:
         if unsigned.judgement.round is None:
@@ -176,6 +219,13 @@ def _log_errors(record: Record) -> None:
     for service, error in dict.fromkeys(errors):
         if error:
             log.info("a service failed", extra={"service": service, "reason": error})
+
+
+def _ruled(claim: Claim, pin: Pin, rules: Rules) -> Record:
+    now = datetime.datetime.now(datetime.UTC)
+    return build_record(
+        claim, Evidence(pin.passages), Prompt("", ""), (), rules, now, correction=pin.correction
+    )
 
 
 def judge_claim(claim: Claim, evidence: Evidence, panel: Panel, rules: Rules) -> Record:

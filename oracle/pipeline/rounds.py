@@ -4,6 +4,7 @@ import datetime
 from dataclasses import dataclass
 
 from oracle.core.claim import Claim
+from oracle.core.correction import Pin
 from oracle.core.job import Job, Judgement, Outcome
 from oracle.core.next_step import OnChain, Stored
 from oracle.core.ports import Chain, Store
@@ -31,11 +32,12 @@ class Rounds:
         # The chain is asked again before anything is signed, so a busy caller may put a cache here.
         self.needs_quorum = chain.requests.needs_quorum
 
-    def look_up(self, job: Job) -> tuple[Stored, OnChain]:
+    def look_up(self, job: Job, pin: Pin | None) -> tuple[Stored, OnChain]:
         chain, store, scope = self.chain, self.store, self.chain.scope
         # The ledger goes first: a vote that is closed meanwhile is then found on chain.
         own = store.judgement_for(job.key) if job.key else None
-        stored = Stored(own, store.open_vote(scope, job.claim), store.asks.find(scope, job))
+        correction = pin.correction if pin else None
+        stored = Stored(own, store.open_vote(scope, job.claim), store.asks.find(scope, job), correction)
         standing = chain.read(job.claim.query_hash)
         record = store.record_behind(scope, standing) if standing else None
         oldest = datetime.datetime.now(datetime.UTC) - datetime.timedelta(seconds=chain.voting_window_seconds)

@@ -32,7 +32,10 @@ def _scored(posts: Sequence[StoredAssertion], rounds: Sequence[SettledRound]) ->
     standing = rounds[-1]
     status = _STATUS.get(Answer(standing.answer), Status.UNVERIFIED)
     is_true = status is Status.VERIFIED
-    obvious = standing.confidence >= _OBVIOUS_CONFIDENCE and standing.model_count >= 3
+    # A ruling says nothing of how hard a claim is, so that stays as the judges last found it.
+    judged = next((settled for settled in reversed(rounds) if settled.model_count), standing)
+    is_sure = judged.confidence >= _OBVIOUS_CONFIDENCE and judged.model_count >= 3
+    obvious = is_sure and judged.answer == Answer.TRUE
     proven_at = next((settled.settled_at for settled in rounds if settled.answer == Answer.TRUE), now())
     authors: set[str] = set()
     for post in posts:

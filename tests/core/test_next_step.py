@@ -4,6 +4,8 @@ from dataclasses import replace
 import pytest
 
 from oracle.core.claim import Claim
+from oracle.core.consensus import Rules
+from oracle.core.correction import Correction
 from oracle.core.evidence import Evidence, Passage
 from oracle.core.job import Job, Judgement
 from oracle.core.next_step import (
@@ -18,6 +20,8 @@ from oracle.core.next_step import (
     next_step,
 )
 from oracle.core.post import Post
+from oracle.core.record import build_record
+from oracle.core.reply import Answer, Prompt
 from oracle.core.request import Asked
 from oracle.core.settlement import Settlement
 from tests.samples import CLAIM, NOON, record
@@ -38,7 +42,34 @@ SAME_EVIDENCE = Job(CLAIM, TRUE.evidence.passages)
 NEW_EVIDENCE = Job(CLAIM, (Passage("Something new."),))
 DATED = Job(Claim(CLAIM.text, datetime.date(2020, 1, 1)))
 
+RULE = Correction("The source was wrong.", NOON, Answer.UNVERIFIABLE)
+PINNED = Correction("The source was wrong.", NOON, sources=(TRUE.evidence.passages[0].url,))
+RULING = build_record(CLAIM, Evidence(), Prompt("", ""), (), Rules(), NOON, correction=RULE)
+RETRACTED = replace(FIRM, verdict=RULING.verdict)
+RULED = replace(EMPTY, standing=RETRACTED, record=RULING)
+CORRECTED = replace(STANDS, record=replace(TRUE, correction=PINNED))
+SIGNED = Judgement(RULING, 2)
+
 CASES = {
+    "a correction is not settled yet": (PLAIN, Stored(correction=RULE), STANDS, JudgeFor(2)),
+    "a retraction stands": (PLAIN, Stored(correction=RULE), RULED, Reuse(RETRACTED)),
+    "a ruling outlasts again": (AGAIN, Stored(correction=RULE), RULED, Reuse(RETRACTED)),
+    "and other evidence": (NEW_EVIDENCE, Stored(correction=RULE), RULED, Reuse(RETRACTED)),
+    "a committee can be asked again": (
+        AGAIN,
+        Stored(correction=RULE),
+        replace(RULED, needs_quorum=True),
+        AskCommittee(Asked(2)),
+    ),
+    "it stands on the pinned evidence": (PLAIN, Stored(correction=PINNED), CORRECTED, Reuse(FIRM)),
+    "the correction was lifted": (PLAIN, Stored(), CORRECTED, JudgeFor(2)),
+    "a vote from before the correction": (PLAIN, Stored(None, FIRST, None, RULE), EMPTY, Void(FIRST)),
+    "a correction waits for signatures": (
+        PLAIN,
+        Stored(None, SIGNED, None, RULE),
+        replace(STANDS, needs_quorum=True),
+        Reuse(FIRM),
+    ),
     "a new claim": (PLAIN, Stored(), EMPTY, JudgeFor(1)),
     "a firm verdict stands": (PLAIN, Stored(), STANDS, Reuse(FIRM)),
     "it stands on the same evidence": (SAME_EVIDENCE, Stored(), STANDS, Reuse(FIRM)),
