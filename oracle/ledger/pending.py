@@ -36,6 +36,7 @@ _ENTRIES = sa.select(*(pending.c[field.name] for field in fields(Pending))).orde
     pending.c.held_at, pending.c.key
 )
 IS_OPEN = pending.c.closed_at.is_(None)
+IS_VERDICT = (pending.c.kind == Kind.VERDICT) | (pending.c.kind == Kind.VOTE)
 
 
 def is_waiting() -> sa.ColumnElement[bool]:
@@ -69,7 +70,7 @@ def close(connection: sa.Connection, key: str, note: str, *, lapsed: bool = Fals
 
 
 class PendingList:
-    """Lists give the oldest first."""
+    """Lists give the oldest first, except that what waits goes by its deadline."""
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
@@ -87,7 +88,7 @@ class PendingList:
         return next(iter(self.where(pending.c.key == key)), None)
 
     def waiting(self, *kinds: Kind, limit: int | None = None) -> list[Pending]:
-        return self.where(is_waiting(), _of(kinds), limit=limit)
+        return self.most_urgent(is_waiting(), _of(kinds), limit=limit)
 
     def count_waiting(self) -> dict[Kind, int]:
         query = sa.select(pending.c.kind, sa.func.count()).where(is_waiting()).group_by(pending.c.kind)
@@ -119,6 +120,11 @@ class PendingList:
     def where(self, *conditions: sa.ColumnElement[bool], limit: int | None = None) -> list[Pending]:
         """For the other modules of this package."""
         return [_entry(row) for row in self._ledger.rows(_ENTRIES.where(*conditions).limit(limit))]
+
+    def most_urgent(self, *conditions: sa.ColumnElement[bool], limit: int | None) -> list[Pending]:
+        order = (pending.c.deadline.nulls_last(), pending.c.held_at)
+        query = _ENTRIES.where(*conditions).order_by(None).order_by(*order).limit(limit)
+        return [_entry(row) for row in self._ledger.rows(query)]
 
 
 def _of(kinds: tuple[Kind, ...]) -> sa.ColumnElement[bool]:
