@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from oracle.api.plugins import Feed, Judge, PluggedFeed, PluggedJudge, PluggedSearch, Search, ensure_fits
 from oracle.config.judges import ExtractSettings
 from oracle.config.settings import load_config
-from oracle.config.worker import FeedSettings
 from oracle.core import ports
 from oracle.core.errors import InputError
 from oracle.judges.panel import JudgePanel
@@ -66,23 +65,28 @@ class Resources:
         return pipeline
 
     def run_once(self) -> RunReport:
+        from oracle.feeds.challenge import ChallengeSolver
         from oracle.wiring.worker import build_context
         from oracle.worker.loop import Worker
 
-        settings, reports = self.settings, list[RunReport]()
+        settings, reports, solver = self.settings, list[RunReport](), None
         if len(self._judges) >= PANEL_SIZE:
-            # The config's judges are replaced, so the extractor must not ask one of them either.
+            # The config's judges are replaced, so neither the extractor nor the solver may ask one.
             settings = settings.model_copy(update={"extract": ExtractSettings(method="local")})
-        if self._feed:
-            # The user's own feed takes a file's pace, which has no limits.
-            pace = FeedSettings(provider="file", path=self.env.home, max_claims_per_run=2**31)
-            settings = settings.model_copy(update={"feed": pace})
+            solver = ChallengeSolver()
         with ExitStack() as resources:
             # A client of its own, as a worker ties its client to its lease.
             chain = resources.enter_context(closing(self._open_chain()))
             pipeline = self._build(chain, offline=False, fresh=False)
             context = build_context(
-                settings, self.env, self.ledger(), chain, resources, pipeline=pipeline, feed=self._feed
+                settings,
+                self.env,
+                self.ledger(),
+                chain,
+                resources,
+                pipeline=pipeline,
+                feed=self._feed,
+                solver=solver,
             )
             Worker(context, chain, reports.append).work(once=True)
         return reports[-1]

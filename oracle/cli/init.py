@@ -20,7 +20,10 @@ provider = "moltbook"         # its key is MOLTBOOK_API_KEY; or "file", with pat
 submolt = {submolt}
 every = "30m"
 max_claims_per_run = 1
-explain_no_claim = "always"   # in a busy submolt: "when_addressed"
+# A post with no claim gets a comment only if it addresses us. "always" suits a submolt made for the bot.
+explain_no_claim = "when_addressed"
+# In a submolt that others share, set "when_addressed" here too: an unasked "cannot verify" is noise.
+explain_unverifiable = "always"
 """
 
 _CONFIG = """\
@@ -87,13 +90,13 @@ def init(
     path = find_config(config) or DEFAULT_CONFIG
     is_new, secrets_path = not path.exists(), path.with_name(".env")
     settings = None if is_new else read_settings(path)
-    feed = (settings and settings.feed) or FeedSettings()
+    feed = settings.moltbook if settings else FeedSettings()
     env = Environment.load(path.parent, Path.cwd())
     if register and env.get(feed.api_key_env):
         raise InputError(f"{feed.api_key_env} is set already. Remove it first, to register another agent.")
     result: dict[str, Any] = {"config": str(path), "config_written": is_new, "secrets": str(secrets_path)}
     if is_new:
-        section = _FEED.format(submolt=json_text.dumps(submolt or feed.submolt, ensure_ascii=False))
+        section = _FEED.format(submolt=json_text.dumps(submolt or feed.submolt[0], ensure_ascii=False))
         if not (register or submolt):
             section = "".join(f"# {line}" for line in section.splitlines(keepends=True))
         write_durably(path, _CONFIG.format(feed=section).encode())

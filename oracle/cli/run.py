@@ -51,7 +51,7 @@ def run(
     config: options.Config = None,
     json: options.Json = False,
 ) -> None:
-    """Check the feed's posts, settle the verdicts and reply, unattended."""
+    """Check the feeds' posts, settle the verdicts and reply, unattended."""
     from oracle.cli.run_report import name_recipients, publisher
     from oracle.config.settings import load_config
     from oracle.core.errors import ConfigError, OutageError
@@ -74,10 +74,10 @@ def run(
             from oracle.worker.dry_run import run_dry
 
             context = build_context(settings, env, ledger, None, resources)
-            if context.feed is None:
+            if not context.feeds:
                 raise ConfigError("A dry run shows what becomes of a feed's posts. Add [feed] to the config.")
             name_recipients(context)
-            report = run_dry(context, context.feed)
+            report = run_dry(context)
             publisher(None, as_json=json)(report)
             raise typer.Exit(report.exit_code)
 

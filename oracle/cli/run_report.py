@@ -35,7 +35,8 @@ def name_recipients(context: WorkerContext) -> None:
         role: ", ".join(dict.fromkeys(filter(None, found))) or "on this machine"
         for role, found in hosts.items()
     }
-    log.info("starting", extra={"feed": context.feed.source if context.feed else None, **named})
+    feeds = ", ".join(served.feed.source for served in context.feeds)
+    log.info("starting", extra={"feed": feeds or None, **named})
 
 
 def publisher(chain: NamedChain | None, *, as_json: bool) -> Callable[[RunReport], None]:

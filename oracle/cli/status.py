@@ -20,13 +20,12 @@ _RUN_STYLES = {"ok": "green", "error": "red", "interrupted": "yellow", "running"
 def status(config: options.Config = None, json: options.Json = False) -> None:
     """Show the latest runs, the queue, parked posts, today's spend and the balance."""
     from oracle.config.settings import load_config
-    from oracle.config.worker import FeedSettings
     from oracle.wiring.ledger import open_ledger
     from oracle.worker.overview import overview
 
     settings, env = load_config(config)
     with closing(open_ledger(settings, env)) as ledger:
-        facts = overview(ledger, (settings.feed or FeedSettings()).max_failed_challenges)
+        facts = overview(ledger, settings.moltbook.max_failed_challenges)
         facts["wallet"] = _wallet(settings, env, ledger)
     facts["daily_caps"] = {
         "tokens": settings.worker.daily_tokens,
@@ -52,7 +51,6 @@ def retry(
 ) -> None:
     """Put parked posts back in the queue, or resume replies that were stopped."""
     from oracle.config.settings import load_config
-    from oracle.config.worker import FeedSettings
     from oracle.feeds.moltbook import Moltbook
     from oracle.ledger.queue import Queue
     from oracle.ledger.replies import Replies
@@ -68,7 +66,7 @@ def retry(
         if name and not count:
             raise InputError(f"Nothing is parked under {name}. `verifyme status` lists what is.")
         if replies:
-            Limits(ledger, Moltbook.name).resume((settings.feed or FeedSettings()).max_failed_challenges)
+            Limits(ledger, Moltbook.name).resume(settings.moltbook.max_failed_challenges)
     if json:
         emit({"queued": count, "replies_resumed": replies})
         return

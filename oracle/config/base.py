@@ -40,6 +40,11 @@ def _web_address(url: str) -> str:
     return protect_url(url.strip())
 
 
+def one_or_many(value: object) -> object:
+    """For a list whose one entry may stand alone."""
+    return () if value is None else value if isinstance(value, list | tuple) else (value,)
+
+
 Duration = Annotated[timedelta, BeforeValidator(parse_duration)]
 ConfigPath = Annotated[Path, AfterValidator(_beside_config)]
 """A relative path starts at the config file's folder."""

@@ -6,12 +6,12 @@ import tomllib
 import typing
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import Field, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 
 from oracle.config.agents import AgentSettings
-from oracle.config.base import Section
+from oracle.config.base import Section, one_or_many
 from oracle.config.chain import ChainSettings
 from oracle.config.environment import Environment
 from oracle.config.evidence import EvidenceSettings, SearchSettings
@@ -19,7 +19,7 @@ from oracle.config.judges import ExtractSettings, JudgeSettings, PanelSettings
 from oracle.config.ledger import LedgerSettings
 from oracle.config.trust import TrustSettings
 from oracle.config.web import WebSettings
-from oracle.config.worker import FeedSettings, TelegramSettings, WorkerSettings
+from oracle.config.worker import FeedSettings, TelegramSettings, WorkerSettings, kept_apart
 from oracle.core.errors import ConfigError, NewerFormatError
 from oracle.core.nesting import MAX_NESTING
 from oracle.files import read_text
@@ -44,12 +44,21 @@ class Settings(Section):
     evidence: EvidenceSettings = EvidenceSettings()
     chain: ChainSettings = ChainSettings()
     ledger: LedgerSettings = LedgerSettings()
-    feed: FeedSettings | None = None
+    feed: Annotated[
+        tuple[FeedSettings, ...],
+        BeforeValidator(one_or_many, json_schema_input_type=FeedSettings | list[FeedSettings] | None),
+        AfterValidator(kept_apart),
+    ] = ()
     telegram: TelegramSettings | None = None
     worker: WorkerSettings = WorkerSettings()
     web: WebSettings = WebSettings()
     trust: TrustSettings = TrustSettings()
     agents: AgentSettings = AgentSettings()
+
+    @property
+    def moltbook(self) -> FeedSettings:
+        """The feed on Moltbook, or its defaults."""
+        return next((feed for feed in self.feed if feed.provider == "moltbook"), FeedSettings())
 
 
 def find_config(named: Path | None) -> Path | None:

@@ -1,25 +1,33 @@
 """`[feed]`, `[telegram]` and `[worker]`."""
 
 from datetime import timedelta
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
-from oracle.config.base import ConfigPath, Duration, Section, Url
+from oracle.config.base import ConfigPath, Duration, Section, Url, one_or_many
 
 DEFAULT_EVERY = timedelta(minutes=30)
 
+_Name = Annotated[str, Field(min_length=1)]
+_Names = Annotated[tuple[_Name, ...], BeforeValidator(one_or_many, json_schema_input_type=str | list[str])]
+
 
 class FeedSettings(Section):
-    """Where the worker finds posts. With no feed, it serves only requests on chain and submitted claims."""
+    """Where the worker finds posts. With no feed, it serves only requests on chain and submitted claims.
+
+    For several feeds, write each one under `[[feed]]`, with double brackets.
+    """
 
     provider: Literal["moltbook", "file"] = Field("moltbook", description="Chooses where posts come from.")
     base_url: Url = Field(
         "https://www.moltbook.com/api/v1", description="Gives the address of the feed's API."
     )
     api_key_env: str = Field("MOLTBOOK_API_KEY", description="Names the variable that holds the feed's key.")
-    submolt: str = Field(
-        "verify-me-test", min_length=1, description="The worker reads this community on Moltbook."
+    submolt: _Names = Field(
+        ("verify-me-test",),
+        min_length=1,
+        description="The worker reads this community on Moltbook, or each one in a list.",
     )
     timeout_seconds: float = Field(20, gt=0, description="A request to the feed may take this long.")
     path: ConfigPath | None = Field(
@@ -33,7 +41,7 @@ class FeedSettings(Section):
     agent_name: str | None = Field(
         None, description="In a file feed, posts by this author are skipped, as they are the bot's own."
     )
-    every: Duration = Field(DEFAULT_EVERY, gt=timedelta(0), description="Runs start this far apart.")
+    every: Duration = Field(DEFAULT_EVERY, gt=timedelta(0), description="The feed is read this often.")
     max_claims_per_run: int = Field(
         1, ge=1, description="In each run, a worker takes posts until this many of them have held a claim."
     )
@@ -62,10 +70,18 @@ class FeedSettings(Section):
         "suspends an agent at 10.",
     )
     explain_no_claim: Literal["always", "when_addressed", "never"] = Field(
-        "always",
+        "when_addressed",
         description="Decides whether a post with no claim gets a reply that says why. With "
         '"when_addressed", it gets one only if it holds the bot\'s name, `verifyme` or '
         "`!verify`.",
+    )
+    explain_unverifiable: Literal["always", "when_addressed", "never"] = Field(
+        "always",
+        description="Decides in the same way whether a post gets a reply when its verdict is UNVERIFIABLE. "
+        "The verdict settles either way, and a correction is always sent.",
+    )
+    ignore_authors: _Names = Field(
+        (), description="Posts by these authors are neither checked nor answered, as if they had said stop."
     )
     explanations_per_day: int = Field(
         10, ge=0, description="At most this many replies a day go to posts with no claim."
@@ -85,6 +101,18 @@ class FeedSettings(Section):
         if self.path and self.replies and self.path.resolve() == self.replies.resolve():
             raise ValueError("replies is the file of posts; name another file")
         return self
+
+
+def kept_apart(feeds: tuple[FeedSettings, ...]) -> tuple[FeedSettings, ...]:
+    """The ledger files posts under the provider's name, or the file's."""
+    names = [f"files named {feed.path.name}" if feed.path else f"on {feed.provider}" for feed in feeds]
+    if twice := next((name for name in names if names.count(name) > 1), None):
+        fixes = {"on moltbook": 'write one, with submolt = ["first", "second"]', "on bluesky": "remove one"}
+        raise ValueError(f"two feeds are {twice}; {fixes.get(twice, 'rename one file')}")
+    outputs = [feed.replies and feed.replies.resolve() for feed in feeds if feed.path]
+    if len(set(outputs)) < len(outputs):
+        raise ValueError("two file feeds would write to one file; give each its own replies")
+    return feeds
 
 
 class TelegramSettings(Section):

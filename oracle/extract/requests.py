@@ -55,11 +55,17 @@ def requested(sentences: Sequence[Sentence]) -> list[str] | None:
             if pointed is None:
                 others = [*sentences[at + 1 :], *reversed(sentences[:at])]
                 pointed = [
-                    _bare(other.text) if other.quoted else _HEARSAY.sub("", other.text) for other in others
+                    _bare(other.text) if other.quoted else _HEARSAY.sub("", without_address(other.text))
+                    for other in others
                 ]
         elif _AFTERTHOUGHT.search(sentence.text):
             return [_bare(_AFTERTHOUGHT.sub("", sentence.text))]
     return pointed
+
+
+def spells_out(sentences: Sequence[Sentence]) -> bool:
+    """Whether a request gives its statement there and then, as "Is this true?" does not."""
+    return any(requested([sentence]) for sentence in sentences)
 
 
 def without_address(text: str) -> str:

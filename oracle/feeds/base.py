@@ -1,7 +1,7 @@
 """What the worker needs from a feed."""
 
 import datetime
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -42,8 +42,16 @@ class Comment:
     failed_challenge: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """What someone wrote under one of our comments."""
+
+    post: Post
+    comment_id: str
+
+
 class PostClosedError(VerifyMeError):
-    """The post is deleted or locked."""
+    """The post takes no reply: it is deleted or locked, or its author wants none."""
 
 
 class RefusedError(VerifyMeError):
@@ -62,11 +70,21 @@ class SuspendedError(RateLimitedError):
     """The account may not write before `until`."""
 
 
+class Holds(Protocol):
+    """Times before which something may not be done, shared by all workers."""
+
+    def held_until(self, name: str) -> datetime.datetime | None: ...
+
+    def hold(self, name: str, until: datetime.datetime) -> None: ...
+
+
 class Feed(Protocol):
     name: str
     """Sets this feed's posts and limits apart in the ledger."""
     source: str
     """What is listed, such as one submolt."""
+    lists_mentions: bool = False
+    """Whether it lists only posts that tag us. Each then asks for a check, and vouches for nothing."""
 
     def account(self) -> Account: ...
 
@@ -77,10 +95,22 @@ class Feed(Protocol):
         """The whole post as it is now, or `PostClosedError`."""
         return post
 
+    def post_above(self, post: Post) -> Post | None:
+        """The post that a mention quotes or answers."""
+        return None
+
+    def author_id(self, post: Post) -> str | None:
+        """What tells the author from all others, even after a change of name where the feed allows that."""
+        return post.author and post.author.casefold()
+
     def reply(self, post_id: str, text: str, parent_id: str | None = None) -> Comment:
         """Try once. After a `TransientError` the reply may be there or not: ask `find_reply`."""
 
     def find_reply(self, post_id: str, text: str) -> Comment | None: ...
+
+    def answers(self, ours: Mapping[str, str], since: datetime.datetime | None) -> list[Answer]:
+        """At least the answers made since then. `ours` gives the post's id for each of our comments' ids."""
+        return []
 
     def hidden_replies(self) -> Collection[str]:
         """The ids of our recent comments that the feed hides as spam."""

@@ -1,17 +1,17 @@
-"""One submolt on Moltbook, as a feed."""
+"""Submolts on Moltbook, as a feed."""
 
 import datetime
 import functools
 import itertools
 import logging
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from urllib.parse import quote
 
 from oracle.core.errors import ConfigError, OutageError, VerifyMeError
 from oracle.core.post import Post
 from oracle.core.text import storable
-from oracle.feeds.base import Account, Comment, Listing, PostClosedError, RefusedError, SuspendedError
+from oracle.feeds.base import Account, Comment, Feed, Listing, PostClosedError, RefusedError, SuspendedError
 from oracle.feeds.challenge import ChallengeSolver
 from oracle.feeds.moltbook_api import Json, MoltbookApi
 from oracle.feeds.posts import add_to_listing, author_of, parse_moment, parse_post, why_closed
@@ -24,14 +24,17 @@ _MOST_PAGES = 400
 _FIRST_DAY = datetime.timedelta(days=1)
 
 
-class Moltbook:
+class Moltbook(Feed):
     name = "moltbook"
 
-    def __init__(self, api: MoltbookApi, submolt: str, solver: ChallengeSolver | None = None) -> None:
+    def __init__(
+        self, api: MoltbookApi, submolts: str | Sequence[str], solver: ChallengeSolver | None = None
+    ) -> None:
         self._api = api
         self._solver = solver or ChallengeSolver()
-        self._submolt = submolt.removeprefix("m/")
-        self.source = f"moltbook m/{self._submolt}"
+        names = [submolts] if isinstance(submolts, str) else submolts
+        self._submolts = [name.removeprefix("m/") for name in names]
+        self.source = f"moltbook m/{', m/'.join(self._submolts)}"
 
     def account(self) -> Account:
         name = storable(str(self._agent["name"]))
@@ -44,9 +47,18 @@ class Moltbook:
         return self._api.get("/agents/status").get("status") != "pending_claim"
 
     def list_posts(self, since: datetime.datetime | None) -> Listing:
+        parts = [self._list(submolt, since) for submolt in self._submolts]
+        return Listing(
+            [post for part in parts for post in part.posts],
+            {post_id: why for part in parts for post_id, why in part.closed.items()},
+            [problem for part in parts for problem in part.problems],
+            next((part.cut_short for part in parts if part.cut_short), None),
+        )
+
+    def _list(self, submolt: str, since: datetime.datetime | None) -> Listing:
         listing = Listing()
         try:
-            for page in self._pages("/posts", "posts", submolt=self._submolt, sort="new", limit=_PAGE_SIZE):
+            for page in self._pages("/posts", "posts", submolt=submolt, sort="new", limit=_PAGE_SIZE):
                 for fields in page:
                     try:
                         add_to_listing(listing, self._post(fields), fields)
@@ -60,7 +72,7 @@ class Moltbook:
                     listing.problems.append(f"Only the newest {len(listing.posts):,} posts were listed.")
         except PostClosedError:
             raise ConfigError(
-                f"Moltbook has no submolt {self._submolt}. Check feed.submolt and feed.base_url."
+                f"Moltbook has no submolt {submolt}. Check feed.submolt and feed.base_url."
             ) from None
         except (OutageError, RefusedError) as error:
             if not listing.posts or isinstance(error, SuspendedError):

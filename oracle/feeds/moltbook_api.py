@@ -4,14 +4,14 @@ import datetime
 import re
 import threading
 import time
-from typing import Any, Protocol
+from typing import Any
 
 import httpx
 
 from oracle.core.errors import ConfigError, VerifyMeError
 from oracle.core.nesting import load_object
 from oracle.core.text import one_line, storable
-from oracle.feeds.base import PostClosedError, RateLimitedError, RefusedError, SuspendedError
+from oracle.feeds.base import Holds, PostClosedError, RateLimitedError, RefusedError, SuspendedError
 from oracle.feeds.posts import parse_moment
 from oracle.net import USER_AGENT, TransientError, retry_after_seconds, with_retries
 from oracle.net.bodies import bounded_answers, cause_of
@@ -27,14 +27,6 @@ _CALLS_AT_ONCE = 4
 _LONGEST_WAIT_SECONDS = 86_400
 _UNTIL = re.compile(r"until (\d{4}-\d\d-\d\dT[\d:.]+Z?)")
 _ENDS_IN = re.compile(r"in (\d{1,4}) (minute|hour|day|week)")
-
-
-class Holds(Protocol):
-    """Times before which something may not be done, shared by all workers."""
-
-    def held_until(self, name: str) -> datetime.datetime | None: ...
-
-    def hold(self, name: str, until: datetime.datetime) -> None: ...
 
 
 class MoltbookApi:

@@ -1,7 +1,7 @@
 """The feeds that the queue has posts of."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import sqlalchemy as sa
 
@@ -45,10 +45,10 @@ class FeedNames:
         )
         return name.removeprefix(prefix) if name else None
 
-    def unfinished(self, *, but: str | None) -> Counter[str]:
+    def unfinished(self, *, but: Collection[str]) -> Counter[str]:
         """How many posts of each other feed wait for a verdict or a reply."""
-        posts = sa.select(items.c.feed).where(items.c.state.in_(OPEN), items.c.feed != (but or ""))
-        unsent = sa.select(replies.c.feed).where(replies.c.state.in_(UNSENT), replies.c.feed != (but or ""))
+        posts = sa.select(items.c.feed).where(items.c.state.in_(OPEN), items.c.feed.not_in(["", *but]))
+        unsent = sa.select(replies.c.feed).where(replies.c.state.in_(UNSENT), replies.c.feed.not_in(but))
         return Counter([*self._ledger.column(posts), *self._ledger.column(unsent)])
 
 

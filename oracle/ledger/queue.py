@@ -72,7 +72,7 @@ _COUNT_CLAIM = sa.select(sa.func.count()).where(items.c.query_hash == sa.bindpar
 _DUE = (
     sa.select(items.c.key)
     .where(*_FREE, _IS_DUE, items.c.claim.is_not(None))
-    .where(items.c.feed.is_(None) | (items.c.feed == sa.bindparam("feed")))
+    .where(items.c.feed.is_(None) | items.c.feed.in_(sa.bindparam("feeds", expanding=True)))
     .order_by(items.c.queued_at)
     .limit(sa.bindparam("limit"))
 )
@@ -106,6 +106,7 @@ class Item:
     attempts: int = 0
     outages: int = 0
     interruptions: int = 0
+    feed: str | None = None
 
 
 def post_key(feed: str, post_id: str) -> str:
@@ -131,6 +132,7 @@ def item_from(row: sa.Row[Any]) -> Item:
         row.attempts,
         row.outages,
         row.interruptions,
+        row.feed,
     )
 
 
@@ -275,13 +277,15 @@ class Queue:
         row = self._ledger.first(query.limit(1))
         return item_from(row).post if row else None
 
-    def due(self, feed: str | None, limit: int, *, by: datetime.datetime) -> list[str]:
+    def due(self, feeds: Sequence[str], limit: int, *, by: datetime.datetime) -> list[str]:
         """Claims to work on, with those that were put off to a time no later than `by`."""
-        return self._ledger.column(_DUE, feed=feed, by=by, limit=limit)
+        return self._ledger.column(_DUE, feeds=feeds, by=by, limit=limit)
 
-    def make_due(self) -> None:
-        """End every wait, as each run tries everything once."""
-        self._ledger.change(items.update().where(*_FREE, items.c.retry_at.is_not(None)).values(retry_at=None))
+    def make_due(self, *, but: Collection[str] = ()) -> None:
+        """End every wait, as each run tries everything once, `but` on the feeds that it does not read."""
+        put_off = items.update().where(*_FREE, items.c.retry_at.is_not(None))
+        put_off = put_off.where(items.c.feed.is_(None) | items.c.feed.not_in(but))
+        self._ledger.change(put_off.values(retry_at=None))
 
     def take(self, workflow_ids: Mapping[str, str], owner: str) -> list[Item]:
         """Give `owner` those of these items that are still free. An interrupted one keeps its workflow."""

@@ -129,8 +129,8 @@ class Replies:
         """Verdicts go before explanations, and what has failed goes last, so that it blocks nothing."""
         return self._select(_next_due(tuple(states), most), feed=feed, now=now())
 
-    def make_due(self) -> None:
-        put_off = (replies.c.state.in_(UNSENT), replies.c.retry_at > now())
+    def make_due(self, *, but: Collection[str] = ()) -> None:
+        put_off = (replies.c.state.in_(UNSENT), replies.c.retry_at > now(), replies.c.feed.not_in(but))
         self._ledger.change(replies.update().where(*put_off).values(retry_at=now()))
 
     def posted_since(self, feed: str, since: datetime.datetime) -> list[datetime.datetime]:

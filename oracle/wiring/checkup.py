@@ -10,6 +10,7 @@ from oracle.chain.networks import ether
 from oracle.chain.reader import ChainReader
 from oracle.config.environment import Environment
 from oracle.config.settings import Settings
+from oracle.config.worker import FeedSettings
 from oracle.core.claim import Claim
 from oracle.core.errors import ConfigError, OutageError, VerifyMeError
 from oracle.core.evidence import Passage
@@ -77,7 +78,8 @@ class _Checkup:
 
     def _ledger(self) -> str:
         ledger = self._resources.enter_context(closing(open_ledger(self._settings, self._env)))
-        self.due[:0] = [("chain", partial(self._chain, ledger)), ("feed", partial(self._feed, ledger))]
+        self.due[:0] = [("chain", partial(self._chain, ledger))]
+        self.due[1:1] = [("feed", partial(self._feed, entry, ledger)) for entry in self._settings.feed]
         return f"Postgres on {ledger.url.host}" if ledger.is_postgres else f"SQLite, {ledger.url.database}"
 
     def _chain(self, ledger: Ledger) -> str:
@@ -92,9 +94,7 @@ class _Checkup:
             raise _WarningError(f"{found}. That is below worker.low_balance_eth: top it up.")
         return found
 
-    def _feed(self, ledger: Ledger) -> str | None:
-        if (settings := self._settings.feed) is None:
-            return None
+    def _feed(self, settings: FeedSettings, ledger: Ledger) -> str:
         feed = build_feed(settings, self._env, ledger, self._resources)
         name, listing = feed.account().name, feed.list_posts(now())
         if isinstance(feed, Moltbook) and not feed.is_claimed():

@@ -1,4 +1,4 @@
-"""The worker's context: its feed, its chat and the operator's choices."""
+"""The worker's context: its feeds, its chat and the operator's choices."""
 
 import datetime
 from collections.abc import Callable
@@ -9,13 +9,14 @@ from functools import partial
 from oracle.chain.client import ChainClient
 from oracle.config.environment import Environment
 from oracle.config.settings import Settings
-from oracle.config.worker import FeedSettings, TelegramSettings
+from oracle.config.worker import DEFAULT_EVERY, FeedSettings, TelegramSettings
 from oracle.core.claim import Claim
 from oracle.core.errors import ConfigError
 from oracle.core.evidence import Passage, origin_of
 from oracle.core.post import Post
 from oracle.extract.rules import RuleExtractor
 from oracle.feeds.base import Feed
+from oracle.feeds.challenge import ChallengeSolver
 from oracle.feeds.file import FileFeed
 from oracle.feeds.moltbook import Moltbook
 from oracle.feeds.moltbook_api import MoltbookApi
@@ -29,10 +30,10 @@ from oracle.net import tls_context
 from oracle.notify.telegram import Telegram
 from oracle.pipeline import Pipeline
 from oracle.wiring.committee import build_request_service
-from oracle.wiring.judges import build_extractor
+from oracle.wiring.judges import build_challenge_solver, build_extractor
 from oracle.wiring.pipeline import build_pipeline
 from oracle.worker.budget import ensure_tokens_for_judges
-from oracle.worker.context import Duty, Policy, WorkerContext
+from oracle.worker.context import Duty, FeedPolicy, Policy, ServedFeed, WorkerContext
 
 REPLIES_FILE = "replies.jsonl"
 
@@ -46,25 +47,34 @@ def build_context(
     *,
     pipeline: Pipeline | None = None,
     feed: Feed | None = None,
+    solver: ChallengeSolver | None = None,
 ) -> WorkerContext:
     """With no `chain`, the context of a dry run. Connections close with `resources`.
 
-    `pipeline` and `feed` stand in for the config's.
+    `pipeline`, `feed` and `solver` stand in for the config's. Such a feed has no limits, like a file.
     """
-    if feed is None and settings.feed:
-        feed = build_feed(settings.feed, env, ledger, resources)
+    tx_url: Callable[[str], str | None] = chain.tx_url if chain else lambda _: None
+    page_url = _page_url(settings.worker.public_url)
+    if feed:
+        feeds = [(feed, FeedSettings(provider="file", path=env.home, max_claims_per_run=2**31))]
+    else:
+        if solver is None and settings.moltbook in settings.feed:
+            solver = build_challenge_solver(settings, env)
+        feeds = [(build_feed(entry, env, ledger, resources, solver), entry) for entry in settings.feed]
     telegram = build_telegram(settings.telegram, env, resources) if settings.telegram and chain else None
     pipeline = pipeline or build_pipeline(settings, env, ledger, chain)
     hosted = any(judge.host for judge in pipeline.panel.judges)
-    links = settings.feed.links if settings.feed else True
     context = WorkerContext(
         ledger,
         pipeline,
         build_extractor(settings, env),
         _policy(settings, hosted=hosted, shared=ledger.is_postgres),
-        ReplyWriter(links, chain.tx_url if chain else lambda _: None, _page_url(settings.worker.public_url)),
+        tx_url,
         pipeline.panel.cost_usd if isinstance(pipeline.panel, JudgePanel) else cost_usd,
-        feed,
+        [
+            ServedFeed(built, _feed_policy(entry), ReplyWriter(entry.links, tx_url, page_url))
+            for built, entry in feeds
+        ],
         telegram,
         chores=[SearchCache(ledger, settings.evidence.cache_lifetime).prune],
         prepare=partial(_prepare, pipeline),
@@ -76,7 +86,13 @@ def build_context(
     return replace(context, duties=[Duty(settings.chain.poll, service.serve)])
 
 
-def build_feed(feed: FeedSettings, env: Environment, ledger: Ledger, resources: ExitStack) -> Feed:
+def build_feed(
+    feed: FeedSettings,
+    env: Environment,
+    ledger: Ledger,
+    resources: ExitStack,
+    solver: ChallengeSolver | None = None,
+) -> Feed:
     if feed.path:
         return FileFeed(feed.path, feed.replies or env.home / REPLIES_FILE, feed.agent_name)
     key = env.secret(feed.api_key_env)
@@ -92,7 +108,7 @@ def build_feed(feed: FeedSettings, env: Environment, ledger: Ledger, resources: 
         holds=TimesAndCounts(ledger),
         key_name=feed.api_key_env,
     )
-    return Moltbook(resources.enter_context(closing(api)), feed.submolt)
+    return Moltbook(resources.enter_context(closing(api)), feed.submolt, solver)
 
 
 def build_telegram(chat: TelegramSettings, env: Environment, resources: ExitStack) -> Telegram:
@@ -129,12 +145,11 @@ def _page_url(public_url: str | None) -> Callable[[str], str | None]:
 
 
 def _policy(settings: Settings, *, hosted: bool, shared: bool) -> Policy:
-    feed, worker = settings.feed or FeedSettings(), settings.worker
+    worker = settings.worker
     # Local judges are bound by the processor, and on Postgres each claim in hand takes a connection.
     concurrency = 4 if not hosted else 16 if shared else 128
-    default_age = None if feed.path else datetime.timedelta(days=1)
     return Policy(
-        every=feed.every,
+        every=DEFAULT_EVERY,
         lease=settings.ledger.lease,
         quorum_poll=settings.chain.poll,
         concurrency=worker.concurrency or concurrency,
@@ -142,11 +157,20 @@ def _policy(settings: Settings, *, hosted: bool, shared: bool) -> Policy:
         daily_tokens=worker.daily_tokens,
         low_balance_wei=round(worker.low_balance_eth * 10**18),
         report_idle_runs=bool(settings.telegram and settings.telegram.report_idle_runs),
+    )
+
+
+def _feed_policy(feed: FeedSettings) -> FeedPolicy:
+    default_age = None if feed.path else datetime.timedelta(days=1)
+    return FeedPolicy(
+        every=feed.every,
         max_claims_per_run=feed.max_claims_per_run,
         max_age=default_age if feed.max_age is None else feed.max_age,
         comment_interval=feed.comment_interval,
         comments_per_day=feed.comments_per_day,
         max_failed_challenges=feed.max_failed_challenges,
         explain_no_claim=feed.explain_no_claim,
+        explain_unverifiable=feed.explain_unverifiable,
+        ignore_authors=frozenset(name.removeprefix("@").casefold() for name in feed.ignore_authors),
         explanations_per_day=feed.explanations_per_day,
     )

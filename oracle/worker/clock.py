@@ -25,8 +25,8 @@ def mend_times(context: WorkerContext, chain: WorkerChain, alerts: Alerts) -> No
         )
     with context.ledger.write() as connection:
         wind_back(connection, ahead)
-        if context.feed:
-            intake.list_again(connection, context.feed, context.policy.max_age)
+        for served in context.feeds:
+            intake.list_again(connection, served.feed, served.policy.max_age)
     alerts.raise_once(
         "clock",
         f"An earlier run's clock was ahead, at {latest:%Y-%m-%d %H:%M} UTC. Its waits are set right, and "

@@ -42,7 +42,7 @@ class WorkerChain(Chain, Protocol):
 
 @dataclass(frozen=True, slots=True)
 class Policy:
-    """docs/worker.md explains each. A comment limit that is None is the feed's own."""
+    """The choices that hold for every feed. `every` is the pace of runs where there is no feed."""
 
     every: datetime.timedelta
     lease: datetime.timedelta
@@ -52,12 +52,21 @@ class Policy:
     daily_tokens: int
     low_balance_wei: int
     report_idle_runs: bool
+
+
+@dataclass(frozen=True, slots=True)
+class FeedPolicy:
+    """The choices for one feed, as in `FeedSettings`. A comment limit that is None is the feed's own."""
+
+    every: datetime.timedelta
     max_claims_per_run: int
     max_age: datetime.timedelta | None
     comment_interval: datetime.timedelta | None
     comments_per_day: int | None
     max_failed_challenges: int
     explain_no_claim: str
+    explain_unverifiable: str
+    ignore_authors: frozenset[str]
     explanations_per_day: int
 
     def limits(self, account: Account) -> Account:
@@ -65,6 +74,19 @@ class Policy:
         # Whoever sets no interval at all says that the platform's limits do not apply.
         per_day = self.comments_per_day or (account.comments_per_day if interval else None)
         return replace(account, comment_interval=interval, comments_per_day=per_day)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class ServedFeed:
+    """A feed, with the operator's choices for it and the writer of its replies."""
+
+    feed: Feed
+    policy: FeedPolicy
+    writer: ReplyWriter
+
+    @property
+    def name(self) -> str:
+        return self.feed.name
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,10 +109,17 @@ class WorkerContext:
     pipeline: Pipeline
     extractor: Extractor
     policy: Policy
-    writer: ReplyWriter
+    tx_url: Callable[[str], str | None]
     price: Callable[[Reply], float | None]
-    feed: Feed | None = None
+    feeds: Sequence[ServedFeed] = ()
     telegram: Telegram | None = None
     duties: Sequence[Duty] = ()
     chores: Sequence[Callable[[], object]] = ()
     prepare: Callable[[], None] = lambda: None
+
+    @property
+    def feed_names(self) -> list[str]:
+        return [served.name for served in self.feeds]
+
+    def feed_named(self, name: str | None) -> ServedFeed | None:
+        return next((served for served in self.feeds if served.name == name), None)

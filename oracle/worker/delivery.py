@@ -14,22 +14,23 @@ from oracle.core.errors import ConfigError, OutageError
 from oracle.feeds.base import (
     Account,
     Comment,
-    Feed,
     PostClosedError,
     RateLimitedError,
     RefusedError,
     SuspendedError,
 )
 from oracle.ledger.locks import Lock, LockBusyError, LockLostError
+from oracle.ledger.queue import Queue
 from oracle.ledger.replies import UNSENT, Replies, ReplyState, StoredReply, update_reply
 from oracle.ledger.schema import now
 from oracle.ledger.times_and_counts import TimesAndCounts, set_count, set_time
 from oracle.net.background import BackgroundCall
 from oracle.worker.alerts import Alerts
 from oracle.worker.composing import DAY
-from oracle.worker.context import WorkerContext
+from oracle.worker.context import ServedFeed, WorkerContext
 from oracle.worker.endings import describe
 from oracle.worker.limits import Limits
+from oracle.worker.manners import why_unwelcome
 
 log = logging.getLogger(__name__)
 
@@ -56,20 +57,22 @@ class Delivery:
     def __init__(
         self,
         context: WorkerContext,
-        feed: Feed,
+        served: ServedFeed,
         alerts: Alerts,
         check_lease: Callable[[], None],
         stopping: threading.Event,
     ) -> None:
         self._ledger = context.ledger
-        self._policy = context.policy
-        self._feed = feed
+        self._served = served
+        self._policy = served.policy
+        self._max_attempts = context.policy.max_attempts
+        self._feed = served.feed
         self._alerts = alerts
         self._check_lease = check_lease
         self._stopping = stopping
         self._replies = Replies(context.ledger)
         self._holds = TimesAndCounts(context.ledger)
-        self._limits = Limits(context.ledger, feed.name)
+        self._limits = Limits(context.ledger, served.name)
         self._sent: list[str] = []
         self._accepted_in_a_row = 0
         self._counting = threading.Lock()
@@ -189,6 +192,7 @@ class Delivery:
                     return True
                 if not self._wait_for_turn(account):
                     return False
+                self._ensure_welcome(reply)
                 was_unsure, unsure = unsure, True
                 try:
                     self._send(reply, account, lock)
@@ -209,20 +213,26 @@ class Delivery:
                     raise
         return False
 
+    def _ensure_welcome(self, reply: StoredReply) -> None:
+        item = Queue(self._ledger).get(reply.item_key)
+        if item and item.post and (reason := why_unwelcome(self._ledger, self._served, item.post)):
+            raise PostClosedError(reason)
+
     def _wait_for_turn(self, account: Account) -> bool:
         per_day = account.comments_per_day
         if per_day and len(self._replies.posted_since(self._feed.name, now() - DAY)) >= per_day:
             self._alerts.raise_once(
-                "daily limit",
-                f"Replies wait: {per_day} were sent within 24 hours, the limit of feed.comments_per_day. "
-                "Verdicts still settle.",
+                f"daily limit on {self._feed.name}",
+                f"Replies wait: {per_day} were sent on {self._feed.name} within 24 hours, the limit of "
+                "feed.comments_per_day. Verdicts still settle.",
             )
             return False
         until = self._limits.standing().next_comment_at or now()
         if (wait := until - now()) > max(_PATIENCE, account.comment_interval):
             self._alerts.raise_once(
-                "next comment",
-                f"Replies wait until {until:%Y-%m-%d %H:%M} UTC, as the feed asks. Verdicts still settle.",
+                f"next comment on {self._feed.name}",
+                f"Replies wait until {until:%Y-%m-%d %H:%M} UTC, as {self._feed.name} asks. "
+                "Verdicts still settle.",
             )
             return False
         return not self._stopping.wait(max(0, wait.total_seconds()))
@@ -285,7 +295,7 @@ class Delivery:
 
     def _spend_attempt(self, reply: StoredReply, error: Exception) -> None:
         attempts, reason = reply.attempts + 1, describe(error)
-        parked = attempts >= self._policy.max_attempts
+        parked = attempts >= self._max_attempts
         self._update(reply, attempts=attempts, reason=reason, retry_at=now() + _PUT_OFF)
         if parked:
             self._update(reply, state=ReplyState.PARKED)

@@ -2,10 +2,12 @@
 
 import contextlib
 import datetime
+import math
 import queue
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import partial
 
 from oracle.core.errors import OutageError
@@ -13,7 +15,7 @@ from oracle.core.job import Served
 from oracle.ledger.queue import Item, Queue
 from oracle.ledger.schema import now
 from oracle.notify.report import Entry
-from oracle.worker.context import Duty, WorkerContext
+from oracle.worker.context import Duty, ServedFeed, WorkerContext
 from oracle.worker.delivery import Delivery
 from oracle.worker.endings import Ending
 from oracle.worker.lease import Lease
@@ -25,58 +27,87 @@ from oracle.worker.serving import entries_of
 _MOST_UNREAD_IN_A_ROW = 5
 
 
+@dataclass(eq=False)
+class _FeedWork:
+    """What one feed has left to do in this run."""
+
+    delivery: Delivery
+    line: deque[str] = field(default_factory=deque)
+    allowance: int = 0
+    unread_in_a_row: int = 0
+    replies_due: bool = False
+    is_delivering: bool = False
+
+    @property
+    def ready(self) -> int:
+        return min(len(self.line), self.allowance)
+
+
 class Dispatcher:
     """Only the loop's thread calls it. Other threads hand their results back through `collect`."""
 
     def __init__(
-        self, context: WorkerContext, lease: Lease, processor: ItemProcessor, delivery: Delivery | None
+        self,
+        context: WorkerContext,
+        lease: Lease,
+        processor: ItemProcessor,
+        deliveries: Mapping[ServedFeed, Delivery],
     ) -> None:
         self._context = context
         self._lease = lease
         self._processor = processor
-        self._delivery = delivery
+        self._work = {served: _FeedWork(delivery) for served, delivery in deliveries.items()}
+        self._turns = deque(self._work.values())
         self._queue = Queue(context.ledger)
         self._results: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
-        self._line: deque[str] = deque()
-        self._allowance = 0
-        self._unread_in_a_row = 0
-        self._delivering = False
         self.in_hand: dict[str, Item] = {}
         self.on_duty: set[Duty] = set()
         self.served: dict[str, Entry] = {}
-        self.replies_due = False
         # An item whose ending could not be written is still ours in the ledger.
         self.has_dropped = False
         self.errors = RunErrors()
 
     @property
     def is_busy(self) -> bool:
-        return bool(self.in_hand or self.on_duty) or self._delivering
+        return bool(self.in_hand or self.on_duty) or any(work.is_delivering for work in self._turns)
 
     @property
-    def has_posts_in_hand(self) -> bool:
-        """Whether the run goes on. Claims with no post come and go beside the runs."""
-        lined_up = bool(self._line and self._allowance)
-        return lined_up or self._delivering or any(item.post for item in self.in_hand.values())
+    def feeds_at_work(self) -> list[ServedFeed]:
+        """The run goes on while there are any. Claims with no post come and go beside the runs."""
+        in_hand = {item.feed for item in self.in_hand.values()}
+        return [
+            served
+            for served, work in self._work.items()
+            if work.ready or work.is_delivering or served.name in in_hand
+        ]
 
-    def line_up(self, keys: Iterable[str], allowance: int | None = None) -> None:
-        self._line, self._unread_in_a_row = deque(keys), 0
+    def line_up(self, served: ServedFeed, keys: Iterable[str], allowance: int | None = None) -> None:
+        work = self._work[served]
+        work.line, work.unread_in_a_row = deque(keys), 0
         if allowance is not None:
-            self._allowance = allowance
+            work.allowance = allowance
+
+    def make_replies_due(self, feeds: Iterable[ServedFeed]) -> None:
+        for served in feeds:
+            self._work[served].replies_due = True
 
     def start(self, *, due_by: datetime.datetime | None = None) -> None:
-        """Fill the free places: claims in hand first, then new posts."""
-        feed = self._context.feed.name if self._context.feed else None
-        while self._room() and (keys := self._queue.due(feed, self._room(), by=due_by or now())):
+        """Fill the free places: claims in hand first, then new posts, from each feed in turn."""
+        feeds = self._context.feed_names
+        while self._room() and (keys := self._queue.due(feeds, self._room(), by=due_by or now())):
             # One by one, as an item that has to run alone leaves no room for the next.
             if not sum(self._start_turns([key]) for key in keys if self._room()):
                 break
-        while count := min(len(self._line), self._allowance, self._room()):
+        while self._room() > 0 and (waiting := [work for work in self._turns if work.ready]):
+            work = waiting[0]
+            self._turns.rotate(-1 - self._turns.index(work))
+            count = min(work.ready, math.ceil(self._room() / len(waiting)))
             count = 1 if self._queue.has_interrupted(ALONE_AFTER_INTERRUPTIONS) else count
-            self._allowance -= self._start_turns([self._line.popleft() for _ in range(count)])
-        if self._delivery and self.replies_due and not self._delivering:
-            self.replies_due, self._delivering = False, True
-            _spawn(self._deliver, self._delivery)
+            work.allowance -= self._start_turns([work.line.popleft() for _ in range(count)])
+        for work in self._turns:
+            if work.replies_due and not work.is_delivering:
+                work.replies_due, work.is_delivering = False, True
+                _spawn(self._deliver, work)
 
     def start_duty(self, duty: Duty, is_stopping: Callable[[], bool]) -> None:
         def perform() -> None:
@@ -132,7 +163,6 @@ class Dispatcher:
 
     def _processed(self, item: Item, ending: Ending | Exception, has_claim: bool) -> None:
         del self.in_hand[item.key]
-        self.replies_due = True
         if isinstance(ending, Exception):
             self.has_dropped = True
             self.errors.add_error(ending)
@@ -140,25 +170,29 @@ class Dispatcher:
             self.errors.add_ending(ending)
         elif ending["kind"] == "pending" and item.post:
             self.errors.exit_code = self.errors.exit_code or OutageError.exit_code
+        if not (served := self._context.feed_named(item.feed)):
+            return
+        work = self._work[served]
+        work.replies_due = True
         if item.claim is None and not has_claim:
             # It held no claim, or could not be read, so the next post gets its place.
-            self._allowance += 1
+            work.allowance += 1
             unread = isinstance(ending, Exception) or ending["kind"] in ("outage", "setup")
-            self._unread_in_a_row = self._unread_in_a_row + 1 if unread else 0
-            if self._unread_in_a_row >= _MOST_UNREAD_IN_A_ROW:
-                self._line.clear()
+            work.unread_in_a_row = work.unread_in_a_row + 1 if unread else 0
+            if work.unread_in_a_row >= _MOST_UNREAD_IN_A_ROW:
+                work.line.clear()
         elif item.claim is None:
-            self._unread_in_a_row = 0
+            work.unread_in_a_row = 0
 
-    def _deliver(self, delivery: Delivery) -> None:
+    def _deliver(self, work: _FeedWork) -> None:
         try:
-            errors = delivery.send_due()
+            errors = work.delivery.send_due()
         except Exception as error:
             errors = [error]
-        self._results.put(partial(self._delivered, errors))
+        self._results.put(partial(self._delivered, work, errors))
 
-    def _delivered(self, errors: list[Exception]) -> None:
-        self._delivering = False
+    def _delivered(self, work: _FeedWork, errors: list[Exception]) -> None:
+        work.is_delivering = False
         for error in errors:
             self.errors.add_error(error)
 

@@ -12,6 +12,7 @@ from oracle.ledger.database import Connection
 from oracle.ledger.queue import Queue, forget_skipped, post_key
 from oracle.ledger.schema import now
 from oracle.ledger.times_and_counts import TimesAndCounts, set_time
+from oracle.worker import manners
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +33,10 @@ def poll(feed: Feed, ledger: Ledger, max_age: datetime.timedelta | None, *, look
         listed, listing = screened(feed, max(bounds, default=None), max_age)
         known = queue.states([post_key(feed.name, post.id) for post, _ in listed])
         fresh = [(post, skip) for post, skip in listed if post_key(feed.name, post.id) not in known]
+        # At once, so that the author's earlier posts in the queue go unanswered too.
+        for post, skip in fresh:
+            if skip in manners.HEEDED.values():
+                manners.heed(ledger, feed, post)
         if fresh:
             queue.add_posts(feed.name, fresh)
         latest = max((post.created_at for post, _ in listed if post.created_at), default=None)
@@ -57,15 +62,15 @@ def screened(
 ) -> tuple[list[tuple[Post, str | None]], Listing]:
     """The feed's posts, each with the reason to skip it or None, and the listing."""
     account, listing = feed.account(), feed.list_posts(since)
-    return [
-        (
-            post,
-            "It is our own post."
-            if account.wrote(post)
-            else listing.closed.get(post.id) or why_too_old(post, max_age),
-        )
-        for post in listing.posts
-    ], listing
+
+    def why_skipped(post: Post) -> str | None:
+        if account.wrote(post):
+            return "It is our own post."
+        if wish := manners.wish_of(feed, post):
+            return manners.HEEDED[wish]
+        return listing.closed.get(post.id) or why_too_old(post, max_age)
+
+    return [(post, why_skipped(post)) for post in listing.posts], listing
 
 
 def why_too_old(post: Post, max_age: datetime.timedelta | None) -> str | None:

@@ -1,16 +1,16 @@
-"""The worker's schedule: a run `every` so often, and between runs whatever else is queued."""
+"""The worker's schedule: a run whenever a feed is due, and between runs whatever else is queued."""
 
 import datetime
 import logging
 import math
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from oracle.core.errors import ConfigError, InputError, OutageError
-from oracle.feeds.base import Feed, SuspendedError
+from oracle.feeds.base import SuspendedError
 from oracle.ledger.locks import LockLostError
 from oracle.ledger.queue import Queue, post_key
 from oracle.ledger.replies import Replies
@@ -20,7 +20,7 @@ from oracle.logs import disk_failure
 from oracle.notify.report import RunReport
 from oracle.worker import clock, corrections, intake, renaming, reorganisations
 from oracle.worker.alerts import Alerts, LedgerAlarm
-from oracle.worker.context import WorkerChain, WorkerContext
+from oracle.worker.context import ServedFeed, WorkerChain, WorkerContext
 from oracle.worker.delivery import Delivery
 from oracle.worker.dispatch import Dispatcher
 from oracle.worker.endings import describe
@@ -62,11 +62,11 @@ class Worker:
         self._reporter = Reporter(context)
         self._queue = Queue(context.ledger)
         self._processor = ItemProcessor(context, chain, self._lease, self._alerts)
-        feed = context.feed
-        self._delivery = (
-            Delivery(context, feed, self._alerts, self._lease.check, self._stopping) if feed else None
-        )
-        self._dispatcher = Dispatcher(context, self._lease, self._processor, self._delivery)
+        self._deliveries = {
+            served: Delivery(context, served, self._alerts, self._lease.check, self._stopping)
+            for served in context.feeds
+        }
+        self._dispatcher = Dispatcher(context, self._lease, self._processor, self._deliveries)
         self._next_at: dict[object, float] = {}
         self._run: _Run | None = None
         chain.guard = self._lease.check
@@ -95,7 +95,9 @@ class Worker:
                     log.warning("lost the ledger; joining again", extra={"reason": describe(error)})
                     # What is in hand can no longer act, and ends by itself.
                     self._wait_for_turns(STOP_GRACE_SECONDS)
-                    self._dispatcher = Dispatcher(self._context, self._lease, self._processor, self._delivery)
+                    self._dispatcher = Dispatcher(
+                        self._context, self._lease, self._processor, self._deliveries
+                    )
                     self._run, self._next_at = None, {}
                     if self._stopping.wait(_REJOIN_SECONDS):
                         return 0
@@ -106,21 +108,27 @@ class Worker:
                 log.warning("the workflow store did not close", extra={"reason": describe(error)})
 
     def _serve(self, once: bool) -> int:
-        dispatcher = self._dispatcher
+        dispatcher, feeds = self._dispatcher, self._context.feeds
+        paces = [served.policy.every for served in feeds]
+        every_seconds = min(paces, default=self._context.policy.every).total_seconds()
         if not once:
             self._processor.prepare()
         while not self._stopping.is_set():
             self._lease.check()
             self._tend(once)
-            if self._run is None and self._is_time("run", self._context.policy.every.total_seconds()):
-                self._run = self._begin()
+            if self._run is None:
+                due = self._due(feeds)
+                if due or (not feeds and self._is_time("run", every_seconds)):
+                    self._run = self._begin(due)
+            elif not once:
+                self._read(self._due(self._overtaking()))
             # With `once`, each item gets one turn: what this run has put off stays put off.
             dispatcher.start(due_by=self._run.lined_up_at if once and self._run else None)
-            if self._run and not (dispatcher.has_posts_in_hand or (once and dispatcher.is_busy)):
+            if self._run and not (dispatcher.feeds_at_work or (once and dispatcher.is_busy)):
                 exit_code = self._finish(self._run).exit_code
                 if once:
                     return exit_code
-            dispatcher.collect(min(_TICK_SECONDS, self._context.policy.every.total_seconds()))
+            dispatcher.collect(min(_TICK_SECONDS, every_seconds))
         log.info("stopping", extra={"in_hand": len(dispatcher.in_hand)})
         self._wait_for_turns(STOP_GRACE_SECONDS)
         if self._run or dispatcher.served:
@@ -134,7 +142,7 @@ class Worker:
         ):
             self._take_over()
         if self._is_time("replies", _REPLY_SECONDS):
-            self._dispatcher.replies_due = True
+            self._dispatcher.make_replies_due(self._context.feeds)
         for duty in self._context.duties:
             every_seconds = math.inf if once else duty.every.total_seconds()
             if duty not in self._dispatcher.on_duty and self._is_time(duty, every_seconds):
@@ -143,33 +151,55 @@ class Worker:
     def _new_run(self) -> _Run:
         return _Run(Runs(self._context.ledger).start(self._lease.owner), time.monotonic(), now())
 
-    def _begin(self) -> _Run:
-        context, run = self._context, self._new_run()
+    def _due(self, feeds: Sequence[ServedFeed]) -> list[ServedFeed]:
+        return [served for served in feeds if self._is_time(served, served.policy.every.total_seconds())]
+
+    def _overtaking(self) -> list[ServedFeed]:
+        """The feeds that may be read again within this run, so as not to wait for a slower one."""
+        at_work = self._dispatcher.feeds_at_work
+        slowest = max((served.policy.every for served in at_work), default=datetime.timedelta(0))
+        return [
+            served
+            for served in self._context.feeds
+            if served not in at_work and served.policy.every < slowest
+        ]
+
+    def _begin(self, due: Sequence[ServedFeed]) -> _Run:
+        run = self._new_run()
         self._mend()
-        self._queue.make_due()
-        Replies(context.ledger).make_due()
-        if feed := context.feed:
-            with self._noting_errors():
-                looks_back = self._is_time("look back", _LOOK_SECONDS)
-                listing = intake.poll(feed, context.ledger, context.policy.max_age, looks_back=looks_back)
-                self._dispatcher.errors.add_listing(listing)
-            with self._noting_errors():
-                if self._is_time("watch", _WATCH_SECONDS):
-                    corrections.look_for_later_rounds(context, feed, self._chain)
-            with self._noting_errors():
-                corrections.write_corrections(context, feed, self._chain)
-            self._line_up(feed, context.policy.max_claims_per_run)
-        self._dispatcher.replies_due = True
+        resting = [served.name for served in self._context.feeds if served not in due]
+        self._queue.make_due(but=resting)
+        Replies(self._context.ledger).make_due(but=resting)
+        self._read(due)
         return replace(run, lined_up_at=now())
 
+    def _read(self, feeds: Sequence[ServedFeed]) -> None:
+        context = self._context
+        for served in feeds:
+            with self._noting_errors():
+                looks_back = self._is_time(("look back", served), _LOOK_SECONDS)
+                listing = intake.poll(
+                    served.feed, context.ledger, served.policy.max_age, looks_back=looks_back
+                )
+                self._dispatcher.errors.add_listing(listing)
+            with self._noting_errors():
+                if self._is_time(("watch", served), _WATCH_SECONDS):
+                    corrections.look_for_later_rounds(context, served, self._chain)
+            with self._noting_errors():
+                corrections.write_corrections(context, served, self._chain)
+            self._line_up(served, served.policy.max_claims_per_run)
+        self._dispatcher.make_replies_due(feeds)
+
     def _mend(self) -> None:
-        """Set the ledger right after what has changed around it: the feed's file, the clock, the chain."""
-        context, feed = self._context, self._context.feed
+        """Set the ledger right after what has changed around it: a feed's file, the clock, the chain."""
+        context = self._context
+        for served in context.feeds:
+            with self._noting_errors():
+                if news := renaming.follow_rename(served.feed, context.ledger, context.feed_names):
+                    self._alerts.raise_once(f"renamed {served.feed.source}", news)
         with self._noting_errors():
-            if feed and (news := renaming.follow_rename(feed, context.ledger)):
-                self._alerts.raise_once(f"renamed {feed.source}", news)
             if self._is_time("stranded", _CHORE_SECONDS):
-                renaming.warn_of_stranded(feed, context.ledger, self._alerts, self._lease.owner)
+                renaming.warn_of_stranded(context.feed_names, context.ledger, self._alerts, self._lease.owner)
         with self._noting_errors():
             clock.mend_times(context, self._chain, self._alerts)
         with self._noting_errors():
@@ -177,12 +207,13 @@ class Worker:
                 reorganisations.undo_lost_rounds(context, self._chain, self._alerts)
 
     def _finish(self, run: _Run) -> RunReport:
-        self._dispatcher.line_up((), 0)
+        for feed in self._context.feeds:
+            self._dispatcher.line_up(feed, (), 0)
         if not self._stopping.is_set() and self._is_time("look around", _LOOK_SECONDS):
             self._look_around()
         errors, self._dispatcher.errors = self._dispatcher.errors, RunErrors()
         served, self._dispatcher.served = self._dispatcher.served, {}
-        replied = self._delivery.collect() if self._delivery else ()
+        replied = [key for delivery in self._deliveries.values() for key in delivery.collect()]
         report = self._reporter.close_run(
             run.id, run.started, errors, self._alerts.collect(), served, replied
         )
@@ -193,8 +224,7 @@ class Worker:
     def _look_around(self) -> None:
         """None of this is part of the run's work, so its failure is only logged."""
         tasks: list[Callable[[], object]] = [lambda: self._alerts.about_balance(self._chain)]
-        if self._delivery:
-            tasks.append(self._delivery.look_for_hidden)
+        tasks += (delivery.look_for_hidden for delivery in self._deliveries.values())
         if self._is_time("chores", _CHORE_SECONDS):
             tasks += [
                 self._processor.workflows.prune,
@@ -207,17 +237,17 @@ class Worker:
             except Exception as error:
                 log.info("a routine check failed", extra={"reason": describe(error)})
 
-    def _line_up(self, feed: Feed, allowance: int | None = None) -> None:
-        posts = intake.in_turns(self._queue.unread(feed.name), self._queue.last_served(feed.name))
-        self._dispatcher.line_up((post_key(feed.name, post.id) for post in posts), allowance)
+    def _line_up(self, served: ServedFeed, allowance: int | None = None) -> None:
+        posts = intake.in_turns(self._queue.unread(served.name), self._queue.last_served(served.name))
+        self._dispatcher.line_up(served, (post_key(served.name, post.id) for post in posts), allowance)
 
     def _take_over(self) -> None:
         freed = self._lease.take_over()
         if self._dispatcher.has_dropped:
             freed += self._queue.free(self._lease.owner, but=self._dispatcher.in_hand)
             self._dispatcher.has_dropped = False
-        if freed and self._run and self._context.feed:
-            self._line_up(self._context.feed)
+        for served in self._context.feeds if freed and self._run else ():
+            self._line_up(served)
 
     def _wait_for_turns(self, seconds: float) -> None:
         deadline = time.monotonic() + seconds

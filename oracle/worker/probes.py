@@ -12,7 +12,7 @@ from oracle.core.errors import VerifyMeError
 from oracle.core.evidence import Passage
 from oracle.core.post import Post
 from oracle.core.record import Record
-from oracle.feeds.base import PostClosedError
+from oracle.feeds.base import Feed, PostClosedError
 from oracle.ledger.queue import Queue
 from oracle.ledger.spend import Spend, add_spend
 from oracle.pipeline.checking import judge_claim
@@ -32,9 +32,9 @@ class Probes:
         self._asking = threading.Lock()
         self._failed_at: dict[object, float] = {}
 
-    def can_read_others(self) -> bool:
+    def can_read_others(self, feed: Feed) -> bool:
         """Whether the feed and the extractor work for another post."""
-        return bool(self._ask(self._read_another))
+        return bool(self._ask(self._read_another, feed))
 
     def can_judge_others(self, failed: Record) -> bool:
         """Whether what was down for this record works for another claim."""
@@ -44,19 +44,19 @@ class Probes:
         choosy = down & (self._ask(self._judges_up) or set())
         return bool(choosy) and (choosy == down or 2 * len(choosy) >= len(failed.ballots))
 
-    def _ask(self, question: Callable[[], Found]) -> Found | None:
+    def _ask(self, question: Callable[..., Found], *about: object) -> Found | None:
         with self._asking:
-            if time.monotonic() - self._failed_at.get(question, -math.inf) < _QUIET_SECONDS:
+            if time.monotonic() - self._failed_at.get((question, about), -math.inf) < _QUIET_SECONDS:
                 return None
             with suppress(VerifyMeError):
-                if found := question():
+                if found := question(*about):
                     return found
-            self._failed_at[question] = time.monotonic()
+            self._failed_at[question, about] = time.monotonic()
             return None
 
-    def _read_another(self) -> bool:
-        context, feed = self._context, self._context.feed
-        if not feed or not (other := Queue(context.ledger).last_read(feed.name)):
+    def _read_another(self, feed: Feed) -> bool:
+        context = self._context
+        if not (other := Queue(context.ledger).last_read(feed.name)):
             return False
         with suppress(PostClosedError):
             feed.read(other)

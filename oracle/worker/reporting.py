@@ -96,7 +96,7 @@ class Reporter:
             late = len(set(replied) - {item.key for item in found})
             cost = self.cost(entries)
             report = RunReport(entries, errors.texts, alerts, seconds, cost, queued, errors.exit_code, late)
-            text = chat_text(report, context.writer.tx_url)
+            text = chat_text(report, context.tx_url)
             with ledger.write() as connection:
                 mark_told(connection, found)
                 finish_run(

@@ -6,11 +6,12 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from oracle.core.claim import Claim
 from oracle.core.errors import ConfigError
 from oracle.core.job import Job, OutcomeKind
+from oracle.core.post import Post
 from oracle.core.text import one_line, storable
 from oracle.ledger.assertions import add_assertion
 from oracle.ledger.queue import Item, Queue, claim_fields, update_held
@@ -21,12 +22,13 @@ from oracle.ledger.verdicts import Verdicts
 from oracle.net import TransientError
 from oracle.worker import composing
 from oracle.worker.alerts import Alerts
-from oracle.worker.budget import ensure_tokens_for_judges, extract
-from oracle.worker.context import WorkerChain, WorkerContext
+from oracle.worker.budget import ensure_tokens_for_judges
+from oracle.worker.context import ServedFeed, WorkerChain, WorkerContext
 from oracle.worker.endings import Ending, describe, what_was_down
 from oracle.worker.intake import why_too_old
 from oracle.worker.lease import Lease
 from oracle.worker.probes import Probes
+from oracle.worker.reading import read_claim
 from oracle.worker.workflows import Step
 
 log = logging.getLogger(__name__)
@@ -70,44 +72,42 @@ class Steps:
         return item.outages + 1 >= self._context.policy.max_attempts
 
     def _read(self, item: Item, owner: str) -> Ending | None:
+        if item.claim or not item.post or not (served := self._context.feed_named(item.feed)):
+            return None
         try:
-            return self._read_once(item, owner)
+            return self._read_once(served, item.key, item.post, owner)
         except TransientError:
-            if not (self._is_overdue(item) and self._probes.can_read_others()):
+            if not (self._is_overdue(item) and self._probes.can_read_others(served.feed)):
                 raise
         # The outage may have ended just before the probe.
         try:
-            return self._read_once(item, owner)
+            return self._read_once(served, item.key, item.post, owner)
         except TransientError as error:
             return _unservable(describe(error))
 
-    def _read_once(self, item: Item, owner: str) -> Ending | None:
-        context, feed = self._context, self._context.feed
-        if item.claim or not item.post or not feed:
-            return None
-        if reason := why_too_old(item.post, context.policy.max_age):
+    def _read_once(self, served: ServedFeed, key: str, listed: Post, owner: str) -> Ending | None:
+        context = self._context
+        if reason := why_too_old(listed, served.policy.max_age):
             return Ending(kind="skipped", reason=reason)
-        post = feed.read(item.post)
-        if feed.account().wrote(post):
-            return Ending(kind="skipped", reason="It is our own post.")
-        extraction = extract(context, post)
-        read: dict[str, Any] = {"title": post.title, "content": post.content, "author": post.author}
+        post, extraction = read_claim(context, served, listed)
+        read = {name: getattr(post, name) for name in ("title", "content", "author")}
+        read["url"] = post.url or listed.url
         if extraction.claim is None:
             # One at a time, as each explanation is compared with all before it.
             with context.ledger.lock("explanations"):
-                reply = composing.explanation(context, feed, post, extraction)
+                reply = composing.explanation(context.ledger, served, post, extraction)
                 with context.ledger.write() as connection:
-                    update_held(connection, item.key, owner, read)
+                    update_held(connection, key, owner, read)
                     add_reply(connection, reply)
             return Ending(kind="no_claim", reason=storable(extraction.reason))
         with context.ledger.write() as connection:
             progress = {"served_at": now(), "interruptions": 0}
-            update_held(connection, item.key, owner, read | claim_fields(extraction.claim) | progress)
+            update_held(connection, key, owner, read | claim_fields(extraction.claim) | progress)
             if post.author and not extraction.asked:
                 add_assertion(
-                    connection, item.key, post.author, extraction.claim.query_hash, post.created_at or now()
+                    connection, key, post.author, extraction.claim.query_hash, post.created_at or now()
                 )
-        log.info("checking", extra={"item": item.key, "claim": one_line(extraction.claim.text, 120)})
+        log.info("checking", extra={"item": key, "claim": one_line(extraction.claim.text, 120)})
         return None
 
     def _settle(self, item: Item, owner: str) -> Ending:
@@ -126,10 +126,10 @@ class Steps:
         if outcome.record and not outcome.reused:
             self._alerts.about_judges(outcome.record)
         if outcome.settlement:
-            feed = self._context.feed
-            reply = feed and item.post and composing.verdict_reply(self._context, feed, item.post, outcome)
+            ledger, served = self._context.ledger, self._context.feed_named(item.feed)
+            reply = served and item.post and composing.verdict_reply(ledger, served, item.post, outcome)
             answered = {"scope": self._chain.scope, "round": outcome.settlement.round, "interruptions": 0}
-            with self._context.ledger.write() as connection:
+            with ledger.write() as connection:
                 update_held(connection, item.key, owner, answered)
                 if reply:
                     add_reply(connection, reply)

@@ -1,6 +1,7 @@
 """A strict loopback Moltbook: it enforces the documented limits, sets challenges and suspends."""
 
 import datetime
+import json
 import random
 import re
 import threading
@@ -29,9 +30,9 @@ def spelled(number):
     return _TENS.split()[number // 10] + (f" {spelled(number % 10)}" if number % 10 else "")
 
 
-def puzzle(chance):
+def puzzle(chance, sums=_SUMS):
     """A challenge and its answer."""
-    wording, operation = chance.choice(_SUMS)
+    wording, operation = chance.choice(sums)
     first, second = chance.randint(2, 99), chance.randint(2, 99)
     garbled = ""
     for at, letter in enumerate(wording.format(spelled(first), spelled(second))):
@@ -39,6 +40,11 @@ def puzzle(chance):
         if letter.isalpha():
             garbled += chance.choices(["", letter, chance.choice("^]/[-"), " "], [80, 8, 10, 2])[0]
     return garbled, f"{operation(first, second):.2f}"
+
+
+def plain_puzzle(chance):
+    """One that names its operation, so that a worker has no cause to ask a judge about it."""
+    return puzzle(chance, [entry for entry in _SUMS if "the other has" not in entry[0]])
 
 
 def stamp(seconds_ago=0):
@@ -70,7 +76,7 @@ class FakeMoltbook(LoopbackServer):
         self.age_seconds = 10 * 86_400
         self.is_claimed = True
         self.suspended_until = None
-        self.set_challenge = puzzle
+        self.set_challenge = plain_puzzle
         self._windows = {}
         self._chance = random.Random(1)
         self._turn = threading.RLock()
@@ -229,4 +235,4 @@ def _page(key, rows, request, size):
 
 
 def _toml(value):
-    return str(value).lower() if isinstance(value, bool | int | float) else f'"{value}"'
+    return json.dumps(value, default=str)

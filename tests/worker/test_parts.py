@@ -28,7 +28,7 @@ def test_an_item_has_one_owner_and_a_former_owner_can_write_nothing(either_ledge
     queue = Queue(either_ledger)
     queue.submit("early", samples.CLAIM)
     queue.submit("later", samples.CLAIM)
-    assert queue.due(None, 5, by=samples.NOON) == ["early", "later"]
+    assert queue.due([], 5, by=samples.NOON) == ["early", "later"]
     assert queue.take({"early": "workflow-1"}, "first")
     assert queue.take({"early": "workflow-2"}, "second") == []
     queue.free("first")

@@ -89,6 +89,18 @@ def test_failing_challenges_stop_replies_well_before_a_suspension_until_the_oper
     world.assert_each_once(posts)
 
 
+def test_a_judge_reads_an_unclear_challenge_and_a_failed_one_is_reported_as_such(world):
+    world.moltbook.set_challenge = lambda chance: ("It has thirty newtons, and drag takes off four.", "26.00")
+    [failed] = world.post_claims(1)
+    reply = world.run()[failed]["reply"]
+    assert (reply["state"], "failed its verification challenge" in reply["why"]) == ("hidden", True)
+    assert "challenge" in world.telegram.messages[-1]
+
+    world.judges[0].script = {"first": 30, "operation": "-", "second": 4}
+    passed = world.moltbook.post(f"@{world.moltbook.name} what is your favourite lake?")
+    assert world.run()[passed]["reply"]["state"] == "sent"
+
+
 def test_a_suspension_pauses_replies_and_not_settlement(world):
     world.moltbook.suspended_until = stamp(-3600)
     posts = {}
@@ -142,13 +154,13 @@ def test_a_later_round_that_changes_the_verdict_is_posted_under_the_reply(world,
 
 def test_explanations_are_never_alike_are_capped_and_can_be_kept_for_those_who_ask(world):
     moltbook = world.moltbook
-    world.feed["explanations_per_day"] = 2
+    world.feed |= {"explanations_per_day": 2, "explain_no_claim": "always"}
     for river in ("river", "lake"):
         moltbook.post(f"Which {river} should I read about next?")
     world.run()
     assert len(moltbook.comments) == 1
 
-    world.feed["explain_no_claim"] = "when_addressed"
+    del world.feed["explain_no_claim"]
     silent = moltbook.post("I think Saturn is the most beautiful planet by far.", seconds_ago=5)
     asking = moltbook.post(f"@{moltbook.name} I believe that jazz sounds better than any other music.")
     world.run()

@@ -27,11 +27,13 @@ def test_a_run_answers_each_kind_of_post_and_the_next_run_does_nothing(world):
         moltbook.post(new_claim(), is_deleted=True): "deleted",
     }
     opinion = moltbook.post("I think Saturn is the most beautiful planet by far.")
+    addressed = moltbook.post(f"@{moltbook.name} I think Jupiter is the most beautiful planet by far.")
     long = moltbook.post("Hello everyone! " * 40 + claim)
     items = world.run()
 
     assert all(why in items[post]["why"] and not moltbook.replies(post) for post, why in skipped.items())
-    assert "Saturn" in moltbook.replies(opinion)[0]
+    assert (items[opinion]["state"], moltbook.replies(opinion)) == ("no_claim", [])
+    assert "Jupiter" in moltbook.replies(addressed)[0]
     world.assert_each_once({long: claim})
     assert "3/3 agreed" in moltbook.replies(long)[0]
     assert items[long]["settlement"]["tx_hash"] in moltbook.replies(long)[0]

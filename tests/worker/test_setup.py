@@ -15,7 +15,7 @@ def test_init_writes_a_config_and_a_private_key_and_never_replaces_them(verifyme
     secrets = Path(".env").read_text()
     [key] = re.findall(r"\AOTHER=kept\nVERIFYME_PRIVATE_KEY=0x([0-9a-f]{64})\n\Z", secrets)
     assert stat.S_IMODE(Path(".env").stat().st_mode) == 0o600
-    assert read_settings(Path("verifyme.toml")).feed is None
+    assert read_settings(Path("verifyme.toml")).feed == ()
 
     second = verifyme("init")
     assert first.json()[0]["address"] in second.out
@@ -28,7 +28,7 @@ def test_every_setting_that_the_config_suggests_is_valid(verifyme):
     path = Path("verifyme.toml")
     path.write_text(re.sub(r"(?m)^# (?=\[|\w+ = )", "", path.read_text()))
     settings = read_settings(path)
-    assert (len(settings.judges), settings.feed.provider, bool(settings.telegram)) == (3, "moltbook", True)
+    assert (len(settings.judges), settings.feed[0].provider, bool(settings.telegram)) == (3, "moltbook", True)
 
 
 def test_init_registers_an_agent_once_and_stores_its_key_without_showing_it(verifyme):
