@@ -32,6 +32,7 @@ _WHY_UNSETTLED = {
     OutcomeKind.JUDGED: "no, as asked",
     OutcomeKind.OUTAGE: "no, an outage is not an answer",
     OutcomeKind.PENDING: "not yet; it waits for a quorum",
+    OutcomeKind.HELD: "no; a person has not approved it",
     OutcomeKind.LAPSED: "no; checking it again asks anew",
 }
 

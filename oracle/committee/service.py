@@ -12,7 +12,7 @@ from oracle.committee.allowance import Allowance, RequestTerms
 from oracle.committee.sleepers import Sleepers
 from oracle.core.claim import Claim
 from oracle.core.errors import OutageError
-from oracle.core.job import Job, Judgement, Served, digest
+from oracle.core.job import Job, Judgement, OutcomeKind, Served, digest
 from oracle.core.request import Request, Status, flaw_in
 from oracle.core.settlement import Settlement
 from oracle.ledger.unpaid import UnpaidWork
@@ -65,6 +65,9 @@ class RequestService:
     def serve(self, is_stopping: Callable[[], bool] = lambda: False) -> Served:
         """One pass, which waits for no other operator. A request that fails holds up no other."""
         served = Served()
+        held = self._pipeline.holds.polls() if self._pipeline.holds else []
+        # The allowance paid for these when they were judged, perhaps in an earlier run.
+        self._charged |= {(claim.query_hash, poll) for claim, _, poll in held}
         if ids := self._chain.requests.pending_ids():
             self._allowance = Allowance(self._chain, self._unpaid_work, self._terms)
             self._sleepers.load(ids, digest(self._terms, self._allowance.operators))
@@ -73,7 +76,7 @@ class RequestService:
             finally:
                 with _reported(served):
                     self._sleepers.save()
-        for claim, round, poll in self._verdicts.open_polls(self._chain.scope):
+        for claim, round, poll in dict.fromkeys([*self._verdicts.open_polls(self._chain.scope), *held]):
             with _reported(served):
                 self._conclude(claim, round, poll, served)
         return served
@@ -215,6 +218,8 @@ class RequestService:
             judged = self._pipeline.judge_in_poll(Job(claim), request, request.round)
             if isinstance(judged, Unsigned):
                 return judged.judgement
+            if judged.kind is OutcomeKind.HELD:
+                return None
             down = "; ".join(judged.record.failures if judged.record else ())
             raise OutageError(f"Request {request.id} gets no vote while a service is down ({down}).")
         poll = (request.query_hash, request.poll)
@@ -228,6 +233,8 @@ class RequestService:
         poll = chain.requests.poll(claim.query_hash, number)
         if poll and poll.status.is_lapse:
             verdicts.close_poll(chain.scope, claim.query_hash, number, poll.status)
+            if self._pipeline.holds:
+                self._pipeline.holds.lapse(claim, number)
             served.lapsed.append((claim, poll.status))
         elif settlement := chain.confirmed(claim.query_hash, round):
             served.settled.append(self._rounds.note_settled(claim, settlement, reused=False))

@@ -1,5 +1,6 @@
 """One claim to check, and what came of it."""
 
+import datetime
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -36,6 +37,7 @@ class Judgement:
     record: Record
     round: int | None = None
     poll: int = NO_POLL
+    approved_at: datetime.datetime | None = field(default=None, compare=False)
 
     @property
     def vote(self) -> Vote:
@@ -49,6 +51,7 @@ class OutcomeKind(StrEnum):
     JUDGED = "judged"  # The panel answered, and nothing is on chain.
     OUTAGE = "outage"  # Judges or searches were down, which is no answer.
     PENDING = "pending"  # It waits for a quorum.
+    HELD = "held"  # A person has not approved it, and nothing is signed.
     LAPSED = "lapsed"  # Its request ended with no verdict. Checking the job again makes a new one.
 
 

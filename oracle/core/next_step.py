@@ -120,7 +120,7 @@ def _is_void(stored: Judgement, correction: Correction | None, chain: OnChain) -
     if stored.round is None or stored.round < chain.next_round:
         return False
     # A round is dated by its signature, so an old judgement would pass for a fresh one.
-    is_old = stored.record.judged_at < chain.votes_expire_before
+    is_old = (stored.approved_at or stored.record.judged_at) < chain.votes_expire_before
     is_overtaken = stored.record.correction != correction
     return stored.round > chain.next_round or chain.needs_quorum or is_old or is_overtaken
 

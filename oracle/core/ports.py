@@ -112,6 +112,21 @@ class Chain(Protocol):
         """
 
 
+class Holds(Protocol):
+    """Keeps new votes back for a person. `request` is the poll that a vote is for, if it has one."""
+
+    def look_up(self, job: Job, round: int, request: Request | None) -> Judgement | None:
+        """What was held for this round. If it is approved, it is now a stored vote. Else it has no round."""
+
+    def keep(self, job: Job, vote: Judgement, request: Request | None) -> bool:
+        """If this vote must wait, store its record with no vote, and give True."""
+
+    def polls(self) -> list[tuple[Claim, int, int]]:
+        """The claim, round and poll of each held vote whose poll we have not seen end."""
+
+    def lapse(self, claim: Claim, poll: int) -> None: ...
+
+
 class Asks(Protocol):
     def find(self, scope: str, job: Job) -> Asked | None: ...
 

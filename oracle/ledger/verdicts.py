@@ -8,6 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 from pydantic import TypeAdapter
 
+from oracle.core.approval import Kind, Proposal, Standing
 from oracle.core.claim import Claim
 from oracle.core.consensus import Reason, Verdict
 from oracle.core.job import Judgement
@@ -18,6 +19,7 @@ from oracle.core.settlement import NO_POLL, CountedVote, Settlement, Tally
 from oracle.files import write_durably
 from oracle.ledger.asks import Asks
 from oracle.ledger.database import Ledger
+from oracle.ledger.pending import pending, propose
 from oracle.ledger.pins import Pins, pins
 from oracle.ledger.schema import Moment, metadata, upsert
 from oracle.ledger.spend import Spend, add_spend
@@ -85,10 +87,13 @@ jobs = sa.Table(
 _TALLY = TypeAdapter(Tally)
 
 
-def _latest_judgement(table: sa.Table, *conditions: sa.ColumnElement[bool]) -> sa.Select[Any, Any]:
+def _latest_judgement(table: sa.Table, *conditions: sa.ColumnElement[bool]) -> sa.Select[Any, Any, Any]:
     latest_first = (column.desc() for column in table.primary_key)
-    query = sa.select(records.c.data, table.c.round).join(table).where(*conditions)
-    return query.order_by(*latest_first).limit(1)
+    approved_at = sa.select(sa.func.max(pending.c.decided_at)).filter_by(
+        record_hash=records.c.record_hash, kind=Kind.VERDICT, state=Standing.APPROVED
+    )
+    query = sa.select(records.c.data, table.c.round, approved_at.label("approved_at"))
+    return query.join_from(records, table).where(*conditions).order_by(*latest_first).limit(1)
 
 
 # Every claim runs these, and building a statement takes longer than running it.
@@ -117,13 +122,23 @@ class Verdicts:
         # Claims share 4,096 names, which bounds the lock files; a clash only makes one wait.
         return self._ledger.lock(f"claims {claim.query_hash[:5]}")
 
-    def save(self, judgement: Judgement, *, scope: str | None = None, job_key: str | None = None) -> None:
+    def save(
+        self,
+        judgement: Judgement,
+        *,
+        scope: str | None = None,
+        job_key: str | None = None,
+        held: Proposal | None = None,
+    ) -> None:
+        """`held` goes on the pending list together with the record."""
         record = judgement.record
         self.path_of(record)
         names = {"record_hash": record.record_hash, "query_hash": record.query_hash}
         with self._ledger.write() as connection:
             if upsert(connection, records, names | _summary(record)):
                 add_spend(connection, Spend.TOKENS, record.tokens)
+            if held:
+                propose(connection, held)
             if judgement.round is not None:
                 place = {"scope": scope, "round": judgement.round, "poll": judgement.poll}
                 connection.execute(votes.insert(), {"is_open": True, **place, **names})
@@ -243,9 +258,9 @@ class Verdicts:
                 return str(text)
         return None
 
-    def _judgement(self, query: sa.Select[Any, Any], **values: str) -> Judgement | None:
+    def _judgement(self, query: sa.Select[Any, Any, Any], **values: str) -> Judgement | None:
         row = self._ledger.first(query, **values)
-        return Judgement(parse_record(row.data), row.round) if row else None
+        return Judgement(parse_record(row.data), row.round, approved_at=row.approved_at) if row else None
 
 
 def read_record(connection: sa.Connection, record_hash: str | None) -> Record | None:

@@ -11,7 +11,7 @@ from oracle.core.claim import Claim
 from oracle.core.consensus import Reason, Rules
 from oracle.core.correction import Pin
 from oracle.core.evidence import Evidence
-from oracle.core.job import Job, Judgement, Outcome, agree
+from oracle.core.job import Job, Judgement, Outcome, OutcomeKind, agree
 from oracle.core.next_step import (
     AskCommittee,
     JudgeFor,
@@ -22,7 +22,7 @@ from oracle.core.next_step import (
     awaits_signatures,
     next_step,
 )
-from oracle.core.ports import Chain, Panel, Researcher, Store
+from oracle.core.ports import Chain, Holds, Panel, Researcher, Store
 from oracle.core.post import Post
 from oracle.core.record import FirstLook, Record, build_record
 from oracle.core.reply import Prompt
@@ -41,6 +41,7 @@ class Pipeline:
 
     `uncached` does the research for polls. `before_spending` raises when no judge may be paid.
     `tokens_left` is what remains of the day's cap, which a second look must fit in.
+    `holds` keeps new votes back until a person approves them.
     """
 
     researcher: Researcher
@@ -52,6 +53,7 @@ class Pipeline:
     uncached: Researcher | None = None
     before_spending: Callable[[], None] = lambda: None
     tokens_left: Callable[[], float] = lambda: math.inf
+    holds: Holds | None = None
 
     def __post_init__(self) -> None:
         self.rounds = Rounds(self.chain, self.store) if self.chain and self.store else None
@@ -71,21 +73,25 @@ class Pipeline:
             return self._unsettled(earlier or self._judge_anew(job, given), reused=bool(earlier))
 
     def _judge_anew(
-        self, job: Job, given: Evidence | None, round: int | None = None, poll: int = NO_POLL
+        self, job: Job, given: Evidence | None, round: int | None = None, request: Request | None = None
     ) -> Judgement:
         """Research, ballots, record. The record and its round are on disk before anything is signed."""
-        pin = self._pin_on(job.claim)
+        pin, poll = self._pin_on(job.claim), request.poll if request else NO_POLL
         if pin and pin.ruling:
             record = _ruled(job.claim, pin, self.rules)
         elif pin:
             record = replace(self._judged(job, pin.evidence_with(given), poll), correction=pin.correction)
         else:
             record = self._judged(job, given, poll)
-        is_answer = record.verdict.reason is not Reason.OUTAGE or self.settle_outages
-        judgement = Judgement(record, round if is_answer else None, poll)
+        judgement = Judgement(record, round if self._is_answer(record) else None, poll)
+        if self.holds and not record.is_ruling and self.holds.keep(job, judgement, request):
+            return Judgement(record)
         if self.store:
             self.store.save(judgement, scope=self.chain.scope if self.chain else None, job_key=job.key)
         return judgement
+
+    def _is_answer(self, record: Record) -> bool:
+        return record.verdict.reason is not Reason.OUTAGE or self.settle_outages
 
     def _pin_on(self, claim: Claim) -> Pin | None:
         return self.store.pins.find(claim.query_hash) if self.store else None
@@ -135,7 +141,11 @@ class Pipeline:
             stored, on_chain = rounds.look_up(job, pin)
             match next_step(job, seen, stored, on_chain):
                 case JudgeFor(round):
-                    return self._to_settle(Unsigned(job, self._judge_anew(job, given, round), reused=False))
+                    held = self.holds.look_up(job, round, None) if self.holds else None
+                    # One that is approved is now an open vote, which the next look finds.
+                    if not (held and held.round):
+                        judgement = held or self._judge_anew(job, given, round)
+                        return self._to_settle(Unsigned(job, judgement, reused=bool(held)))
                 case Reuse(settlement):
                     outcome = rounds.note_settled(job.claim, settlement, reused=True)
                     return outcome if stored.own else rounds.tie(job, outcome)
@@ -174,10 +184,12 @@ class Pipeline:
         pin = self._pin_on(job.claim)
         if stored and stored.record.correction != (pin.correction if pin else None):
             stored = None
+        if self.holds and not stored:
+            stored = self.holds.look_up(job, request.round, request)
         # Every operator reads the same day here, whichever of the poll's requests it serves.
         opened_at = request.deadline - self.rounds.chain.voting_window_seconds
         claim = replace(job.claim, requested=datetime.datetime.fromtimestamp(opened_at, datetime.UTC).date())
-        judgement = stored or self._judge_anew(replace(job, claim=claim), given, request.round, request.poll)
+        judgement = stored or self._judge_anew(replace(job, claim=claim), given, request.round, request)
         return self._to_settle(Unsigned(job, judgement, bool(stored), request, wanted_round))
 
     def judge_for_signing(self, job: Job) -> Judgement | Outcome:
@@ -195,9 +207,12 @@ class Pipeline:
         return judgement if judgement.round else self._unsettled(judgement, reused=False)
 
     def _to_settle(self, unsigned: Unsigned) -> Unsigned | Outcome:
-        if unsigned.judgement.round is None:
-            return replace(self._unsettled(unsigned.judgement, reused=False), request=unsigned.request)
-        return unsigned
+        if unsigned.judgement.round is not None:
+            return unsigned
+        outcome = replace(self._unsettled(unsigned.judgement, reused=False), request=unsigned.request)
+        if self.holds and self._is_answer(unsigned.judgement.record):
+            return replace(outcome, kind=OutcomeKind.HELD, reused=unsigned.reused)
+        return outcome
 
     def _unsettled(self, judgement: Judgement, *, reused: bool) -> Outcome:
         record = judgement.record
