@@ -27,5 +27,5 @@ def advance_gas(callback_gas: int = 0) -> int:
 def with_margin(estimate: int, extra_gas: int = 0) -> int:
     """The limit to sign, as the state may change before the transaction is mined."""
     if estimate > MAX_TRANSACTION_GAS:
-        return estimate + extra_gas
+        return estimate  # More might not fit in a block.
     return min(estimate * 6 // 5 + extra_gas, MAX_TRANSACTION_GAS)
