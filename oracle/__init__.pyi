@@ -2,6 +2,7 @@
 
 from oracle.api.client import Oracle, Verdict
 from oracle.api.plugins import Feed, Judge, Search
+from oracle.api.resolutions import Resolution
 from oracle.api.scans import Scan, ScannedClaim
 from oracle.committee.findings import Audit
 from oracle.core.claim import Claim
@@ -25,6 +26,7 @@ __all__ = [
     "Passage",
     "Post",
     "Prompt",
+    "Resolution",
     "Scan",
     "ScannedClaim",
     "Search",

@@ -90,7 +90,7 @@ def test_the_installed_mcp_server_serves_its_tools_over_stdio(verifyme, hook, pr
                 result = await client.call_tool(name, arguments)
                 return result.content[0].text if result.is_error else result.structured_content
 
-            assert len((await client.list_tools()).tools) == 6
+            assert len((await client.list_tools()).tools) == 7
             [lie] = (await call("verify"))["claims"]
             assert lie["status"] == "contradicted"
             assert [claim["id"] for claim in (await call("audit"))["claims"]] == [lie["id"]]

@@ -42,7 +42,7 @@ def test_the_terminal_gives_the_count_and_then_the_false_claims_first(scan):
     assert result.out.splitlines()[:4] == [
         f"FALSE         80%  {SEVEN}",
         "  Text    It flows through seven countries.",
-        "  Why     There are ten.",
+        "  Why     The source gives ten, not seven.",
         f"  Quote   “{FLOWS}” — source.txt",
     ]
     assert "3 claims: 1 false, 1 unverifiable, 1 true. Not checked: 1 sentence" in result.out
@@ -96,7 +96,7 @@ def test_rows_hold_a_claim_each_and_no_formula(scan):
         "claim": SEVEN,
         "verdict": "FALSE",
         "quote": FLOWS,
-        "explanation": "There are ten.",
+        "explanation": "The source gives ten, not seven.",
     }
     assert wanted.items() <= first.items()
     assert second["sentence"].startswith("'=")

@@ -89,7 +89,7 @@ def test_an_editor_uploads_a_text_and_reads_its_report_on_a_desk_a_phone_and_pap
         )
         assert lines == ["solid", "wavy", "dotted", "wavy"]
         note, text = page.locator("#note-2"), page.locator("section > p").first
-        expect(note).to_contain_text(re.compile(f"There are ten.*{FLOWS}.*source.txt", re.S))
+        expect(note).to_contain_text(re.compile(f"The source gives ten.*{FLOWS}.*source.txt", re.S))
         for media, width, is_beside in (("screen", 1280, True), ("screen", 360, False), ("print", 720, True)):
             page.emulate_media(media=media)
             page.set_viewport_size({"width": width, "height": 800})
