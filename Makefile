@@ -23,7 +23,7 @@ test-peers: .venv/.dev tools
 	$(BIN)/pytest $(or $(ONLY:%=tests/peers/test_%.py),tests/peers)
 
 # All of them, or some: make bench ONLY="startup latency"
-bench: .venv/.dev tools $(if $(filter local_panel,$(or $(ONLY),local_panel)),.tools/torch/.installed)
+bench: .venv/.dev tools .tools/first-release/.installed $(if $(filter local_panel,$(or $(ONLY),local_panel)),.tools/torch/.installed)
 	$(BIN)/python -m benchmarks $(ONLY)
 
 # Each parser in turn, or some: make fuzz ONLY=replies FUZZ_SECONDS=30. Findings are kept in .fuzz/.
@@ -55,6 +55,13 @@ lock: $(BIN)/uv
 
 tools:
 	scripts/install_foundry.sh
+
+# Release 0.1.0, which some figures are measured against, with the libraries that it pinned.
+.tools/first-release/.installed: | $(BIN)/uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(@D)
+	git archive --prefix=source/ 7f447f2 | tar -x -C $(@D)
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(@D)/bin/python -r $(@D)/source/requirements/runtime.txt $(@D)/source
+	@touch $@
 
 # What the local panel is timed against. It cannot share .venv, as it needs an older tokenizers.
 .tools/torch/.installed: | $(BIN)/uv

@@ -9,6 +9,7 @@ import sys
 # Each is a module here, whose `measure()` yields figures.
 BENCHMARKS = (
     "startup",
+    "one_check",
     "latency",
     "throughput",
     "flaky",

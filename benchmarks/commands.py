@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 VERIFYME = Path(sysconfig.get_path("scripts")) / "verifyme"
+# `make bench` installs it.
+FIRST_RELEASE = Path(__file__).parents[1] / ".tools/first-release/bin/verifyme"
 
 # A child's peak memory starts at its parent's, so a small process stands between the two.
 _METER = """

@@ -5,13 +5,17 @@ import os
 import sys
 
 INTERRUPTED = 130
-_OBJECTS_BETWEEN_COLLECTIONS = 30_000
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def main() -> None:
-    if sys.argv[1:2] in (["check"], ["show"]):
+    if sys.argv[1:2] in (["check"], ["show"], ["audit"], ["resolve"]):
         # These load large libraries, whose objects all stay, and which each collection would walk again.
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, 2, 10)
+    if sys.argv[1:2] != ["hook"]:
+        from oracle.cli.deferred_imports import defer_sdk_imports
+
+        defer_sdk_imports()
     try:
         code = run(sys.argv[1:])
         sys.stdout.flush()
