@@ -51,7 +51,7 @@ def test_a_kill_between_an_effect_and_its_answer_loses_and_doubles_nothing(world
         world.processes[-1].signal(signal.SIGKILL)
 
     intercept(server, wanted, then_kill)
-    posts, question = world.post_claims(2), world.moltbook.post("Which river should I read about next?")
+    posts, question = world.post_claims(2), world.moltbook.post("@verifier which river should I read about?")
     assert world.start("run", "--once").wait().code == KILLED
     world.run()
     world.assert_each_once(posts)
