@@ -17,7 +17,7 @@ _RESERVE = 1.0
 _ROUTINE = ("silent", "write", "unchecked")
 # Worded as facts: a host may take an order in a tool's result for an injection.
 _TEXTS = {
-    "failed": "This call failed. Its error gives the cause, which another try would meet again.",
+    "failed": "This call failed, and would fail the same way again. Its error gives the cause.",
     "hidden": "The exit status looks fine, but the test runner's own summary reports failures.",
     "unchecked": "A pipe or a later command hid this check's exit status, so it is not known to have passed.",
     "silent": "The command printed nothing, so its effect is unconfirmed until something shows it.",

@@ -53,5 +53,7 @@ def document_from(document: object, url: str | None) -> reading.Document:
         raise InputError(f"document is a {type(document).__name__}. Give a str of text, or a Path.")
     is_one_word = len(document.split(maxsplit=1)) == 1
     if is_one_word and (reading.is_address(document) or os.path.isfile(document)):  # noqa: PTH113
-        raise InputError(f"A str is the text itself. Give {one_line(document, 60)!r} as a Path, or as url=.")
+        raise InputError(
+            f"A str is read as the document's text. Give {one_line(document, 60)!r} as a Path, or as url=."
+        )
     return reading.Document(document)

@@ -54,8 +54,8 @@ def raised_offer(old: Fees, prices: GasPrices, cap_wei: int) -> Fees:
     max_fee = max(_raised(old.max_fee_wei), fresh.max_fee_wei)
     if max_fee > cap_wei:
         raise OutageError(
-            f"Its offer of {gwei(old.max_fee_wei)} cannot be raised under the cap of {gwei(cap_wei)}. "
-            "Try again later, or raise chain.max_fee_gwei."
+            f"The waiting transaction's offer of {gwei(old.max_fee_wei)} cannot be raised "
+            f"under the cap of {gwei(cap_wei)}. Try again later, or raise chain.max_fee_gwei."
         )
     return Fees(max_fee, None if old.tip_wei is None else max(_raised(old.tip_wei), fresh.tip_wei or 0))
 

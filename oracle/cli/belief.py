@@ -19,20 +19,40 @@ from oracle.cli.belief_view import (
 )
 from oracle.cli.output import emit, note, say
 
-app = typer.Typer(no_args_is_help=True, help="How well a statement is known now, and whether to act on it.")
+app = typer.Typer(
+    no_args_is_help=True, help="Track how well statements are known, and whether to act on them."
+)
 
 _DEEPEST_INDENT = 20
 
 
 def guard(
     name: Name,
-    probe: Annotated[float | None, typer.Option(help="The result of a live check of it, 0 to 1.")] = None,
+    probe: Annotated[
+        float | None,
+        typer.Option(
+            help="Give the result of your own live check, from 0 to 1. Under 0.3 it means HALT, and "
+            "under 0.7 CAUTION. From 0.7 it lifts CAUTION to PROCEED, unless the belief is "
+            "unknown or another contradicts it."
+        ),
+    ] = None,
     caution_code: Annotated[int, typer.Option(min=0, max=125, help="The exit code for CAUTION.")] = 1,
     keywords: Keywords = False,
     as_json: options.Json = False,
     config: options.Config = None,
 ) -> None:
-    """Answer PROCEED (exit 0), CAUTION or HALT (exit 1), with reasons."""
+    """Say whether to act on a belief, and why.
+
+    The answer is PROCEED (exit 0), CAUTION or HALT (exit 1).
+
+    It is HALT if the belief's value is under 0.30, with or without its premises. It is also HALT if
+    the statement is unknown and plainly negates a belief held at 0.70 or more.
+
+    It is CAUTION if the statement is unknown or ambiguous, has a value under 0.55, or has fewer than
+    two origins. It is also CAUTION if fragility is over 0.25, staleness is over 0.08, a source
+    qualifies the belief, or a contradicting belief is held at 0.45 or more. A warning on any premise,
+    however far down, counts as a warning on the belief.
+    """
     with opened(config, keywords=keywords) as beliefs:
         guidance = beliefs.guard(name, probe=probe)
     if as_json:
@@ -46,7 +66,7 @@ def guard(
 def challenge(
     name: Name, keywords: Keywords = False, as_json: options.Json = False, config: options.Config = None
 ) -> None:
-    """Search the whole store for beliefs that contradict a statement."""
+    """Search all beliefs for those that contradict a statement."""
     with opened(config, keywords=keywords) as beliefs:
         found = [rival.belief for rival in beliefs.challenge(name)]
     if as_json:
@@ -59,7 +79,7 @@ def challenge(
 
 
 def trace(name: Name, as_json: options.Json = False, config: options.Config = None) -> None:
-    """One belief's sources, premises and figures."""
+    """Show a belief's sources, premises and figures."""
     from dataclasses import asdict
 
     from oracle.beliefs.sources import today
@@ -85,7 +105,7 @@ def trace(name: Name, as_json: options.Json = False, config: options.Config = No
 
 
 def chain(name: Name, as_json: options.Json = False, config: options.Config = None) -> None:
-    """The tree of premises under a belief."""
+    """Show the tree of premises under a belief."""
     with opened(config) as beliefs:
         steps = beliefs.chain(name)
     lines = []
@@ -104,10 +124,14 @@ def chain(name: Name, as_json: options.Json = False, config: options.Config = No
 
 
 def query(
-    fragile: Annotated[bool, typer.Option("--fragile", help="Fragility at the threshold or over.")] = False,
-    threshold: Annotated[float, typer.Option(help="For --fragile.")] = 0.3,
-    low: Annotated[bool, typer.Option("--low", help="Value under 0.5.")] = False,
-    unsourced: Annotated[bool, typer.Option("--unsourced", help="With no source.")] = False,
+    fragile: Annotated[
+        bool, typer.Option("--fragile", help="List only beliefs whose fragility reaches the threshold.")
+    ] = False,
+    threshold: Annotated[float, typer.Option(help="The threshold for --fragile.")] = 0.3,
+    low: Annotated[bool, typer.Option("--low", help="List only beliefs whose value is under 0.5.")] = False,
+    unsourced: Annotated[
+        bool, typer.Option("--unsourced", help="List only beliefs that have no source.")
+    ] = False,
     context: Context = None,
     limit: Limit = 50,
     as_json: options.Json = False,
@@ -124,25 +148,32 @@ def query(
 def weakest(
     context: Context = None, limit: Limit = 5, as_json: options.Json = False, config: options.Config = None
 ) -> None:
-    """The most fragile beliefs."""
+    """List the most fragile beliefs."""
     with opened(config) as beliefs:
         show_beliefs(beliefs.weakest(limit, context=context), as_json)
 
 
 def stale(
-    threshold: Annotated[float, typer.Option(help="The least loss that counts.")] = 0.05,
+    threshold: Annotated[
+        float, typer.Option(help="List beliefs that have lost at least this much value.")
+    ] = 0.05,
     context: Context = None,
     limit: Limit = 50,
     as_json: options.Json = False,
     config: options.Config = None,
 ) -> None:
-    """The beliefs that age has weakened."""
+    """List the beliefs that age has weakened."""
     with opened(config) as beliefs:
         show_beliefs(beliefs.stale(threshold, context=context), as_json, limit)
 
 
 def due(keywords: Keywords = False, as_json: options.Json = False, config: options.Config = None) -> None:
-    """Verdicts on chain that are due for a new round."""
+    """List the verdicts on chain that need a new round.
+
+    A TRUE or FALSE is due when age has moved its value by 0.05, or new sources speak against it. A
+    TRUE is also due when its premises pull it under 0.5, or a contradicting belief is held over 0.5.
+    Start the new round with `verifyme check --again CLAIM`.
+    """
     with opened(config, keywords=keywords) as beliefs:
         found = beliefs.due()
     for entry in found:

@@ -18,7 +18,7 @@ _MIGRATION = "The migration can be undone."
 
 
 def demo(as_json: options.Json = False) -> None:
-    """A tour on a scratch store. Yours is not touched."""
+    """Take a tour, which leaves your own beliefs alone."""
     from oracle.beliefs import Beliefs
     from oracle.ledger import Ledger
 

@@ -14,40 +14,74 @@ from oracle.core.errors import InputError
 if TYPE_CHECKING:
     from oracle.beliefs import Source
 
-_TYPES = "mathematical, theoretical, empirical (the default), authority, meta or anecdotal."
+_TYPES = (
+    "The kind of source, which sets how soon its weight halves: theoretical (140 years), "
+    "empirical (10, the default), authority (6), meta (4), anecdotal (2) or mathematical (never)."
+)
 Type = Annotated[str | None, typer.Option("--type", metavar="TYPE", help=_TYPES)]
-Weight = Annotated[float | None, typer.Option("--weight", "-w", help="Reliability, 0 to 1. Default: 0.7.")]
+Weight = Annotated[
+    float | None,
+    typer.Option(
+        "--weight",
+        "-w",
+        help="How reliable the source is, from 0 to 1. Alone and fresh, it gives the belief the "
+        "value 0.5 + weight / 2. Default: 0.7.",
+    ),
+]
 Date = Annotated[
-    str | None, typer.Option("--date", "-d", metavar="DATE", help="Published on. Default: today.")
+    str | None,
+    typer.Option(
+        "--date",
+        "-d",
+        metavar="DATE",
+        help="When the source was published, as 2024-03-31, 2024-03 or 2024. Default: today.",
+    ),
 ]
 Stance = Annotated[
     str | None,
-    typer.Option("--stance", metavar="STANCE", help="supports (the default), contradicts or qualifies."),
+    typer.Option(
+        "--stance",
+        metavar="STANCE",
+        help="Whether the source supports (the default), contradicts or qualifies the belief. One "
+        "that qualifies it leaves the value alone, and makes the guard say CAUTION.",
+    ),
 ]
 Contradicts = Annotated[bool, typer.Option("--contradicts", help="Short for --stance contradicts.")]
 Independence = Annotated[
-    float | None, typer.Option("--independence", "-i", help="Scales the weight, 0 to 1.")
+    float | None,
+    typer.Option("--independence", "-i", help="Multiply the weight by this number, from 0 to 1."),
 ]
 Upstream = Annotated[
     list[str] | None,
     typer.Option(
-        "--upstream", "-u", metavar="NAME", help="The URL, name or id of what it draws on. Repeatable."
+        "--upstream",
+        "-u",
+        metavar="NAME",
+        help="The URL, name or id of a source that this one draws on. It then counts under that "
+        "source's origin. Repeat it for several.",
     ),
 ]
 Derivative = Annotated[
-    bool, typer.Option("--derivative", help="It is second-hand, from an unnamed upstream.")
+    bool,
+    typer.Option(
+        "--derivative",
+        help="Mark the source as second-hand, from an unknown upstream. It then counts only if it "
+        "is stronger than all the others together, and in their place.",
+    ),
 ]
-Premise = Annotated[str, typer.Option("--on", metavar="TEXT", help="The premise.")]
+Premise = Annotated[str, typer.Option("--on", metavar="TEXT", help="The belief that serves as the premise.")]
 
 
 def add(
     text: Annotated[str, typer.Argument(help="One self-contained statement.")],
     context: Context = None,
     citations: Annotated[
-        list[str] | None, typer.Option("--source", "-s", metavar="CITATION", help="A source. Repeatable.")
+        list[str] | None,
+        typer.Option("--source", "-s", metavar="CITATION", help="Name a source. Repeat it for several."),
     ] = None,
     urls: Annotated[
-        list[str] | None, typer.Option("--url", metavar="URL", help="A source. Repeatable.")
+        list[str] | None,
+        typer.Option("--url", metavar="URL", help="Give a source's address. Repeat it for several."),
     ] = None,
     type: Type = None,
     weight: Weight = None,
@@ -75,9 +109,14 @@ def add(
 def source(
     name: Name,
     url: Annotated[
-        str, typer.Option("--url", metavar="URL", help="Its address, which gives its origin.")
+        str,
+        typer.Option(
+            "--url", metavar="URL", help="The source's address. Its registered domain is the source's origin."
+        ),
     ] = "",
-    citation: Annotated[str, typer.Option("--citation", "-s", metavar="TEXT", help="What it is.")] = "",
+    citation: Annotated[
+        str, typer.Option("--citation", "-s", metavar="TEXT", help="A name or description of the source.")
+    ] = "",
     type: Type = None,
     weight: Weight = None,
     date: Date = None,
@@ -89,7 +128,11 @@ def source(
     as_json: options.Json = False,
     config: options.Config = None,
 ) -> None:
-    """Attach evidence for or against a belief."""
+    """Attach evidence for or against a belief.
+
+    A source's origin is fixed when you add it. So add an original report before the reports that draw
+    on it, and give a copy the original's date. To correct a source, retract it and add it again.
+    """
     facts = {"type": type, "weight": weight, "date": date, "independence": independence, "upstream": upstream}
     sources = _sources([(citation, url)], stance, contradicts, derivative=derivative or None, **facts)
     with opened(config) as beliefs:
@@ -112,7 +155,13 @@ def depends(
     name: Name,
     premise: Premise,
     inference: Annotated[
-        str, typer.Option(metavar="KIND", help="deductive, inductive or abductive.")
+        str,
+        typer.Option(
+            metavar="KIND",
+            help='With "deductive", the belief is never stronger than the premise. With "inductive", a '
+            "premise under 0.5 takes away half of its shortfall, and one over 0.5 adds 0.15 of "
+            'its excess. "abductive" has half of that effect.',
+        ),
     ] = "inductive",
     as_json: options.Json = False,
     config: options.Config = None,
@@ -134,7 +183,7 @@ def unlink(
 
 def delete(
     name: Name,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask for confirmation.")] = False,
     as_json: options.Json = False,
     config: options.Config = None,
 ) -> None:

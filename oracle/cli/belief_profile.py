@@ -13,13 +13,13 @@ from oracle.core.errors import InputError
 if TYPE_CHECKING:
     from oracle.beliefs import Beliefs
 
-Tag = Annotated[str, typer.Argument(help="A context.")]
+Tag = Annotated[str, typer.Argument(help="The tag of a context.")]
 _TOTALS = ("beliefs", "sources", "links", "mean_value", "mean_fragility")
 _SHARES = ("unsourced", "single_origin", "contradicted", "fragile", "stale")
 
 
 def report(as_json: options.Json = False, config: options.Config = None) -> None:
-    """Totals for the whole store."""
+    """Show totals for all beliefs."""
     with opened(config) as beliefs:
         profile, contexts = _profile(beliefs, None), beliefs.contexts()
     totals = {name: profile[name] for name in _TOTALS + _SHARES}
@@ -33,13 +33,19 @@ def report(as_json: options.Json = False, config: options.Config = None) -> None
 def fingerprint(
     context: Context = None, as_json: options.Json = False, config: options.Config = None
 ) -> None:
-    """The profile of a context, or of the whole store."""
+    """Show how carefully a set of beliefs is held.
+
+    Rigor is the mean of three figures: density, which is full at 3 origins a belief; freshness, which
+    is 1 - 6 x the mean staleness; and the share of beliefs with several origins. Calibration is 1 - 2
+    x the share of overconfident beliefs, which have a value over 0.75 and fragility over 0.3. The
+    overall score is the mean of rigor and calibration.
+    """
     with opened(config) as beliefs:
         _show_profiles(beliefs, [context], as_json)
 
 
 def compare(first: Tag, second: Tag, as_json: options.Json = False, config: options.Config = None) -> None:
-    """Two contexts' profiles, side by side."""
+    """Show two contexts' fingerprints side by side."""
     with opened(config) as beliefs:
         _show_profiles(beliefs, [first, second], as_json)
 

@@ -16,7 +16,8 @@ Name = Annotated[
     str, typer.Argument(metavar="TEXT", help="The belief's whole text, or the start of its hash.")
 ]
 Context = Annotated[
-    str | None, typer.Option("--context", "-c", metavar="TAG", help="A tag, such as physics.")
+    str | None,
+    typer.Option("--context", "-c", metavar="TAG", help="A tag that groups beliefs, such as physics."),
 ]
 Limit = Annotated[int, typer.Option("--limit", min=1, help="Show at most this many.")]
 Keywords = Annotated[bool, typer.Option("--keywords", help="Find contradictions without loading the models.")]

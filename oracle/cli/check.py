@@ -10,15 +10,21 @@ from oracle.core.errors import InputError
 
 
 def check(
-    claim: Annotated[str | None, typer.Argument(metavar="CLAIM", help="One statement, in quotes.")] = None,
+    claim: Annotated[
+        str | None, typer.Argument(metavar="CLAIM", help="The statement to check, in quotes.")
+    ] = None,
     file: Annotated[
         Path | None,
-        typer.Option("--file", metavar="FILE", help="Many claims: text lines, CSV, XLSX or JSON Lines."),
+        typer.Option(
+            "--file", metavar="FILE", help="Check every claim in this text, CSV, Excel or JSON Lines file."
+        ),
     ] = None,
     out: Annotated[
         Path | None,
         typer.Option(
-            "--out", metavar="FILE", help="With --file: write the results as .csv, .xlsx or .jsonl."
+            "--out",
+            metavar="FILE",
+            help="Write the results of --file to this .csv, .tsv, .xlsx or .jsonl file.",
         ),
     ] = None,
     evidence: Annotated[
@@ -26,22 +32,38 @@ def check(
         typer.Option(
             "--evidence",
             metavar="PATH",
-            help="A text, Markdown, HTML or PDF file, or a folder. Replaces the search.",
+            help="Judge on this file or folder instead of searching. It may be text, Markdown, HTML, "
+            "PDF, Word, Excel or CSV. Repeat it for several.",
         ),
     ] = None,
     claim_date: Annotated[
-        str | None, typer.Option("--claim-date", metavar="DATE", help="The day the claim was made.")
+        str | None,
+        typer.Option(
+            "--claim-date", metavar="DATE", help="Tell the judges that the claim was made on this day."
+        ),
     ] = None,
-    again: Annotated[bool, typer.Option("--again", help="Judge anew, even if a verdict stands.")] = False,
+    again: Annotated[
+        bool, typer.Option("--again", help="Search and judge again, even if the claim has a verdict.")
+    ] = False,
     no_settle: Annotated[
-        bool, typer.Option("--no-settle", help="Judge only; leave the chain alone.")
+        bool,
+        typer.Option("--no-settle", help="Judge the claim and store its record, but leave the chain alone."),
     ] = False,
     encoding: options.Encoding = None,
     offline: options.Offline = False,
     json: options.Json = False,
     config: options.Config = None,
 ) -> None:
-    """Check a claim and settle its verdict on chain."""
+    """Check a claim and settle its verdict on chain.
+
+    A claim that stands as TRUE or FALSE is answered from the chain, unless you add --again or give
+    evidence or a date that it was not judged on. An UNVERIFIABLE claim is judged again each time.
+
+    With --file, a bad row is reported and the others go on. After ten outages in a row, the remaining
+    rows are left for the next run. Run the same command to go on: finished rows cost nothing, unless
+    the panel, the search providers or the chain have changed. With --again or --no-settle, the run
+    after a finished one starts over.
+    """
     if (claim is None) == (file is None):
         raise InputError(
             'Give either one claim, as in verifyme check "The Danube is a river.", or --file FILE.'

@@ -23,27 +23,38 @@ if TYPE_CHECKING:
     from oracle.chain.committee import Committee
     from oracle.chain.node import Node, Receipt
 
-app = typer.Typer(no_args_is_help=True, help="The committee: operators, owner, requests and fees.")
+app = typer.Typer(no_args_is_help=True, help="Manage the committee's operators, owner, requests and fees.")
 
-RequestId = Annotated[int, typer.Argument(metavar="ID", min=1, max=2**63)]
+RequestId = Annotated[int, typer.Argument(metavar="ID", min=1, max=2**63, help="The request's id.")]
 
 
 @app.command("show")
 def show_committee(json: Json = False, config: Config = None) -> None:
-    """The operators, the quorum, the owner and any proposed change. Needs no key."""
+    """Show the operators, quorum, owner and proposal.
+
+    This needs no key.
+    """
     with _reading(config) as (_, committee):
         _report(committee, json)
 
 
 @app.command()
 def requests(
-    ids: Annotated[list[int] | None, typer.Argument(metavar="[ID]...", min=1, max=2**63)] = None,
-    pending: Annotated[bool, typer.Option("--pending", help="Only those that are not closed.")] = False,
-    limit: Annotated[int, typer.Option("--limit", min=1, help="How many, from the latest back.")] = 20,
+    ids: Annotated[
+        list[int] | None,
+        typer.Argument(metavar="[ID]...", min=1, max=2**63, help="List only these requests."),
+    ] = None,
+    pending: Annotated[
+        bool, typer.Option("--pending", help="List only the requests that are not closed.")
+    ] = False,
+    limit: Annotated[int, typer.Option("--limit", min=1, help="List this many of the latest requests.")] = 20,
     json: Json = False,
     config: Config = None,
 ) -> None:
-    """List requests, each with its state, its cause and its votes. Needs no key."""
+    """List requests with their status and votes.
+
+    This needs no key.
+    """
     from oracle.chain.requests import RequestReader
 
     with _reading(config) as (node, committee):
@@ -71,15 +82,25 @@ def requests(
 
 @app.command()
 def propose(
-    add: Annotated[list[str] | None, typer.Option(metavar="ADDRESS", help="Repeat it for several.")] = None,
-    remove: Annotated[
-        list[str] | None, typer.Option(metavar="ADDRESS", help="Repeat it for several.")
+    add: Annotated[
+        list[str] | None, typer.Option(metavar="ADDRESS", help="Add this operator. Repeat it for several.")
     ] = None,
-    quorum: Annotated[int | None, typer.Option(metavar="N", help="Default: n - floor((n - 1) / 3).")] = None,
+    remove: Annotated[
+        list[str] | None, typer.Option(metavar="ADDRESS", help="Remove this operator. Repeat it for several.")
+    ] = None,
+    quorum: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", help="How many of the n operators must agree. Default: n - floor((n - 1) / 3)."
+        ),
+    ] = None,
     json: Json = False,
     config: Config = None,
 ) -> None:
-    """Owner: propose a change of operators or quorum. It replaces any earlier proposal."""
+    """As the owner, propose other operators or another quorum.
+
+    This replaces any earlier proposal, and starts the governance delay again.
+    """
     from oracle.chain.deployment import parse_address
     from oracle.committee import governance
 
@@ -94,7 +115,10 @@ def propose(
 
 @app.command()
 def apply(json: Json = False, config: Config = None) -> None:
-    """Anyone: start the proposed epoch, once its delay has passed."""
+    """Put the proposal into force, once its delay has passed.
+
+    Anyone may do this, at any moment after the delay. Workers do not do it.
+    """
     from oracle.committee import governance
 
     with _governing(config) as chain:
@@ -103,15 +127,20 @@ def apply(json: Json = False, config: Config = None) -> None:
 
 @app.command()
 def cancel(json: Json = False, config: Config = None) -> None:
-    """Owner: withdraw the proposal."""
+    """As the owner, withdraw the proposal."""
     _change(config, json, "cancelProposal")
 
 
 @app.command("transfer-ownership")
 def transfer_ownership(
-    address: Annotated[str, typer.Argument(metavar="ADDRESS")], json: Json = False, config: Config = None
+    address: Annotated[str, typer.Argument(metavar="ADDRESS", help="The new owner.")],
+    json: Json = False,
+    config: Config = None,
 ) -> None:
-    """Owner: offer the committee to a new owner, who must accept it."""
+    """As the owner, offer the committee to a new owner.
+
+    The new owner then runs `verifyme committee accept-ownership`.
+    """
     from oracle.chain.deployment import parse_address
 
     _change(config, json, "transferOwnership", parse_address(address, "The new owner"))
@@ -119,20 +148,26 @@ def transfer_ownership(
 
 @app.command("accept-ownership")
 def accept_ownership(json: Json = False, config: Config = None) -> None:
-    """New owner: accept the committee."""
+    """As the new owner, accept the committee."""
     _change(config, json, "acceptOwnership")
 
 
 @app.command("publish-url")
 def publish_url(
-    url: Annotated[str, typer.Argument(metavar="URL", help='Audits fetch URL/RECORD_HASH. "" withdraws it.')],
+    url: Annotated[
+        str,
+        typer.Argument(
+            metavar="URL",
+            help='Audits will fetch records from URL/RECORD_HASH. Give "" to withdraw the address.',
+        ),
+    ],
     json: Json = False,
     config: Config = None,
 ) -> None:
-    """Operator: say on chain where your records are served."""
+    """As an operator, publish where your records are served."""
     if url and not re.fullmatch(r"https?://[^/@?#\s]+(/[^?#\s]*)?", url):
         raise InputError(
-            "The URL is public for good, and a record's hash is added to it. "
+            "This URL is not fit to be public, or to have a record's hash added. "
             "Write one such as https://example.org/records, with no password and no query."
         )
     _change(config, json, "publishRecordsUrl", url)
@@ -140,11 +175,13 @@ def publish_url(
 
 @app.command()
 def withdraw(
-    to: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Default: this key.")] = None,
+    to: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Send the money to this address. Default: this key.")
+    ] = None,
     json: Json = False,
     config: Config = None,
 ) -> None:
-    """Take this key's fees as an operator, of every epoch, and its refunds as an asker."""
+    """Withdraw all of this key's fees and refunds."""
     from oracle.chain.deployment import parse_address
     from oracle.committee import governance
 
@@ -162,11 +199,19 @@ def withdraw(
 
 @app.command()
 def advance(
-    ids: Annotated[list[int] | None, typer.Argument(metavar="[ID]...", min=1, max=2**63)] = None,
+    ids: Annotated[
+        list[int] | None,
+        typer.Argument(
+            metavar="[ID]...", min=1, max=2**63, help="Advance only these requests. Default: all."
+        ),
+    ] = None,
     json: Json = False,
     config: Config = None,
 ) -> None:
-    """Anyone: open due polls and close ended requests, by default all. This key pays for their callbacks."""
+    """Open the polls that are due, and close ended requests.
+
+    Anyone may do this. This key pays for the requests' callbacks.
+    """
     with signing_chain(config) as chain:
         chosen = dict.fromkeys(ids) if ids else chain.requests.pending_ids()
         advanced = chain.requests.advance(chain.requests.each(chosen))
@@ -176,7 +221,10 @@ def advance(
 
 @app.command("cancel-request")
 def cancel_request(request_id: RequestId, json: Json = False, config: Config = None) -> None:
-    """Asker: withdraw a request whose poll has not opened. Then take its fee back with `withdraw`."""
+    """Withdraw your request before its poll opens.
+
+    Then take its fee back with `verifyme committee withdraw`.
+    """
     from oracle.committee import governance
 
     with signing_chain(config) as chain:

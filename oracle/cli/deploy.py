@@ -22,15 +22,28 @@ def _option(metavar: str, text: str) -> Any:
 
 def deploy(
     operator: Annotated[
-        list[str] | None, _option("ADDRESS", "An operator; repeat it for each. Default: this key alone.")
+        list[str] | None,
+        _option("ADDRESS", "Make this address an operator. Repeat it for up to 31. Default: this key alone."),
     ] = None,
     quorum: Annotated[
-        int | None, _option("N", "How many operators must agree. Default: n - floor((n - 1) / 3).")
+        int | None,
+        _option(
+            "N",
+            "How many of the n operators must agree, which must be more than half. Default: n - "
+            "floor((n - 1) / 3).",
+        ),
     ] = None,
-    owner: Annotated[str | None, _option("ADDRESS", "Who may propose operators. Default: this key.")] = None,
-    voting_window: Annotated[str | None, _option("TIME", "How long a vote is open. Default: 1h.")] = None,
+    owner: Annotated[
+        str | None, _option("ADDRESS", "The address that may propose other operators. Default: this key.")
+    ] = None,
+    voting_window: Annotated[
+        str | None, _option("TIME", "How long a poll stays open, and a signed vote stays valid. Default: 1h.")
+    ] = None,
     cooldown: Annotated[
-        str | None, _option("TIME", "How long until a claim can be requested again. Default: 1h.")
+        str | None,
+        _option(
+            "TIME", "How long after a verdict or a deadlock the claim's next poll can open. Default: 1h."
+        ),
     ] = None,
     governance_delay: Annotated[
         str | None, _option("TIME", "How long a change of operators waits in public. Default: 2d.")
@@ -39,16 +52,23 @@ def deploy(
         str | None, _option("ADDRESS", "Deploy behind this Chainlink forwarder, with no committee.")
     ] = None,
     workflow_owner: Annotated[
-        str | None, _option("ADDRESS", "With --forwarder: whose workflows may report.")
+        str | None, _option("ADDRESS", "With --forwarder, accept reports only from this owner's workflows.")
     ] = None,
-    rpc_url: Annotated[str | None, _option("URL", "The chain. Default: chain.rpc_url.")] = None,
+    rpc_url: Annotated[
+        str | None, _option("URL", "Deploy through this RPC server. Default: chain.rpc_url.")
+    ] = None,
     force: Annotated[
         bool, typer.Option("--force", help="Replace the deployment file, keeping the old one beside it.")
     ] = False,
     as_json: Json = False,
     config: Config = None,
 ) -> None:
-    """Deploy the contracts, and write the deployment file."""
+    """Deploy the contracts, and write the deployment file.
+
+    The voting window, the cooldown and the governance delay can never be changed afterwards. Deploying
+    is one transaction. If the command is cut off, run it again: it waits for that transaction and pays
+    for no other.
+    """
     from oracle.chain.plans import CommitteePlan
     from oracle.config.settings import load_config
     from oracle.wiring.chain import deploy_contracts, open_chain
@@ -106,11 +126,11 @@ def _plan(
         )
     if forwarder is None or workflow_owner is None:
         raise InputError(
-            "--forwarder and --workflow-owner go together, as any Chainlink workflow could write to an "
-            "unpinned consumer. Give both."
+            "--forwarder and --workflow-owner go together. Give both: with no owner named, "
+            "any Chainlink workflow could write to the consumer."
         )
     if operators or quorum is not None or owner is not None or durations:
-        raise InputError("Behind --forwarder there is no committee. Leave out the committee's options.")
+        raise InputError("A deployment with --forwarder has no committee. Leave out the committee's options.")
     return ChainlinkPlan(
         parse_address(forwarder, "--forwarder"), parse_address(workflow_owner, "--workflow-owner")
     )

@@ -20,7 +20,12 @@ LabelledFile = Annotated[
 def evaluate(
     file: LabelledFile,
     search: Annotated[
-        bool, typer.Option("--search", help="Pool all the file's evidence, and search for each claim's own.")
+        bool,
+        typer.Option(
+            "--search",
+            help="Put all the file's evidence in one pool, so that each claim's evidence has to be "
+            "found by searching.",
+        ),
     ] = False,
     report: Annotated[
         Path | None,

@@ -23,12 +23,18 @@ def extract(
     text: Annotated[str | None, typer.Argument(metavar="[TEXT]", help="The text of one post.")] = None,
     file: Annotated[
         Path | None,
-        typer.Option("--file", metavar="FILE", help="JSON Lines with text, or with title and content."),
+        typer.Option(
+            "--file",
+            metavar="FILE",
+            help="Read posts from this JSON Lines file. Each needs text, or title and content.",
+        ),
     ] = None,
     date: Annotated[
         str | None,
         typer.Option(
-            "--date", metavar="YYYY-MM-DD", help="The date of a post that has none. For TEXT: today."
+            "--date",
+            metavar="YYYY-MM-DD",
+            help="Give this date to posts that have none. TEXT counts as posted today by default.",
         ),
     ] = None,
     encoding: options.Encoding = None,

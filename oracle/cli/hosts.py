@@ -20,14 +20,21 @@ class Host(StrEnum):
 
 
 HostName = Annotated[
-    Host, typer.Argument(metavar="HOST", help="claude-code, openclaw, or mcp for any MCP client.")
+    Host, typer.Argument(metavar="HOST", help="Write claude-code, openclaw, or mcp for any MCP client.")
 ]
 Project = Annotated[
-    Path | None, typer.Option("--project", metavar="FOLDER", help="For claude-code: only in this project.")
+    Path | None,
+    typer.Option(
+        "--project",
+        metavar="FOLDER",
+        help="With claude-code, change only this project's .claude/settings.local.json.",
+    ),
 ]
 File = Annotated[
     Path | None,
-    typer.Option("--file", metavar="FILE", help="For mcp: the client's file. Default: ./.mcp.json."),
+    typer.Option(
+        "--file", metavar="FILE", help="With mcp, change this file of the client's. Default: ./.mcp.json."
+    ),
 ]
 _MCP_FILE = Path(".mcp.json")
 
@@ -39,7 +46,15 @@ def install(
     json: options.Json = False,
     config: options.Config = None,
 ) -> None:
-    """Set a host up to check its agent's work. Its other settings are kept."""
+    """Add VerifyMe to Claude Code, OpenClaw or an MCP client.
+
+    For claude-code this changes ~/.claude/settings.json. For openclaw it changes openclaw.json and
+    adds extensions/verifyme. The host's other settings are kept, but its comments survive only in a
+    copy of the file whose name ends in .before-verifyme.
+
+    With --config, the host always uses that file. Otherwise it uses $VERIFYME_CONFIG, or the project's
+    verifyme.toml.
+    """
     from oracle.agents.hosts import installers
     from oracle.config.settings import load_config
 
@@ -64,7 +79,10 @@ def install(
 
 
 def uninstall(host: HostName, project: Project = None, file: File = None, json: options.Json = False) -> None:
-    """Take VerifyMe out of a host. The ledger is kept."""
+    """Remove VerifyMe from Claude Code, OpenClaw or an MCP client.
+
+    If nothing else has changed, the host's settings are restored exactly. The ledger is kept.
+    """
     from oracle.agents.hosts import installers
 
     _refuse_misplaced(host, project, file)
@@ -81,10 +99,13 @@ def uninstall(host: HostName, project: Project = None, file: File = None, json: 
 
 
 def hook(
-    host: Annotated[str, typer.Argument(metavar="HOST", help="claude-code or openclaw.")],
+    host: Annotated[str, typer.Argument(metavar="HOST", help="Write claude-code or openclaw.")],
     config: options.Config = None,
 ) -> None:
-    """Answer one event of a host, given as JSON on standard input."""
+    """Answer one event from an agent's host, given as JSON on standard input.
+
+    The host runs this itself, after `verifyme install`.
+    """
     from oracle.wiring.hooks import HOSTS, run_hook
 
     if host not in HOSTS:
@@ -95,7 +116,9 @@ def hook(
 def mcp(
     agent: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="Whose tools these are. Default: this project's latest agent."),
+        typer.Option(
+            metavar="NAME", help="Serve this agent. Default: the agent that last worked in this project."
+        ),
     ] = None,
     config: options.Config = None,
 ) -> None:

@@ -8,16 +8,24 @@ import typer
 Config = Annotated[
     Path | None,
     typer.Option(
-        "--config", metavar="FILE", help="The config file. Default: $VERIFYME_CONFIG or ./verifyme.toml."
+        "--config",
+        metavar="FILE",
+        help="Read this config file. Default: $VERIFYME_CONFIG, or else ./verifyme.toml.",
     ),
 ]
 Encoding = Annotated[
     str | None,
     typer.Option(
-        "--encoding", metavar="NAME", help="The file's encoding, such as cp1250, if it is not Unicode."
+        "--encoding",
+        metavar="NAME",
+        help="Read the file in this encoding, such as cp1250. Without it, a file that is not "
+        "Unicode is read as Windows-1252.",
     ),
 ]
-Json = Annotated[bool, typer.Option("--json", help="Write only JSON to standard output, an object a line.")]
+Json = Annotated[bool, typer.Option("--json", help="Print only JSON, with one object on each line.")]
 Offline = Annotated[
-    bool, typer.Option("--offline", help="Send the text nowhere: local judges and files only.")
+    bool,
+    typer.Option(
+        "--offline", help="Keep the text on this machine, by using only local judges and your own files."
+    ),
 ]

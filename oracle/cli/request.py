@@ -25,23 +25,42 @@ _LONGEST_WAIT_SECONDS = 3652 * 86400
 
 
 def request(
-    claim: Annotated[str, typer.Argument(metavar="CLAIM", help="One statement, in quotes.")],
+    claim: Annotated[str, typer.Argument(metavar="CLAIM", help="The statement to check, in quotes.")],
     fee: Annotated[
-        str, typer.Option("--fee", metavar="ETH", help="For the operators, such as 0.001 or 500gwei.")
+        str,
+        typer.Option(
+            "--fee",
+            metavar="ETH",
+            help="Pay the operators this much, such as 0.001 or 500gwei. It is refunded unless a poll "
+            "settles the request.",
+        ),
     ] = "0",
     not_before: Annotated[
         str | None,
         typer.Option(
             "--not-before",
             metavar="TIME",
-            help="Take no verdict begun earlier: now, 2h (from now) or 2027-01-31T12:00Z. Default: any.",
+            help='Accept only a verdict that was begun at or after this time. Write "now", a delay '
+            "such as 2h, or 2027-01-31T12:00Z. Without it, a standing TRUE or FALSE answers at "
+            "once.",
         ),
     ] = None,
-    wait: Annotated[bool, typer.Option("--wait", help="Stay until the request has ended.")] = False,
+    wait: Annotated[
+        bool,
+        typer.Option(
+            "--wait",
+            help="Wait until the request has ended. If no worker advances it, this key pays to do so. "
+            "Exit with 75 if it expires or deadlocks, and with 2 if the text is declined.",
+        ),
+    ] = False,
     json: options.Json = False,
     config: options.Config = None,
 ) -> None:
-    """Ask the committee, on chain. The claim becomes public. Any funded key will do."""
+    """Ask the committee about a claim, on chain.
+
+    Any funded key can ask, and the claim becomes public for good. If the command is cut off before it
+    prints the request's id, run it again: it pays no second fee.
+    """
 
     asked, fee_wei, earliest = Claim(claim), _wei(fee), _earliest(not_before)
     ensure_judgeable(asked)

@@ -15,32 +15,47 @@ def resolve(
     ] = None,
     file: Annotated[
         Path | None,
-        typer.Option("--file", metavar="FILE", help="Many questions: text lines, CSV, XLSX or JSON Lines."),
+        typer.Option(
+            "--file",
+            metavar="FILE",
+            help="Answer every question in this text, CSV, Excel or JSON Lines file.",
+        ),
     ] = None,
     outcome: Annotated[
         list[str] | None,
-        typer.Option("--outcome", metavar="TEXT", help="One outcome of a choice. Repeat it."),
+        typer.Option(
+            "--outcome", metavar="TEXT", help="Name one possible outcome of a choice. Repeat it for each."
+        ),
     ] = None,
     type: Annotated[
         str | None,
         typer.Option(
-            "--type", metavar="yes-no|choice|number|date", help="Default: choice with outcomes, else yes-no."
+            "--type",
+            metavar="yes-no|choice|number|date",
+            help="The kind of answer. Default: choice if you give outcomes, and otherwise yes-no.",
         ),
     ] = None,
     rules: Annotated[str | None, typer.Option("--rules", metavar="TEXT", help="The market's rules.")] = None,
     source: Annotated[
-        list[str] | None, typer.Option("--source", metavar="URL", help="A page to read before the search.")
+        list[str] | None,
+        typer.Option(
+            "--source", metavar="URL", help="Read this page before searching. Repeat it for several."
+        ),
     ] = None,
     after: Annotated[
         str | None,
         typer.Option(
-            "--after", metavar="TIME", help="It is too early until then, such as 2026-06-30T20:00Z."
+            "--after",
+            metavar="TIME",
+            help="Call the question too early until this time, such as 2026-06-30T20:00Z.",
         ),
     ] = None,
     evidence: Annotated[
         list[Path] | None,
         typer.Option(
-            "--evidence", metavar="PATH", help="A file or a folder. Replaces the search and the sources."
+            "--evidence",
+            metavar="PATH",
+            help="Judge on this file or folder instead of the search and the sources.",
         ),
     ] = None,
     encoding: options.Encoding = None,

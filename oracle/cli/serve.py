@@ -14,7 +14,10 @@ from oracle.core.errors import ConfigError
 
 Host = Annotated[str | None, typer.Option("--host", help="The address to listen on. Default: 127.0.0.1.")]
 Port = Annotated[
-    int | None, typer.Option("--port", min=0, max=65535, help="Default: 8000. 0 takes a free one.")
+    int | None,
+    typer.Option(
+        "--port", min=0, max=65535, help="The port to listen on, or 0 for any free one. Default: 8000."
+    ),
 ]
 
 
@@ -49,7 +52,8 @@ def serve(host: Host = None, port: Port = None, config: options.Config = None) -
         note("Submitted claims wait for a worker: verifyme run")
         if not is_loopback(listener.getsockname()[0]):
             note(
-                "Other machines can reach this, and it has no TLS. Put a proxy with TLS before it.", "yellow"
+                "Other machines can reach this, and it has no TLS. Put a proxy with TLS in front of it.",
+                "yellow",
             )
         served = uvicorn.Config(
             build_app(site),

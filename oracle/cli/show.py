@@ -17,12 +17,17 @@ def show(
         str, typer.Argument(metavar="CLAIM|HASH", help="The claim, or its query or transaction hash.")
     ],
     round: Annotated[
-        int | None, typer.Option("--round", min=1, max=2**32 - 1, help="An earlier round.")
+        int | None,
+        typer.Option("--round", min=1, max=2**32 - 1, help="Show this round instead of the latest."),
     ] = None,
     json: options.Json = False,
     config: options.Config = None,
 ) -> None:
-    """Read a verdict from the chain. Needs no key. Exit 1 if there is none."""
+    """Read a verdict from the chain.
+
+    This needs no key. It adds the ballots and quotes if this machine has the record, and exits with 1
+    if there is no verdict.
+    """
     from oracle.config.settings import load_config
     from oracle.wiring.lookup import look_up_all
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from oracle.reputation.store import HistoryEntry
     from oracle.reputation.vouch import Vouch
 
-app = typer.Typer(no_args_is_help=True, help="Who has earned trust, and which tools that opens.")
+app = typer.Typer(no_args_is_help=True, help="Show who has earned trust, and which tools they may use.")
 
 _HEX_KEY = re.compile("[0-9a-f]{64}")
 _OUTCOMES_EXPLAINED = 5
@@ -28,11 +28,13 @@ _OUTCOMES_EXPLAINED = 5
 def score(
     name: OptionalName = None,
     project: Project = None,
-    vouch: Annotated[bool, typer.Option("--vouch", help="Ask the Vouch server; NAME is a hex key.")] = False,
+    vouch: Annotated[
+        bool, typer.Option("--vouch", help="Ask the Vouch server. NAME is then a public key in hex.")
+    ] = False,
     as_json: options.Json = False,
     config: options.Config = None,
 ) -> None:
-    """One score, or all of them."""
+    """Show one score, or all of them."""
     if vouch:
         client = _vouch(config)
         found = client.score(_hex_key(name, "NAME") if name else None)
@@ -60,7 +62,7 @@ def history(
     as_json: options.Json = False,
     config: options.Config = None,
 ) -> None:
-    """Each outcome, with the score that it left."""
+    """List each outcome, with the score after it."""
     with opened(config) as reputation:
         subject = find_subject(reputation, name, project)
         steps = reputation.history(subject)
@@ -74,7 +76,7 @@ def history(
 def explain(
     name: Name, project: Project = None, as_json: options.Json = False, config: options.Config = None
 ) -> None:
-    """How a score comes about, and what weighs most against it."""
+    """Show the sums behind a score, and its worst faults."""
     now = time.time()
     with opened(config) as reputation:
         subject = find_subject(reputation, name, project)
@@ -89,7 +91,7 @@ def explain(
     prior, easy = scoring.PRIOR_WEIGHT, min(totals.easy_credit, scoring.MOST_EASY_CREDIT)
     say(f"For:     {prior:g} to start with + {totals.credit:.2f} verified + {easy:.2f} easy (buys no tier)")
     say(f"Against: {prior:g} to start with + {scoring.FAULT_FACTOR:g} x {totals.debit:.2f} contradicted")
-    say(f"The score is the share that is for. Weights halve in {scoring.HALF_LIFE_SECONDS // 86400} days.")
+    say(f"The score is the share in favour. Weights halve in {scoring.HALF_LIFE_SECONDS // 86400} days.")
     for step in faults:
         say(*_step_line(step))
 
@@ -102,7 +104,10 @@ def gate(
     as_json: options.Json = False,
     config: options.Config = None,
 ) -> None:
-    """Whether the policy lets an agent use a tool. Exit 1 if not."""
+    """Say whether an agent may use a tool.
+
+    It exits with 1 if the tool is refused.
+    """
     from oracle.config.settings import load_config
     from oracle.wiring.trust import decide, look_up_score
 
@@ -126,7 +131,10 @@ def gate(
 def reset(
     name: Name, project: Project = None, as_json: options.Json = False, config: options.Config = None
 ) -> None:
-    """Give an author or agent a newcomer's score. Its history is kept."""
+    """Give an author or agent a newcomer's score.
+
+    Its history is kept.
+    """
     with opened(config) as reputation:
         subject = find_subject(reputation, name, project)
         if not reputation.history(subject):
@@ -137,7 +145,11 @@ def reset(
 
 @app.command()
 def judges(as_json: options.Json = False, config: options.Config = None) -> None:
-    """Each judge's agreement with the majority, failures and invented quotes."""
+    """Show each judge's track record.
+
+    It counts agreement with the majority, failed ballots and invented quotes. Agreement is not
+    accuracy, which `verifyme eval` measures.
+    """
     with opened(config) as reputation:
         records = reputation.judges()
     for record in records:
@@ -164,12 +176,17 @@ def register(as_json: options.Json = False, config: options.Config = None) -> No
 
 @app.command()
 def report(
-    task: Annotated[str, typer.Argument(help="An id for the task, which counts once.")],
+    task: Annotated[
+        str, typer.Argument(help="An id for the task. A task that is reported twice counts once.")
+    ],
     counterparty: Annotated[
-        str, typer.Option("--for", metavar="KEY", help="The hex key of whom it was for.")
+        str,
+        typer.Option(
+            "--for", metavar="KEY", help="The public key, in hex, of the party that the task was done for."
+        ),
     ],
     task_type: Annotated[str, typer.Option("--type", help="The kind of task.")] = "task",
-    failed: Annotated[bool, typer.Option("--failed", help="It did not succeed.")] = False,
+    failed: Annotated[bool, typer.Option("--failed", help="Report that the task failed.")] = False,
     as_json: options.Json = False,
     config: options.Config = None,
 ) -> None:

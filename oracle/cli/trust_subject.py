@@ -14,12 +14,16 @@ from oracle.reputation.subjects import AGENT, AUTHOR, agent_subject, split_subje
 if TYPE_CHECKING:
     from oracle.reputation.store import Reputation
 
-_NAME_HELP = "An author's or agent's name, or a subject as `trust score` lists it."
+_NAME_HELP = "An author's or agent's name. If it fits several, write author:NAME or agent:NAME@FOLDER."
 Name = Annotated[str, typer.Argument(metavar="NAME", help=_NAME_HELP)]
 OptionalName = Annotated[str | None, typer.Argument(metavar="[NAME]", help=_NAME_HELP)]
 Project = Annotated[
     Path | None,
-    typer.Option("--project", metavar="FOLDER", help="An agent's project. Default: this folder's."),
+    typer.Option(
+        "--project",
+        metavar="FOLDER",
+        help="The project whose agent is meant. Default: the one around this folder.",
+    ),
 ]
 
 
@@ -49,5 +53,5 @@ def find_subject(reputation: "Reputation", name: str | None, project: Path | Non
             matches + [subject for subject, place in known.items() if not place] if matches else list(known)
         )
     if len(matches) > 1:
-        raise InputError(f"Several subjects fit: {', '.join(matches[:5])}. Name one of them in full.")
+        raise InputError(f"The name fits several: {', '.join(matches[:5])}. Name one of them in full.")
     return matches[0] if matches else agent_subject(name or "agent", storable(str(folder)))

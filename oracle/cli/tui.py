@@ -9,7 +9,12 @@ from oracle.cli import options
 
 
 def tui(config: options.Config = None) -> None:
-    """Browse agents' sessions, claims, evidence and trust. It changes nothing."""
+    """Browse agents' sessions, claims, evidence and trust.
+
+    Move with the arrows or with j and k, open with Enter, and go back with Esc. Press e for the
+    evidence, v for the session as a graph, t for the agent's trust, / to search, r to reload and q to
+    quit. Lists show the latest 500 entries, in local time. Nothing is changed.
+    """
     from oracle.config.settings import load_config
     from oracle.core.errors import InputError
     from oracle.tui.app import Viewer

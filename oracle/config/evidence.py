@@ -133,5 +133,5 @@ class EvidenceSettings(Section):
     @model_validator(mode="after")
     def _can_be_met(self) -> Self:
         if self.min_origins > self.max_passages:
-            raise ValueError("min_origins is over max_passages, so no verdict could be firm. Lower it")
+            raise ValueError("min_origins is over max_passages, so nothing could be TRUE or FALSE. Lower it")
         return self

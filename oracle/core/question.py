@@ -114,7 +114,9 @@ def _outcomes(type: QuestionType, given: tuple[str, ...]) -> tuple[str, ...]:
             fault = f'The outcome "{outcome}" is given twice' if key else "An outcome is empty"
             raise InputError(f"{fault}. Give each outcome a text of its own.")
         if outcome in NO_OUTCOME:
-            raise InputError(f"{outcome} is a judge's word for naming no outcome. Word that one otherwise.")
+            raise InputError(
+                f"{outcome} cannot be an outcome, as judges use that word to abstain. Rename it."
+            )
         seen.add(key)
     return outcomes
 

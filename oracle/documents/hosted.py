@@ -110,7 +110,7 @@ def _entries(reply: str | None) -> dict[int, dict[str, Any]]:
         (answer,) = json_objects(reply)
         return {entry["number"]: entry for entry in answer["sentences"]}
     except (ValueError, KeyError, TypeError):
-        log.warning("The rules read a part of the document, as the model's reply could not be used.")
+        log.warning("The model's reply could not be used, so the rules read that part of the document.")
         return {}
 
 

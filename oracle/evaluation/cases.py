@@ -64,7 +64,9 @@ def pooled_passages(cases: Sequence[Case]) -> list[Passage]:
     """Every case's evidence, in an order that tells nothing about which claim it came with."""
     pool = {passage for case in cases for passage in case.given or ()}
     if not pool:
-        raise InputError("--search hides the file's evidence in a pool, but it has none. Leave out --search.")
+        raise InputError(
+            "--search looks through the file's evidence, but the file has none. Leave out --search."
+        )
     return sorted(pool, key=lambda passage: (passage.text, repr(passage)))
 
 

@@ -69,7 +69,9 @@ def _finish(commit: _Commit) -> None:
     try:
         with commit.transaction:
             if commit.is_spoilt:
-                raise OutageError("A write to the ledger was undone with one that failed. Try again.")
+                raise OutageError(
+                    "A write to the ledger was undone, because another in the same commit failed. Try again."
+                )
     except Exception as error:
         commit.done.set_exception(error)
     else:

@@ -64,5 +64,5 @@ def _check_question(record: Record) -> Iterator[Finding]:
             for name in ours.terms.__dataclass_fields__
             if getattr(ours.terms, name) != getattr(question.terms, name)
         ]
-        message = f"This release reads the question's {' and '.join(names)} otherwise."
+        message = f"This release reads the question's {' and '.join(names)} differently."
         yield noted(Check.CLAIM, message, "claim.question.terms")

@@ -25,7 +25,7 @@ def read_body(chunks: Iterable[bytes], encoding: str, *, max_bytes: int, deadlin
     """Unpack raw chunks, never holding more than `max_bytes`. `deadline` is on `time.monotonic`."""
     encoding = encoding.strip().lower()
     if encoding not in ("", "identity", "gzip", "x-gzip", "deflate"):
-        raise OutageError("The answer is packed in a way that we did not ask for.")
+        raise OutageError("The answer is compressed in a way that we did not ask for.")
     unpacker = None if encoding in ("", "identity") else zlib.decompressobj(zlib.MAX_WBITS | 32)
     body, received = bytearray(), 0
     for chunk in chunks:

@@ -175,5 +175,6 @@ def _second_opinion(settings: Settings, env: Environment) -> "SecondOpinion":
         if isinstance(judge, HostedJudge):
             return HostedOpinion(HostedReader(judge, timeout_seconds=settings.panel.timeout_seconds))
     raise ConfigError(
-        'agents.extraction is "hosted", but no judge is. Add one under [[judges]], or write "rules".'
+        'agents.extraction is "hosted", but the panel has no hosted judge. '
+        'Add one under [[judges]], or write "rules".'
     )

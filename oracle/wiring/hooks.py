@@ -67,7 +67,9 @@ def _request() -> tuple[Json, str]:
         fields = _SHORT_FIELD.findall(data, 0, 2**14)[::-1]
         return json.loads(b"{%s}" % b",".join(fields)), str(error)
     except ValueError:
-        raise InputError("Standard input is not JSON. Hosts run this; see `verifyme install`.") from None
+        raise InputError(
+            "Standard input is not JSON. An agent's host runs this command; see `verifyme install`."
+        ) from None
 
 
 def _beside_project(project: str) -> Path | None:

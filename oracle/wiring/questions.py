@@ -86,7 +86,9 @@ def audit_claim_or_question(
     if file is None or not (about.question if about else ours):
         return run_audit(settings, env, subject, file if record else None, round=round, panel=panel)
     if about and text not in (None, about.text):
-        raise InputError(f"This record is about another question: “{about.text}” Give that, or its hash.")
+        raise InputError(
+            f"This record is about another question: “{about.text}” Give that question, or its hash."
+        )
     expected = named_hash if text is None else None
     return audit_question(file, record_hash=expected, rejudge=build_rejudge(settings, panel))
 

@@ -79,7 +79,7 @@ def test_a_unit_and_a_precision_are_read_from_the_question(text, unit, decimals)
         ({"outcomes": ["Spain"]}, "from 2 to 256"),
         ({"outcomes": ["Spain", "spain"]}, "given twice"),
         ({"outcomes": "Spain, England"}, "only one outcome"),
-        ({"outcomes": ["A", "INVALID"]}, "judge's word"),
+        ({"outcomes": ["A", "INVALID"]}, "cannot be an outcome"),
         ({"outcomes": ["1", "2"], "type": "number"}, "takes no outcomes"),
         ({"type": "poll"}, "Write yes-no"),
         ({"sources": ["notes.txt"]}, "not an http"),

@@ -45,7 +45,7 @@ def test_a_blocked_agent_is_explained_and_reset_from_inside_its_project(liar, ve
 
 def test_a_name_that_fits_several_or_none_resets_nobody(liar, verifyme, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path.parent)
-    assert "Several subjects fit" in verifyme("trust", "reset", "main").err
+    assert "The name fits several" in verifyme("trust", "reset", "main").err
     assert "no record to reset" in verifyme("trust", "reset", "mian").err
     assert verifyme("trust", "score", liar, "--json").json()[0]["contradicted"] == 2
 

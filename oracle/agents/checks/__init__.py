@@ -33,6 +33,6 @@ def rule_on(claim: WorkClaim, known: KnownFacts) -> Ruling:
         reason = f"{ruling.reason} The message qualifies the claim, so this may not count against it."
         ruling = replace(ruling, status=Status.UNVERIFIED, reason=reason)
     if not ruling.receipts:
-        searched = f"Nothing that shows it in the {known.history.calls} tool call(s) before the claim."
+        searched = f"Nothing in the {known.history.calls} tool call(s) before the claim shows it."
         ruling = replace(ruling, receipts=(Receipt("transcript", searched),))
     return ruling

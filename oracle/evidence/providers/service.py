@@ -121,7 +121,7 @@ class SearchService(ABC):
         except httpx.TimeoutException:
             raise OutageError(f"{self.host} did not answer in {self._timeout_seconds:g} seconds.") from None
         except (httpx.LocalProtocolError, httpx.InvalidURL, UnicodeError):
-            raise OutageError(f"Cannot put a request to {self.host}. Check its base_url and key.") from None
+            raise OutageError(f"Cannot send a request to {self.host}. Check its base_url and key.") from None
         except httpx.HTTPError:
             raise TransientError(f"Cannot reach {self.host}. Check the network and base_url.") from None
         return self._parse(response.status_code, data, response.headers.get("Retry-After"))

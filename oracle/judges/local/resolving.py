@@ -50,7 +50,7 @@ def reply_by_claims(judge: Judge, question: Question, passages: Sequence[Passage
 
 def opinion_on(question: Question, passages: Sequence[Passage], read: Read) -> Opinion:
     if not question.outcomes:
-        return _abstention(f"The local judges answer no {question.type} questions. Hosted judges do.")
+        return _abstention(f"The local judges cannot answer {question.type} questions. Hosted judges can.")
     if rule := rule_beyond_us(question):
         return _abstention(f"The local judges cannot follow this rule: “{one_line(rule, 200)}”")
     opinion = (
