@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
 
-.PHONY: demo devnet install test test-peers bench fuzz lint format lock artifacts tools
+.PHONY: demo devnet install test test-peers bench fuzz lint format docs lock artifacts tools
 
 demo: install
 	@rm -rf .demo
@@ -43,6 +43,10 @@ lint: .venv/.dev
 format: .venv/.dev
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
+
+# After a change to a command's help or a setting's description.
+docs: .venv/.dev
+	$(BIN)/python scripts/build_reference.py
 
 # After a change to the Solidity: rebuild what the wheel ships.
 artifacts: .venv/.dev tools
