@@ -8,7 +8,7 @@ import pytest
 from oracle.config.settings import Settings, _keys
 from tests.support import ROOT
 
-PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md")), ROOT / "deployments" / "README.md"]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/**/*.md")), ROOT / "deployments" / "README.md"]
 pytestmark = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 # Their keys are the user's own.
 OPEN_TABLES = ("trust.tools", "evidence.domain_weights")

@@ -87,7 +87,7 @@ def check(
 
 @app.command()
 def sessions(
-    limit: Annotated[int, typer.Option(min=1, max=10**6)] = 20,
+    limit: Annotated[int, typer.Option(min=1, max=10**6, help="List at most this many.")] = 20,
     json: options.Json = False,
     config: options.Config = None,
 ) -> None:
