@@ -46,7 +46,7 @@ def published_records(committee: Committee, settlement: Settlement) -> tuple[lis
     return found, missing
 
 
-def download(url: str, *, private: bool) -> bytes:
+def download(url: str, *, private: bool, what: str = "record") -> bytes:
     """The body, byte for byte, over the page reader's connections, which check every address."""
     from oracle.evidence.pages import PageReader, is_public_address
 
@@ -54,8 +54,8 @@ def download(url: str, *, private: bool) -> bytes:
     try:
         place = host_of(url)
     except ValueError:
-        raise InputError("The record's address is not a valid URL. Correct it.") from None
+        raise InputError(f"The {what}'s address is not a valid URL. Correct it.") from None
     try:
         return PageReader(_TIMEOUT_SECONDS, MAX_RECORD_BYTES, may_connect=may_connect).download(url)[2]
     except OutageError as error:
-        raise OutageError(f"The record at {place} could not be fetched. {error}") from None
+        raise OutageError(f"The {what} at {place} could not be fetched. {error}") from None
