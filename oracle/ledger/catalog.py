@@ -10,18 +10,16 @@ from typing import Any
 import sqlalchemy as sa
 
 from oracle.chain.networks import is_development
-from oracle.core.claim import Claim
-from oracle.core.job import Outcome
-from oracle.core.record import Record
 from oracle.core.reply import Answer
-from oracle.core.settlement import Settlement
 from oracle.core.text import storable
 from oracle.ledger import fulltext
 from oracle.ledger.assertions import assertions
+from oracle.ledger.cases import Case as Case
+from oracle.ledger.cases import histories, stored_record
 from oracle.ledger.database import Ledger
-from oracle.ledger.listing import catch_up, first_id_at, listing, private_claims, standing_rounds
+from oracle.ledger.listing import catch_up, first_id_at, listing
 from oracle.ledger.queue import items
-from oracle.ledger.verdicts import read_record, settlement_from, settlements, votes
+from oracle.ledger.verdicts import records, settlements, votes
 
 _HASH = re.compile(r"0x[0-9a-f]{64}")
 _HASHES_A_QUERY = 500
@@ -53,6 +51,13 @@ class Entry:
     quote: str
     origin: str
     is_public: bool
+    earlier: str | None
+    is_ruling: bool
+
+    @property
+    def overturned_from(self) -> Answer | None:
+        """The last answer that the claim had before this one."""
+        return Answer(self.earlier.partition(" ")[0]) if self.earlier else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,22 +66,6 @@ class Page:
 
     entries: list[Entry]
     before: int | None
-
-
-@dataclass(frozen=True, slots=True)
-class Case:
-    """One round of a claim, with our record of it, and all the claim's rounds, oldest first."""
-
-    outcome: Outcome
-    settlement: Settlement
-    rounds: list[Settlement]
-    scope: str
-    record_hash: str | None
-    is_public: bool
-
-    @property
-    def latest_round(self) -> int:
-        return self.rounds[-1].round
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,8 +78,8 @@ class Assertion:
 class Catalog:
     """Settled verdicts. Unless `sees_all`, what is private is treated as if it did not exist.
 
-    Private are claims that were ever judged on the user's own evidence, records that were never
-    voted, and, once the ledger has a verdict on a real chain, those on development chains.
+    Private are records that rest on the user's own evidence, claims that have no round but such, records
+    that were never voted, and, once the ledger has a verdict on a real chain, those on development chains.
     """
 
     def __init__(self, ledger: Ledger, *, sees_all: bool) -> None:
@@ -112,8 +101,7 @@ class Catalog:
             if wanted.answer:
                 query = query.where(listing.c.answer == wanted.answer.value)
             if wanted.author:
-                theirs = sa.select(assertions.c.query_hash).filter_by(author=storable(wanted.author))
-                query = query.where(listing.c.query_hash.in_(theirs))
+                query = query.where(_is_by(wanted.author))
             if wanted.since:
                 query = query.where(order >= _first_id_on(wanted.since))
             if wanted.until and wanted.until < datetime.date.max:
@@ -127,13 +115,41 @@ class Catalog:
 
     def entries(self, query_hashes: Collection[str]) -> dict[str, Entry]:
         """Those of these claims that are settled, and that this reader may see."""
-        names, found = list(query_hashes), dict[str, Entry]()
+        found = dict[str, Entry]()
         with self._reading() as connection:
             query = self._entries(connection)
-            for start in range(0, len(names), _HASHES_A_QUERY):
-                some = query.where(listing.c.query_hash.in_(names[start : start + _HASHES_A_QUERY]))
-                found |= {row.query_hash: Entry(*row) for row in connection.execute(some)}
+            for some in _batches(query_hashes):
+                rows = connection.execute(query.where(listing.c.query_hash.in_(some)))
+                found |= {row.query_hash: Entry(*row) for row in rows}
         return found
+
+    def news(self, wanted: Filter, *, before: int | None = None, limit: int = 20) -> list[Entry]:
+        """For those who follow a search: what it finds, and what it found until that was overturned."""
+        found = self.find(wanted, before=before, limit=limit).entries
+        by_id = {entry.id: entry for entry in (*found, *self._overturned(wanted, before, limit))}
+        return [by_id[row_id] for row_id in sorted(by_id, reverse=True)[:limit]]
+
+    def _overturned(self, wanted: Filter, before: int | None, limit: int) -> list[Entry]:
+        with self._reading() as connection:
+            query = self._entries(connection).where(listing.c.earlier.is_not(None))
+            if words := wanted.words.strip():
+                row = fulltext.index.c.rowid
+                found = sa.select(-row).where(row < 0, fulltext.matches(connection, words))
+                query = query.where(listing.c.id.in_(found))
+            if wanted.answer:
+                query = query.where(listing.c.earlier.contains(wanted.answer.value))
+            if wanted.author:
+                query = query.where(_is_by(wanted.author))
+            if wanted.since:
+                query = query.where(listing.c.id >= _first_id_on(wanted.since))
+            if wanted.until and wanted.until < datetime.date.max:
+                end = _midnight(wanted.until + datetime.timedelta(days=1))
+                rounds = settlements.select().where(settlements.c.query_hash == listing.c.query_hash)
+                query = query.where(rounds.where(settlements.c.settled_at < end).exists())
+            if before is not None:
+                query = query.where(listing.c.id < before)
+            rows = connection.execute(query.order_by(listing.c.id.desc()).limit(limit))
+            return [Entry(*row) for row in rows]
 
     def case(self, query_hash: str, round: int | None = None, scope: str | None = None) -> Case | None:
         """The given round, or the standing one. `scope` names another deployment than the latest."""
@@ -141,39 +157,54 @@ class Catalog:
             return None
         with self._reading() as connection:
             entry = connection.execute(self._entries(connection).filter_by(query_hash=query_hash)).first()
-            known = connection.execute(settlements.select().filter_by(query_hash=query_hash)).all()
-            if entry is None or not (known := [row for row in known if scope in (None, row.scope)]):
-                return None
-            rows = standing_rounds(known)
-            if (row := next((row for row in reversed(rows) if round in (None, row.round)), None)) is None:
-                return None
-            record = read_record(connection, row.record_hash)
-        settlement, claim = settlement_from(row), record.claim if record else Claim(row.claim)
-        outcome = Outcome.settled(claim, settlement, record, None, reused=True)
-        rounds = [settlement_from(each) for each in rows]
-        return Case(outcome, settlement, rounds, row.scope, row.record_hash, entry.is_public)
+            history = histories(connection, [query_hash], scope).get(query_hash) if entry else None
+        if history is None:
+            return None
+        stored = next((each for each in reversed(history.rounds) if round in (None, each.number)), None)
+        return Case(stored, history, self.sees_all) if stored else None
 
-    def record(self, record_hash: str) -> Record | None:
-        """A vote's record is served before its round is in the ledger, as auditors may see that first."""
+    def cases(self, entries: Collection[Entry]) -> dict[str, Case]:
+        """The standing round of each of these entries."""
+        with self._ledger.read() as connection:
+            found = histories(connection, [entry.query_hash for entry in entries])
+        return {name: Case(history.rounds[-1], history, self.sees_all) for name, history in found.items()}
+
+    def record(self, record_hash: str) -> bytes | None:
+        """A vote's record is served before its round is in the ledger, as auditors may see that first.
+
+        A damaged one is served as it is, so that an audit can say where it was changed.
+        """
         if not _HASH.fullmatch(record_hash):
             return None
         with self._reading() as connection:
-            record = read_record(connection, record_hash)
-            if record is None or self.sees_all:
-                return record
-            if private_claims(connection, [record.query_hash]) or not record.evidence.is_from_the_web:
+            if (found := stored_record(connection, record_hash)) is None:
                 return None
-            ours = {"query_hash": record.query_hash, "record_hash": record_hash}
+            query_hash, record = found
+            if self.sees_all:
+                return record.data
+            ours = {"query_hash": query_hash, "record_hash": record_hash}
             scopes = sa.union(*(sa.select(table.c.scope).filter_by(**ours) for table in (votes, settlements)))
-            chains = [int(scope.partition(":")[0]) for scope in connection.scalars(scopes)]
-            is_real = not all(map(is_development, chains))
-            return record if is_real or (chains and not _has_real_verdicts(connection)) else None
+            chains = [scope.partition(":")[0] for scope in connection.scalars(scopes)]
+            is_real = any(chain.isdecimal() and not is_development(int(chain)) for chain in chains)
+            is_shown = is_real or (chains and not _has_real_verdicts(connection))
+            return record.data if is_shown and record.is_public else None
+
+    def with_private_evidence(self, query_hashes: Collection[str]) -> set[str]:
+        """Those of these claims whose belief may draw on evidence that this reader must not see."""
+        if self.sees_all:
+            return set()
+        private = sa.select(records.c.query_hash).where(~records.c.is_public)
+        return {
+            name
+            for some in _batches(query_hashes)
+            for name in self._ledger.column(private.where(records.c.query_hash.in_(some)))
+        }
 
     def assertions(self, case: Case, limit: int = 10) -> list[Assertion]:
         """The first posts that stated the claim."""
         query = sa.select(assertions.c.author, assertions.c.asserted_at, items.c.url)
         query = query.outerjoin(items, items.c.key == assertions.c.source)
-        query = query.where(assertions.c.query_hash == case.outcome.claim.query_hash)
+        query = query.where(assertions.c.query_hash == case.settlement.query_hash)
         rows = self._ledger.rows(query.order_by(assertions.c.asserted_at).limit(limit))
         return [Assertion(*row) for row in rows]
 
@@ -197,5 +228,18 @@ def _has_real_verdicts(connection: sa.Connection) -> bool:
     return connection.scalar(least) is False
 
 
+def _is_by(author: str) -> sa.ColumnElement[bool]:
+    return listing.c.query_hash.in_(sa.select(assertions.c.query_hash).filter_by(author=storable(author)))
+
+
+def _batches(query_hashes: Collection[str]) -> Iterator[list[str]]:
+    names = list(query_hashes)
+    return (names[start : start + _HASHES_A_QUERY] for start in range(0, len(names), _HASHES_A_QUERY))
+
+
 def _first_id_on(day: datetime.date) -> int:
-    return first_id_at(datetime.datetime.combine(day, datetime.time.min, datetime.UTC))
+    return first_id_at(_midnight(day))
+
+
+def _midnight(day: datetime.date) -> datetime.datetime:
+    return datetime.datetime.combine(day, datetime.time.min, datetime.UTC)

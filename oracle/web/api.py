@@ -13,10 +13,12 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from oracle.api.results import Result, Value
 from oracle.core.reply import Answer
-from oracle.ledger.catalog import Case, Catalog, Filter
+from oracle.ledger.cases import Case
+from oracle.ledger.catalog import Catalog, Filter
 from oracle.ledger.queue import OPEN
 from oracle.ledger.work import StoredClaim, StoredSession, WorkLog
-from oracle.web.audits import AuditReport
+from oracle.web.audits import Listed
+from oracle.web.case_audit import AuditReport, Status
 from oracle.web.site import BEARER_ONLY, LOOPBACK_OR_OPERATOR, Site, TheSite, Visible, case_or_404
 
 PREFIX = "/api/v1"
@@ -53,6 +55,9 @@ class Summary(Value):
     settled_at: datetime.datetime
     quote: str
     origin: str
+    overturned_from: Answer | None = Field(description="The last answer that the claim had before this one.")
+    is_ruling: bool = Field(description="Whether a person decided it.")
+    audit: Status = Field("unavailable", description="How this server's own audit of the round went.")
 
 
 class Summaries(Value):
@@ -105,6 +110,7 @@ _TOKEN_OPTIONAL: dict[str, Any] = {"security": [{}, {"token": []}]}
 
 @router.get(f"{PREFIX}/verdicts", openapi_extra=_TOKEN_OPTIONAL)
 def list_verdicts(
+    site: TheSite,
     catalog: Visible,
     q: Annotated[str, Query(description="Words of the claim, its quotes or their sources; or a hash.")] = "",
     answer: Answer | None = None,
@@ -116,7 +122,8 @@ def list_verdicts(
 ) -> Summaries:
     """Standing verdicts, the newest first."""
     page = catalog.find(Filter(q, answer, author, since, until), before=before, limit=limit)
-    return Summaries(verdicts=[Summary.model_validate(entry) for entry in page.entries], before=page.before)
+    listed = site.auditor.listed(catalog, page.entries)
+    return Summaries(verdicts=[_summary(each) for each in listed], before=page.before)
 
 
 @router.get(f"{PREFIX}/verdicts/{{query_hash}}", openapi_extra=_TOKEN_OPTIONAL)
@@ -129,17 +136,17 @@ def get_verdict(
 
 @router.get(f"{PREFIX}/verdicts/{{query_hash}}/audit", openapi_extra=_TOKEN_OPTIONAL)
 def get_audit(site: TheSite, catalog: Visible, query_hash: Hash, round: Round = None) -> AuditReport:
-    """This server's own audit of a round, at most ten minutes old."""
+    """This server's own audit of a round as it is stored now. The chain was read within ten minutes."""
     return site.auditor.report(case_or_404(catalog, query_hash, round))
 
 
 @router.get("/records/{record_hash}", openapi_extra=_TOKEN_OPTIONAL)
 def get_record(catalog: Visible, record_hash: Hash) -> Response:
     """The bytes whose Keccak-256 an operator signed. `verifyme audit --record` takes this address."""
-    if (record := catalog.record(name := record_hash.lower())) is None:
+    if (data := catalog.record(name := record_hash.lower())) is None:
         raise HTTPException(404, "There is no such record here. One with private files needs the token.")
     disposition = {"Content-Disposition": f'attachment; filename="{name}.json"'}
-    return Response(record.data, media_type="application/json", headers=disposition)
+    return Response(data, media_type="application/json", headers=disposition)
 
 
 @router.post(
@@ -215,13 +222,16 @@ def get_openapi(request: Request) -> object:
     return request.app.openapi()
 
 
+def _summary(listed: Listed) -> Summary:
+    return Summary.model_validate(listed.entry).model_copy(update={"audit": listed.audit})
+
+
 def _verdict(case: Case, base_url: str) -> Verdict:
-    record = case.outcome.record
     return Verdict.of(
         case.outcome,
         latest_round=case.latest_round,
         url=f"{base_url}/verdicts/{case.settlement.query_hash}",
-        record_url=record and f"{base_url}/records/{case.record_hash}",
+        record_url=case.record_hash and f"{base_url}/records/{case.record_hash}",
     )
 
 

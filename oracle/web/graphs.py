@@ -48,10 +48,9 @@ def graph_of(ledger: Ledger, catalog: Catalog, query_hash: str) -> Graph | None:
         return None
     verdicts = catalog.entries([*nodes, *(claim.query_hash for claim in dependants)])
     if not catalog.sees_all:
-        nodes = _public(
-            {name: it for name, it in nodes.items() if name in verdicts and it.context == CONTEXT}
-        )
-        settled = (claim for claim in dependants if claim.query_hash in verdicts)
+        seen = verdicts.keys() - catalog.with_private_evidence(verdicts)
+        nodes = _public({name: it for name, it in nodes.items() if name in seen and it.context == CONTEXT})
+        settled = (claim for claim in dependants if claim.query_hash in seen)
         dependants = [claim for claim in settled if not is_users_own(ledger, claim.query_hash)]
     if query_hash not in nodes:
         return None

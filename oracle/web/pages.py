@@ -12,11 +12,10 @@ from oracle.ledger.schema import now
 from oracle.reputation.score import TIERS
 from oracle.reputation.store import Reputation
 from oracle.reputation.subjects import author_subject
-from oracle.web import graphs, sharing
-from oracle.web.api import MOST_ID, Day, Round
-from oracle.web.marked_passages import marked_passages
+from oracle.web import graphs, verdict_page
+from oracle.web.api import MOST_ID, Day
 from oracle.web.rendering import ASSETS, render
-from oracle.web.site import TheSite, Visible, case_or_404
+from oracle.web.site import TheSite, Visible
 
 _FEED_ENTRIES = 50
 _HISTORY_ROWS = 20
@@ -44,38 +43,27 @@ class SearchForm(BaseModel):
 
 
 router = APIRouter()
+router.routes += verdict_page.router.routes
 
 
 @router.get("/")
-def list_page(request: Request, catalog: Visible, search: Annotated[SearchForm, Query()]) -> Response:
-    return render(request, "list.html", search=search, page=catalog.find(search.filter, before=search.before))
+def list_page(
+    request: Request, site: TheSite, catalog: Visible, search: Annotated[SearchForm, Query()]
+) -> Response:
+    page = catalog.find(search.filter, before=search.before)
+    listed = site.auditor.listed(catalog, page.entries)
+    return render(request, "list.html", search=search, page=page, listed=listed)
 
 
 @router.get("/feed.atom")
-def feed(request: Request, catalog: Visible, search: Annotated[SearchForm, Query()]) -> Response:
-    entries = catalog.find(search.filter, before=search.before, limit=_FEED_ENTRIES).entries
-    updated = entries[0].settled_at if entries else now().replace(microsecond=0)
-    document = render(request, "feed.xml", search=search, entries=entries, updated=updated)
-    return Response(document.body, media_type="application/atom+xml; charset=utf-8")
-
-
-@router.get("/verdicts/{query_hash}")
-def verdict_page(
-    request: Request, site: TheSite, catalog: Visible, query_hash: str, round: Round = None
+def feed(
+    request: Request, site: TheSite, catalog: Visible, search: Annotated[SearchForm, Query()]
 ) -> Response:
-    case = case_or_404(catalog, query_hash, round)
-    record, assertions = case.outcome.record, catalog.assertions(case)
-    return render(
-        request,
-        "verdict.html",
-        case=case,
-        passages=marked_passages(record) if record else {},
-        assertions=assertions,
-        audit=site.auditor.report(case),
-        agreement=sharing.agreement(case.outcome),
-        review=sharing.claim_review(case, assertions, name=site.name, base_url=site.base_url(request)),
-        has_belief=catalog.sees_all or not graphs.is_users_own(site.ledger, case.settlement.query_hash),
-    )
+    entries = catalog.news(search.filter, before=search.before, limit=_FEED_ENTRIES)
+    updated = entries[0].settled_at if entries else now().replace(microsecond=0)
+    listed = site.auditor.listed(catalog, entries)
+    document = render(request, "feed.xml", search=search, listed=listed, updated=updated)
+    return Response(document.body, media_type="application/atom+xml; charset=utf-8")
 
 
 @router.get("/authors/{name:path}")
@@ -94,6 +82,7 @@ def author_page(request: Request, site: TheSite, catalog: Visible, name: str) ->
         "author.html",
         name=name,
         page=page,
+        listed=site.auditor.listed(catalog, page.entries),
         score=reputation.score(subject),
         steps=steps,
         line=graphs.score_line(steps) if steps else "",

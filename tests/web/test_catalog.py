@@ -85,7 +85,7 @@ def test_a_real_chain_outranks_and_hides_trials_on_a_development_chain(either_le
     later_trial = settle(either_ledger, MOONS, day=1)
     assert (claims(stranger), len(claims(operator))) == ([MOONS], 2)
     assert stranger.case(real.query_hash).outcome.record == real
-    assert [stranger.record(it.record_hash) for it in (real, trial, later_trial)] == [real, None, None]
+    assert [stranger.record(it.record_hash) for it in (real, trial, later_trial)] == [real.data, None, None]
 
 
 def test_strangers_get_a_record_once_it_is_voted_and_not_before(ledger):
@@ -93,7 +93,7 @@ def test_strangers_get_a_record_once_it_is_voted_and_not_before(ledger):
     Verdicts(ledger).save(Judgement(record))
     assert catalog.record(record.record_hash) is None
     Verdicts(ledger).save(Judgement(record, 1), scope=f"1:{CONSUMER}")
-    assert catalog.record(record.record_hash) == record
+    assert catalog.record(record.record_hash) == record.data
 
 
 def test_a_claim_that_was_only_looked_for_in_ones_own_files_is_private(ledger):

@@ -16,7 +16,17 @@ from oracle.judges.failures import REFUSED
 from oracle.ledger.queue import Queue
 from oracle.ledger.verdicts import Verdicts
 from tests import samples
-from tests.web.support import BEARER, MARKUP, add_work, judged, serving, settle, settlement_of, store
+from tests.web.support import (
+    BEARER,
+    CONSUMER,
+    MARKUP,
+    add_work,
+    judged,
+    serving,
+    settle,
+    settlement_of,
+    store,
+)
 
 ATOM = {"a": "http://www.w3.org/2005/Atom"}
 
@@ -47,8 +57,8 @@ def test_a_verdicts_page_marks_real_quotes_and_shows_each_judge_and_vote(ledger,
     shown = page(web, f"/verdicts/{record.query_hash}")
 
     assert texts(shown, ".ruling .answer") == ["True 2 of 3 judges agreed, with 85% confidence."]
-    assert texts(shown, ".judges .answer") == ["True 90%", "True 80%", "Unverifiable"]
-    assert texts(shown, "#source-1 mark") == ["The Danube passes through ten countries on its way"]
+    assert texts(shown, ".judges .answer") == ["True 90%", "True 80%", "Not counted"]
+    assert texts(shown, "#source-1 mark") == [samples.SENTENCE]
     assert texts(shown, "#source-1 blockquote") == [samples.PASSAGE.text]
     assert texts(shown, "#source-1 .facts")[0] == "example.org published 1 June 2025"
     assert "An invented sentence" not in shown.text_content()
@@ -68,7 +78,7 @@ def test_a_replaced_round_says_so_and_carries_no_review(ledger, web):
     address = f"/verdicts/{settle(ledger, 'Pluto is a planet.').query_hash}"
     settle(ledger, "Pluto is a planet.", answer="FALSE", round=2, day=1)
     old, standing = page(web, f"{address}?round=1"), page(web, address)
-    assert "has been replaced" in texts(old, ".notice")[0]
+    assert "has been overturned" in texts(old, ".notice")[0]
     assert not old.cssselect("script")
     assert texts(standing, '[aria-label="Rounds"] .badge') == ["False", "True"]
 
@@ -78,7 +88,7 @@ def test_a_page_never_passes_off_our_own_ballots_as_the_reason_for_others_verdic
     verdicts.save(Judgement(outvoted))
     for record, ours in ((outvoted, outvoted), (absent, None)):
         theirs = replace(settlement_of(record), verdict=Verdict(Answer.FALSE, 70, 3))
-        verdicts.remember("1337:0x", record.claim, theirs, ours)
+        verdicts.remember(f"1337:{CONSUMER}", record.claim, theirs, ours)
     for record, notice in ((outvoted, "was outvoted"), (absent, "Other operators judged")):
         shown = page(web, f"/verdicts/{record.query_hash}")
         assert notice in texts(shown, ".notice")[0]

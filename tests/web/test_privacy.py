@@ -9,7 +9,9 @@ from oracle.core.job import Judgement
 from oracle.ledger.verdicts import Verdicts
 from oracle.web import api, operator, pages
 from oracle.web.access import COOKIE, SESSION_SECONDS, Access
+from tests.samples import SENTENCE
 from tests.web.support import BEARER, TOKEN, add_work, judged, serving, settle
+from tests.web.test_pages import page, texts
 
 SECRET = "zebra"
 FILE = "file:///home/ada/zebra-plans.txt"
@@ -21,9 +23,10 @@ def fill(ledger, web):
     public = settle(ledger, PUBLIC, author="ada")
     filed = settle(ledger, "Project Zebra ships in May.", url=FILE, quote="Zebra ships in May.", author="ada")
     unnamed = settle(ledger, "The zebra memo exists.", url=None, author="zebra-fan")
-    turned = settle(ledger, "A zebra is striped.")
-    assert web.get(f"/verdicts/{turned.query_hash}").status_code == 200
-    Verdicts(ledger).save(Judgement(judged(turned.claim.text, url=FILE)))
+    rechecked, resettled = settle(ledger, "A horse is tall."), settle(ledger, "A donkey is grey.")
+    secrets = {"url": FILE, "quote": "The zebra is striped.", "title": "Zebra notes", "day": 1}
+    Verdicts(ledger).save(Judgement(recheck := judged(rechecked.claim.text, **secrets)))
+    private_round = settle(ledger, resettled.claim.text, round=2, answer="FALSE", **secrets)
     unsettled = judged("My zebra is ill.")
     Verdicts(ledger).save(Judgement(unsettled))
 
@@ -36,11 +39,18 @@ def fill(ledger, web):
     add_work(ledger, "s1", "agent:main@/src/zebra", ("The zebra tests pass.", "contradicted", "zebra failed"))
     submitted = web.post("/api/v1/claims", json={"claim": "A zebra was submitted."}, headers=BEARER).json()
 
-    private = [filed, unnamed, turned, unsettled]
+    private = [filed, unnamed, unsettled]
     return SimpleNamespace(
         public=public,
-        hashes=[own.query_hash, *(name for it in private for name in (it.query_hash, it.record_hash))],
-        names=["ada", "zebra-fan", "s1", "host-s1", submitted["id"], public.query_hash],
+        hashes=[
+            own.query_hash,
+            *(name for it in private for name in (it.query_hash, it.record_hash)),
+            recheck.record_hash,
+        ],
+        names=[
+            *("ada", "zebra-fan", "s1", "host-s1", submitted["id"], private_round.record_hash),
+            *(it.query_hash for it in (public, rechecked, resettled)),
+        ],
     )
 
 
@@ -77,6 +87,23 @@ def test_nothing_private_is_reachable_without_the_token(either_ledger, either_we
         either_web.get(f"/api/v1/verdicts/{it}") for it in (world.hashes[1], Claim("No.").query_hash)
     )
     assert (hidden.status_code, hidden.text) == (404, unknown.text)
+
+
+def test_a_private_check_leaves_a_public_verdict_its_page_and_keeps_only_its_own_evidence(ledger, web):
+    first = settle(ledger, PUBLIC)
+    Verdicts(ledger).save(Judgement(judged(PUBLIC, url=FILE)))
+    address = f"/verdicts/{first.query_hash}"
+    assert "example.org" in web.get(address).text
+
+    second = settle(ledger, PUBLIC, round=2, day=1, answer="FALSE", url=FILE, quote="A zebra says it is not.")
+    shown = page(web, address)
+    assert texts(shown, '[aria-label="Rounds"] .badge') == ["False", "True"]
+    assert "ballots and evidence are private" in texts(shown, ".notice")[0]
+    assert texts(page(web, f"{address}?round=1"), "mark") == [SENTENCE]
+    assert texts(page(web, address, headers=BEARER), "mark") == ["A zebra says it is not."]
+    assert [web.get(f"/records/{it.record_hash}").status_code for it in (first, second)] == [200, 404]
+    [listed] = web.get("/api/v1/verdicts").json()["verdicts"]
+    assert (listed["answer"], listed["overturned_from"], listed["quote"]) == ("FALSE", "TRUE", "")
 
 
 def test_a_public_beliefs_figures_owe_nothing_to_private_sources(ledger, web):
