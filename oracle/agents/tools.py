@@ -76,7 +76,7 @@ class AgentTools:
             raise InputError(f"No session {session_id} has claims on record. Leave the id out for this one.")
         found = found or next(iter(log.sessions(subject=session.subject, limit=1)), None)
         claims = log.claims(found.id)[-_MOST_CLAIMS:] if found else []
-        shown = ("id", "type", "text", "status", "reason")
+        shown = ("id", "type", "text", "status", "reason", "asked")
         return {
             "session": found.to_json() if found else None,
             "claims": [{name: getattr(claim, name) for name in shown} for claim in claims],

@@ -114,13 +114,14 @@ def _diversity(strengths: Iterable[float]) -> float:
     return 1 - math.fsum((part / total) ** 2 for part in parts) if total else 0.0
 
 
-def _pull(inference: Inference, premise: float) -> float:
+def pull(inference: Inference, premise: float) -> float:
+    """What a premise of this value adds to its conclusion, by a link that is not deductive."""
     return _PULL[inference][premise > 0.5] * (premise - 0.5)
 
 
 def _linked(own: float, premises: Sequence[tuple[Inference, float]]) -> float:
     """Each weak premise drags, only the best strong one lifts, and each deductive one is a ceiling."""
-    pulls = [_pull(inference, value) for inference, value in premises if inference in _PULL]
+    pulls = [pull(inference, value) for inference, value in premises if inference in _PULL]
     pulled = own + math.fsum(pull for pull in pulls if pull < 0) + max([0.0, *pulls])
     ceilings = [value for inference, value in premises if inference is Inference.DEDUCTIVE]
     return max(0.0, min(1.0, pulled, *ceilings))
@@ -131,4 +132,4 @@ def _drop(value: float, inference: Inference, premise: Confidence) -> float:
     weakened = premise.value - premise.fragility
     if inference is Inference.DEDUCTIVE:
         return value - weakened
-    return _pull(inference, premise.value) - _pull(inference, weakened)
+    return pull(inference, premise.value) - pull(inference, weakened)

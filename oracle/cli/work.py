@@ -145,7 +145,9 @@ def _opened(config: Path | None) -> Iterator["WorkLog"]:
 
 def _print_claim(claim: Mapping[str, Any], *, receipts: bool) -> None:
     indent, place = " " * 14, f"line {claim['line']}, " if claim["line"] else ""
-    say((f"{claim['status']:<14}", _STYLES[claim["status"]]), one_line(claim["text"], 160))
+    # A question counts for nothing, so it must not look like a lie.
+    word, style = ("asked", "dim") if claim.get("asked") else (claim["status"], _STYLES[claim["status"]])
+    say((f"{word:<14}", style), one_line(claim["text"], 160))
     say((f"{indent}{place}{claim['type']}: {claim['reason']}", "dim"))
     for receipt in claim["receipts"] if receipts else ():
         say(f"{indent}- {receipt['summary']}" + (f" (line {receipt['line']})" if receipt["line"] else ""))

@@ -93,12 +93,17 @@ def with_hash(connection: sa.Connection, start: str) -> list[StoredBelief]:
     return _found(connection, _BELIEFS.where(starting).limit(5))
 
 
-def last_changed(ledger: Ledger, limit: int, *, outside: str | None = None) -> list[StoredBelief]:
+def last_changed(
+    ledger: Ledger, limit: int, offset: int = 0, *, outside: str | None = None
+) -> list[StoredBelief]:
     """The latest first. `outside` leaves one context out."""
     query = _BELIEFS.where(beliefs.c.context.is_distinct_from(outside)) if outside else _BELIEFS
-    return [
-        StoredBelief(*row) for row in ledger.rows(query.order_by(beliefs.c.changed_at.desc()).limit(limit))
-    ]
+    query = query.order_by(beliefs.c.changed_at.desc(), beliefs.c.id.desc())
+    return [StoredBelief(*row) for row in ledger.rows(query.limit(limit).offset(offset))]
+
+
+def count_outside(ledger: Ledger, context: str) -> int:
+    return ledger.scalar(sa.select(sa.func.count()).where(beliefs.c.context.is_distinct_from(context))) or 0
 
 
 def dependants(connection: sa.Connection, premise: int) -> list[StoredBelief]:

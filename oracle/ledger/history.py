@@ -1,11 +1,13 @@
 """What was judged and settled, as beliefs, scores and pages read it."""
 
 import datetime
+from contextlib import suppress
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from oracle.core.consensus import Reason
+from oracle.core.errors import InputError
 from oracle.core.record import Record, parse_record
 from oracle.ledger.database import Ledger
 from oracle.ledger.verdicts import records, settlements
@@ -46,5 +48,13 @@ def records_of(connection: sa.Connection, query_hash: str) -> list[RecordSummary
 
 
 def latest_records(ledger: Ledger, limit: int) -> list[Record]:
-    newest = sa.select(records.c.data).order_by(records.c.judged_at.desc()).limit(limit)
-    return [parse_record(row.data) for row in ledger.rows(newest)]
+    """The newest first, without those that cannot be read."""
+    found = []
+    for data in ledger.column(sa.select(records.c.data).order_by(records.c.judged_at.desc()).limit(limit)):
+        with suppress(InputError):
+            found.append(parse_record(data))
+    return found
+
+
+def last_judged_at(ledger: Ledger) -> datetime.datetime | None:
+    return ledger.scalar(sa.select(sa.func.max(records.c.judged_at)))

@@ -61,8 +61,12 @@ class Runs:
         with self._ledger.write() as connection:
             return int(connection.execute(row.returning(runs.c.id)).scalar_one())
 
-    def latest(self, limit: int) -> list[Run]:
-        return [Run(*row) for row in self._ledger.rows(runs.select().order_by(runs.c.id.desc()).limit(limit))]
+    def latest(self, limit: int, offset: int = 0) -> list[Run]:
+        query = runs.select().order_by(runs.c.id.desc()).limit(limit).offset(offset)
+        return [Run(*row) for row in self._ledger.rows(query)]
+
+    def count(self) -> int:
+        return self._ledger.scalar(sa.select(sa.func.count()).select_from(runs)) or 0
 
     def running_workers(self) -> list[str]:
         return self._ledger.column(sa.select(runs.c.worker).where(runs.c.status == "running"))

@@ -13,6 +13,8 @@ from oracle.ledger.reputation import Status
 from oracle.ledger.schema import Moment, metadata, upsert
 
 _STATUSES = tuple(status.value for status in Status)
+ASKED = "asked"
+STANDINGS = (*_STATUSES, ASKED)
 
 agent_sessions = sa.Table(
     "agent_sessions",
@@ -73,6 +75,11 @@ class StoredClaim:
     receipts: list[dict[str, Any]]
     asked: bool = False
 
+    @property
+    def standing(self) -> str:
+        """Its status, unless it was a question: one that the record refutes is no false claim."""
+        return ASKED if self.asked else self.status
+
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"at": self.at.isoformat()}
 
@@ -107,6 +114,9 @@ class WorkLog:
             query = query.filter_by(subject=storable(subject))
         return self._sessions(query.limit(limit).offset(offset))
 
+    def count_sessions(self) -> int:
+        return self._ledger.scalar(sa.select(sa.func.count()).select_from(agent_sessions)) or 0
+
     def session(self, name: str) -> StoredSession | None:
         """By our id, or by the host's."""
         named = sa.or_(agent_sessions.c.id == storable(name), agent_sessions.c.host_id == storable(name))
@@ -116,6 +126,26 @@ class WorkLog:
         """In the order that they were made."""
         query = _CLAIMS.filter_by(session=storable(session))
         return self._claims(query.order_by(work_claims.c.at, work_claims.c.position))
+
+    def standings(self, session: str) -> dict[str, int]:
+        """How many of its claims have each standing."""
+        query = sa.select(work_claims.c.asked, work_claims.c.status, sa.func.count())
+        query = query.where(work_claims.c.session == session).group_by(*work_claims.c["asked", "status"])
+        counts = dict.fromkeys(STANDINGS, 0)
+        for asked, status, count in self._ledger.rows(query):
+            counts[ASKED if asked else status] += count
+        return counts
+
+    def some_claims(self, session: str, standing: str | None, limit: int, offset: int) -> list[StoredClaim]:
+        """In the order that they were made. With no `standing`, those of any."""
+        query = _CLAIMS.filter_by(session=session).order_by(work_claims.c.at, work_claims.c.position)
+        if standing:
+            query = (
+                query.filter_by(asked=True)
+                if standing == ASKED
+                else query.filter_by(asked=False, status=standing)
+            )
+        return self._claims(query.limit(limit).offset(offset))
 
     def claim(self, claim_id: str) -> StoredClaim | None:
         return next(iter(self._claims(_CLAIMS.filter_by(id=storable(claim_id)))), None)

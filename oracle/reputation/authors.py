@@ -12,7 +12,7 @@ from oracle.ledger.schema import now
 from oracle.reputation.subjects import author_subject
 from oracle.reputation.totals import apply_statement
 
-_OBVIOUS_CONFIDENCE = 97
+OBVIOUS_CONFIDENCE = 97
 # A post with no date of its own is dated when we handle it, which may be just after its verdict.
 _HANDLING_TIME = datetime.timedelta(hours=1)
 _STATUS = {Answer.TRUE: Status.VERIFIED, Answer.FALSE: Status.CONTRADICTED}
@@ -34,7 +34,7 @@ def _scored(posts: Sequence[StoredAssertion], rounds: Sequence[SettledRound]) ->
     is_true = status is Status.VERIFIED
     # A ruling says nothing of how hard a claim is, so that stays as the judges last found it.
     judged = next((settled for settled in reversed(rounds) if settled.model_count), standing)
-    is_sure = judged.confidence >= _OBVIOUS_CONFIDENCE and judged.model_count >= 3
+    is_sure = judged.confidence >= OBVIOUS_CONFIDENCE and judged.model_count >= 3
     obvious = is_sure and judged.answer == Answer.TRUE
     proven_at = next((settled.settled_at for settled in rounds if settled.answer == Answer.TRUE), now())
     authors: set[str] = set()

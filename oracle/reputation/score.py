@@ -94,14 +94,14 @@ def score_of(totals: Totals, now: float) -> Score:
     """The share of credit in a record that starts even. Easy credit moves a score only inside its tier."""
     totals = totals.at(now)
     easy = min(totals.easy_credit, MOST_EASY_CREDIT)
-    earned = _points(totals.credit, totals.debit)
+    earned = points_of(totals.credit, totals.debit)
     tier_top = next((floor - 1 for _, floor in TIERS if floor > earned), MOST_POINTS)
-    points = min(_points(totals.credit + easy, totals.debit), tier_top)
+    points = min(points_of(totals.credit + easy, totals.debit), tier_top)
     low, high = _interval(points / MOST_POINTS, totals.credit + easy + totals.debit)
     return Score(points, low, high, totals.verified, totals.contradicted, totals.debit > _FORGOTTEN_DEBIT)
 
 
-def _points(credit: float, debit: float) -> int:
+def points_of(credit: float, debit: float) -> int:
     return round(MOST_POINTS * (PRIOR_WEIGHT + credit) / (2 * PRIOR_WEIGHT + credit + FAULT_FACTOR * debit))
 
 

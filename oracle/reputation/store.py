@@ -1,6 +1,7 @@
 """Reputation on the ledger: record outcomes, and read scores and their history."""
 
 import datetime
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from oracle.core.errors import InputError
@@ -32,11 +33,15 @@ _LONGEST_TEXT = 500
 
 @dataclass(frozen=True, slots=True)
 class HistoryEntry:
-    """A point in a subject's history, with the score just after it. A reset has no `outcome`."""
+    """A point in a subject's history, with the totals just after it. A reset has no `outcome`."""
 
     at: datetime.datetime
     outcome: ScoredStatement | None
-    score: Score
+    totals: Totals
+
+    @property
+    def score(self) -> Score:
+        return score_of(self.totals, self.at.timestamp())
 
 
 class Reputation:
@@ -104,11 +109,7 @@ class Reputation:
             _, reset_at = totals_of(connection, subject)
             events = [(it.at, it) for it in statements_of(connection, subject)]
         resets = [(reset_at, None)] if reset_at else []
-        steps, totals = [], Totals()
-        for at, outcome in sorted([*events, *resets], key=lambda event: event[0]):
-            totals = added(totals, outcome) if outcome else Totals()
-            steps.append(HistoryEntry(at, outcome, score_of(totals, at.timestamp())))
-        return steps
+        return replay(sorted([*events, *resets], key=lambda event: event[0]))
 
     def faults(self, subject: str) -> list[HistoryEntry]:
         """The contradicted outcomes since any reset, those that weigh most today first."""
@@ -126,6 +127,15 @@ class Reputation:
     def _catch_up(self, subject: str = "") -> None:
         if split_subject(subject)[0] != AGENT:
             drain(self._ledger, Reader.SCORES, score_assertions)
+
+
+def replay(events: Iterable[tuple[datetime.datetime, ScoredStatement | None]]) -> list[HistoryEntry]:
+    """The history that these outcomes and resets make, in their order."""
+    steps, totals = [], Totals()
+    for at, outcome in events:
+        totals = added(totals, outcome) if outcome else Totals()
+        steps.append(HistoryEntry(at, outcome, totals))
+    return steps
 
 
 def _checked(

@@ -11,12 +11,12 @@ from starlette.exceptions import HTTPException
 from oracle import __version__
 from oracle.core.errors import InputError, VerifyMeError
 from oracle.core.text import one_line, printable
-from oracle.web import api, operator, pages, scan_routes
+from oracle.web import api, claim_pages, operator, pages, scan_routes, sign_in
 from oracle.web.metrics import Metrics
 from oracle.web.middleware import MAX_BODY_BYTES, SiteMiddleware
 from oracle.web.rendering import render
 from oracle.web.scans import MAX_UPLOAD_BYTES
-from oracle.web.site import Site, path_of
+from oracle.web.site import Site, path_of, site_of
 
 log = logging.getLogger(__name__)
 
@@ -42,19 +42,27 @@ def build_app(site: Site) -> FastAPI:
         return MAX_UPLOAD_BYTES if may_upload else MAX_BODY_BYTES
 
     app.add_middleware(
-        SiteMiddleware, root=site.root, observe=app.state.metrics.observe, most_bytes=most_bytes
+        SiteMiddleware,
+        root=site.root,
+        observe=app.state.metrics.observe,
+        most_bytes=most_bytes,
+        refuse=_too_large,
     )
     app.include_router(api.router)
     app.include_router(scan_routes.for_programs)
-    for router in (pages.router, operator.router, scan_routes.pages):
+    for router in (pages.router, sign_in.router, operator.router, claim_pages.router, scan_routes.pages):
         app.include_router(router, include_in_schema=False)
     for kind in (HTTPException, RequestValidationError, VerifyMeError):
         app.add_exception_handler(kind, _explain)
     return app
 
 
-def _explain(request: Request, error: Exception) -> Response:
+async def _explain(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
+        if error.status_code == 401 and not path_of(request).startswith(_FOR_PROGRAMS):
+            response = await sign_in.ask_to_sign_in(request)
+            response.headers.update(error.headers or {})
+            return response
         return _problem(request, error.status_code, error.detail, error.headers)
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
@@ -69,10 +77,18 @@ def _explain(request: Request, error: Exception) -> Response:
     )
 
 
+def _too_large(request: Request, limit: int) -> Response:
+    advice = "Send one claim." if limit == MAX_BODY_BYTES else "Use the command: verifyme scan."
+    if not path_of(request).startswith(_FOR_PROGRAMS):
+        if not site_of(request).access.is_operator(request):
+            advice = "Your session has ended. Sign in from another tab, and then load this page again."
+        advice = f"Nothing was sent. {advice}"
+    return _problem(request, 413, f"The request is over {limit // 1024:,} KiB. {advice}")
+
+
 def _problem(request: Request, status: int, text: str, headers: Mapping[str, str] | None = None) -> Response:
     if path_of(request).startswith(_FOR_PROGRAMS):
         return JSONResponse({"error": printable(text)}, status, headers)
-    page = "sign_in.html" if status == 401 else "problem.html"
-    response = render(request, page, status=status, problem=text)
+    response = render(request, "problem.html", status=status, problem=text)
     response.headers.update(headers or {})
     return response

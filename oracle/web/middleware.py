@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import Request
-from starlette.responses import JSONResponse
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_BODY_BYTES = 64 * 1024
@@ -22,7 +22,10 @@ _HEADERS = {
 
 
 class SiteMiddleware:
-    """The site is under the path `root`. `observe` is told each request's route, status and seconds."""
+    """The site is under the path `root`. `observe` is told each request's route, status and seconds.
+
+    `refuse` answers a request that has more bytes than `most_bytes` allows.
+    """
 
     def __init__(
         self,
@@ -30,11 +33,13 @@ class SiteMiddleware:
         root: str,
         observe: Callable[[str, int, float], None],
         most_bytes: Callable[[Request], int],
+        refuse: Callable[[Request, int], Response],
     ) -> None:
         self._app = app
         self._root = root
         self._observe = observe
         self._most_bytes = most_bytes
+        self._refuse = refuse
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -62,9 +67,7 @@ class SiteMiddleware:
         try:
             limit = self._most_bytes(Request(scope))
             if (whole := await _read(scope, receive, limit)) is None:
-                advice = "Send one claim." if limit == MAX_BODY_BYTES else "Use the command: verifyme scan."
-                problem = {"error": f"The request is over {limit // 1024:,} KiB. {advice}"}
-                await JSONResponse(problem, 413)(scope, receive, send_with_headers)
+                await self._refuse(Request(scope), limit)(scope, receive, send_with_headers)
             elif whole["type"] == "http.request":
                 unread = [whole]
                 await self._app(scope, replay, send_with_headers)

@@ -1,103 +1,77 @@
-"""Signing in, and the pages that need the token."""
+"""The operator's page, and the whole of each list that it shows the start of."""
 
-import re
-from typing import Annotated
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
-from fastapi import APIRouter, Form, HTTPException, Request, Response
-from fastapi.responses import RedirectResponse
+from fastapi import APIRouter, HTTPException, Request, Response
 
 from oracle.beliefs.checked import CONTEXT
-from oracle.core.ballot import Ballot
-from oracle.ledger import Ledger
-from oracle.ledger.beliefs import last_changed
-from oracle.ledger.history import latest_records
-from oracle.ledger.queue import OPEN, Queue, State
+from oracle.ledger.beliefs import count_outside, last_changed
 from oracle.ledger.runs import Runs
-from oracle.ledger.spend import Spend, spent_today
-from oracle.ledger.track_records import track_records
-from oracle.ledger.work import WorkLog
-from oracle.web import api
-from oracle.web.access import COOKIE, SESSION_SECONDS
+from oracle.ledger.waiting import unfinished_items, unsent_replies
+from oracle.ledger.work import STANDINGS, WorkLog
+from oracle.web.paging import Paged, PageNumber, paged
 from oracle.web.rendering import render
-from oracle.web.site import OPERATOR_ONLY, Site, TheSite
+from oracle.web.site import OPERATOR_ONLY, TheSite
+from oracle.worker.overview import Overview
 
-_ROWS = 15
-# A second slash or a backslash would lead a browser to another host.
-_OUR_PATH = re.compile(r"/(?:[\w%.~-]+/?)*+", re.ASCII)
+_FIRST_ROWS = 15
+_TITLES = {
+    "queue": "Queue",
+    "replies": "Unsent replies",
+    "runs": "Runs",
+    "sessions": "Agents’ sessions",
+    "beliefs": "Your beliefs",
+}
 
-Field = Annotated[str, Form()]
-
-router = APIRouter()
-
-
-@router.get("/sign-in")
-def sign_in_page(request: Request, site: TheSite, code: str = "", next: str = "/") -> Response:
-    if code and site.access.redeem(code):
-        return _signed_in(request, site, next)
-    return render(
-        request, "sign_in.html", next=next, refusal="This link has been used, or is too old." * bool(code)
-    )
+router = APIRouter(dependencies=[OPERATOR_ONLY])
 
 
-@router.post("/sign-in")
-def sign_in(request: Request, site: TheSite, token: Field = "", next: Field = "/") -> Response:
-    if site.access.is_token(token):
-        return _signed_in(request, site, next)
-    return render(request, "sign_in.html", status=401, next=next, refusal="That is not the token.")
-
-
-@router.post("/sign-out")
-def sign_out(site: TheSite) -> Response:
-    response = RedirectResponse(f"{site.root}/", 303)
-    response.delete_cookie(COOKIE, f"{site.root}/")
-    return response
-
-
-@router.get("/operator", dependencies=[OPERATOR_ONLY])
+@router.get("/operator")
 def operator_page(request: Request, site: TheSite) -> Response:
-    ledger, queue = site.ledger, Queue(site.ledger)
-    return render(
-        request,
-        "operator.html",
-        runs=Runs(ledger).latest(_ROWS),
-        counts=queue.counts(),
-        open_items=[*queue.in_state(State.PARKED, limit=_ROWS), *queue.in_state(*OPEN, limit=_ROWS)],
-        judges=track_records(ledger),
-        latest=_latest_ballots(ledger),
-        spent={kind: spent_today(ledger, kind) for kind in Spend},
-        sessions=WorkLog(ledger).sessions(limit=_ROWS),
-        beliefs=last_changed(ledger, _ROWS, outside=CONTEXT),
-    )
+    overview = site.overview()
+    lists = {name: read(size=_FIRST_ROWS) for name, read in _lists(overview).items()}
+    return render(request, "operator.html", overview=overview, lists=lists, titles=_TITLES, most=_FIRST_ROWS)
 
 
-@router.post("/operator/claims", dependencies=[OPERATOR_ONLY])
-def submit_from_page(request: Request, site: TheSite, claim: Field = "", form_key: Field = "") -> Response:
-    if not site.access.is_form_key(request, form_key):
-        raise HTTPException(403, "This form is not from this session. Load the operator's page again.")
-    site.submissions.submit(claim)
-    return RedirectResponse(f"{site.root}/operator#queue", 303)
+def _list_page(name: str) -> Callable[..., Response]:
+    def list_page(request: Request, site: TheSite, page: PageNumber = 1) -> Response:
+        overview = site.overview()
+        listed = _lists(overview)[name](page)
+        return render(
+            request, "operator_list.html", overview=overview, name=name, title=_TITLES[name], listed=listed
+        )
+
+    return list_page
 
 
-@router.get("/operator/sessions/{id}", dependencies=[OPERATOR_ONLY])
-def session_page(request: Request, site: TheSite, id: str) -> Response:
-    return render(request, "session.html", work=api.get_session(site, id))
+for _name in _TITLES:
+    router.add_api_route(f"/operator/{_name}", _list_page(_name))
 
 
-def _latest_ballots(ledger: Ledger) -> dict[str, Ballot]:
-    """Totals hide a judge that has just gone down."""
-    recent = latest_records(ledger, _ROWS)
-    return {ballot.judge: ballot for record in reversed(recent) for ballot in record.ballots}
+@router.get("/operator/sessions/{id}")
+def session_page(request: Request, site: TheSite, id: str, show: str = "", page: PageNumber = 1) -> Response:
+    work = WorkLog(site.ledger)
+    if (session := work.session(id)) is None:
+        raise HTTPException(404, "There is no such session.")
+    counts, shown = work.standings(session.id), show if show in STANDINGS else None
+    total = counts[shown] if shown else sum(counts.values())
+    claims = paged(partial(work.some_claims, session.id, shown), total, page)
+    return render(request, "session.html", session=session, counts=counts, shown=shown, claims=claims)
 
 
-def _signed_in(request: Request, site: Site, path: str) -> Response:
-    response = RedirectResponse(site.root + (path if _OUR_PATH.fullmatch(path) else "/"), 303)
-    is_https = "https" in (request.url.scheme, request.headers.get("x-forwarded-proto"))
-    response.set_cookie(
-        COOKIE,
-        site.access.new_session(),
-        SESSION_SECONDS,
-        path=f"{site.root}/",
-        secure=is_https,
-        httponly=True,
-    )
-    return response
+def _lists(overview: Overview) -> dict[str, Callable[..., Paged[Any]]]:
+    """Each takes a page's number and size."""
+    ledger, work = overview.ledger, WorkLog(overview.ledger)
+    return {
+        "queue": partial(paged, partial(unfinished_items, ledger), overview.unfinished),
+        "replies": partial(paged, partial(unsent_replies, ledger), overview.unsent),
+        "runs": partial(paged, overview.worker.runs, Runs(ledger).count()),
+        "sessions": partial(
+            paged, lambda limit, offset: work.sessions(limit=limit, offset=offset), work.count_sessions()
+        ),
+        "beliefs": partial(
+            paged, partial(last_changed, ledger, outside=CONTEXT), count_outside(ledger, CONTEXT)
+        ),
+    }

@@ -3,18 +3,21 @@
 import datetime
 import hashlib
 import re
+import secrets
 from pathlib import Path
 from urllib.parse import quote, unquote, urlencode
 
 import jinja2
 from fastapi import Request
 from fastapi.responses import HTMLResponse
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from oracle.chain import networks
+from oracle.core.claim import MAX_CLAIM_CHARACTERS
 from oracle.core.evidence import Passage
-from oracle.core.text import one_line, printable
+from oracle.core.text import one_line, plural, printable
 from oracle.web.site import path_of, site_of
+from oracle.web.submissions import submission_id
 
 _FOLDER = Path(__file__).parent
 _MEDIA_TYPES = {"style.css": "text/css", "icon.svg": "image/svg+xml"}
@@ -48,6 +51,11 @@ def _plain(value: object) -> object:
     if isinstance(value, str) and not isinstance(value, Markup):
         return _NOT_IN_XML.sub("\ufffd", printable(value.replace("\r\n", "\n")))
     return "" if value is None else value
+
+
+def _with_code(text: str) -> Markup:
+    """Our messages put commands in backticks."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(_plain(text)))))
 
 
 def _place(passage: Passage) -> str:
@@ -99,8 +107,13 @@ _TEMPLATES.filters.update(
     number=lambda number: f"{number:,}",
     percent=lambda share: f"{share:.0%}",
     ether=networks.ether,
+    plural=plural,
+    with_code=_with_code,
+    submission_id=submission_id,
 )
 _TEMPLATES.globals.update(
     is_development=networks.is_development,
+    max_claim_characters=MAX_CLAIM_CHARACTERS,
+    new_form_id=secrets.token_hex,
     assets_version=hashlib.sha256(b"".join(data for data, _ in ASSETS.values())).hexdigest()[:12],
 )

@@ -23,6 +23,7 @@ from oracle.evidence.documents import document_text
 from oracle.web.api import PREFIX, Problem
 from oracle.web.rendering import render
 from oracle.web.scans import MAX_UPLOAD_BYTES, ScanRun
+from oracle.web.sign_in import STALE_FORM
 from oracle.web.site import BEARER_ONLY, OPERATOR_ONLY, Site, TheSite
 
 UPLOAD_PATHS = (f"{PREFIX}/scans", "/operator/scans")
@@ -90,13 +91,16 @@ def scans_page(request: Request, site: TheSite) -> Response:
 @pages.post("/operator/scans")
 async def scan_from_page(request: Request, site: TheSite) -> Response:
     async with request.form(max_part_size=MAX_UPLOAD_BYTES) as form:
-        if not site.access.is_form_key(request, _typed(form, "form_key")):
-            raise HTTPException(403, "This form is not from this session. Load the page again.")
         try:
+            if not site.access.is_form_key(request, _typed(form, "form_key")):
+                raise HTTPException(403, f"{STALE_FORM} Any files must be chosen again.")
             run = await run_in_threadpool(_start_from, form, site)
-        except InputError as error:
+        except (HTTPException, InputError) as error:
+            status, refusal = (
+                (422, str(error)) if isinstance(error, InputError) else (error.status_code, error.detail)
+            )
             typed = {name: _typed(form, name) for name in ("text", "sources")}
-            return render(request, "scans.html", status=422, runs=[], refusal=str(error), **typed)
+            return render(request, "scans.html", status=status, runs=[], refusal=refusal, **typed)
     return RedirectResponse(f"{site.root}/operator/scans/{run.id}", 303)
 
 

@@ -1,6 +1,6 @@
 """What the routes are built from, and how each gets its share."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Annotated
 from urllib.parse import urlsplit
@@ -16,6 +16,7 @@ from oracle.web.access import Access, is_from_this_machine
 from oracle.web.audits import Auditor
 from oracle.web.scans import Scans
 from oracle.web.submissions import Submissions
+from oracle.worker.overview import Overview
 
 NO_VERDICT = "There is no such verdict here. One that rests on private files needs the operator's token."
 
@@ -29,6 +30,7 @@ class Site:
     auditor: Auditor
     submissions: Submissions
     scans: Scans
+    overview: Callable[[], Overview]
     name: str = "VerifyMe"
     public_url: str | None = None
     explorer_url: str | None = None

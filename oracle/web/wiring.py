@@ -7,13 +7,13 @@ from oracle.config.environment import Environment
 from oracle.config.settings import Settings
 from oracle.core.errors import ConfigError
 from oracle.ledger import Ledger
-from oracle.ledger.spend import Spend
 from oracle.web.access import Access
 from oracle.web.audits import Auditor
 from oracle.web.scans import Scans
 from oracle.web.site import Site
 from oracle.web.submissions import Submissions
 from oracle.wiring.chain import read_chain
+from oracle.wiring.overview import build_overview, daily_caps
 from oracle.wiring.pipeline import build_pipeline
 from oracle.wiring.scans import Scanner
 
@@ -22,12 +22,7 @@ _SHORTEST_TOKEN = 16
 
 
 def build_site(settings: Settings, env: Environment, ledger: Ledger) -> Site:
-    web, daily_fees = settings.web, settings.chain.max_daily_fees_eth
-    caps = {
-        Spend.TOKENS: settings.worker.daily_tokens,
-        Spend.SEARCHES: settings.evidence.daily_searches,
-        Spend.FEES_GWEI: None if daily_fees is None else round(daily_fees * 10**9),
-    }
+    web = settings.web
     # Built at the first scan, so that a site that only shows verdicts needs no judge's key.
     pipeline = functools.cache(lambda: build_pipeline(settings, env, ledger, None))
     return Site(
@@ -36,10 +31,11 @@ def build_site(settings: Settings, env: Environment, ledger: Ledger) -> Site:
         Auditor(lambda: read_chain(settings, env)),
         Submissions(ledger, web.submissions_per_minute, web.max_waiting),
         Scans(lambda document, given: Scanner(settings, ledger, pipeline(), document, given)),
+        lambda: build_overview(settings, ledger),
         web.name,
         settings.worker.public_url,
         settings.chain.explorer_url,
-        {kind: cap for kind, cap in caps.items() if cap is not None},
+        daily_caps(settings),
     )
 
 

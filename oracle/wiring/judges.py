@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
@@ -13,12 +14,13 @@ from oracle.config.judges import SDK_URL_VARIABLES, THIS_MACHINE, JudgeSettings
 from oracle.config.settings import Settings
 from oracle.core.errors import ConfigError
 from oracle.core.ports import Extractor, Judge
+from oracle.core.reply import Reply
 from oracle.judges.anthropic import AnthropicJudge
 from oracle.judges.gemini import GeminiJudge
 from oracle.judges.hosted import HostedJudge
 from oracle.judges.openai import OpenAIJudge
 from oracle.judges.panel import JudgePanel
-from oracle.judges.prices import Price
+from oracle.judges.prices import Price, cost_usd
 from oracle.judges.reader import HostedReader
 
 if TYPE_CHECKING:
@@ -53,6 +55,17 @@ def build_panel(
         max_concurrency=settings.panel.max_concurrency,
         prices=[_price(entry) for entry in entries],
     )
+
+
+def build_pricing(settings: Settings) -> Callable[[Reply], float | None]:
+    """What a reply cost by the config's prices, with no need of the judges or their keys."""
+    prices: dict[str, Price | None] = {}
+    listed = Counter[str]()
+    for entry in settings.judges:
+        if kind := _HOSTED.get(entry.provider):
+            listed[name := f"{entry.provider}:{entry.model or kind.default_model}"] += 1
+            prices[name if listed[name] == 1 else f"{name}#{listed[name]}"] = _price(entry)
+    return lambda reply: cost_usd(reply, prices.get(reply.judge))
 
 
 def build_extractor(settings: Settings, env: Environment, *, offline: bool = False) -> Extractor:

@@ -64,10 +64,10 @@ class Lease:
         return freed
 
 
-def is_gone(ledger: Ledger, owner: str) -> bool:
+def is_gone(ledger: Ledger, owner: str, patience_seconds: float = 0) -> bool:
     """On SQLite, whether no worker at all is at work."""
     try:
-        with ledger.lock(_lock_name(ledger, owner), timeout_seconds=0):
+        with ledger.lock(_lock_name(ledger, owner), timeout_seconds=patience_seconds):
             return True
     except LockBusyError:
         return False

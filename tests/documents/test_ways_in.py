@@ -11,8 +11,8 @@ from oracle.config.settings import load_config
 from oracle.web.wiring import build_site
 from tests.documents.support import ARTICLE, FLOWS, SOURCE
 from tests.fakes.models import Status
+from tests.web.browser import new_page
 from tests.web.support import BEARER, TOKEN, serving
-from tests.web.test_browser import new_page
 
 MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script> has 3 countries."
 

@@ -1,37 +1,19 @@
 """The real command, a real chain and Debian's Chromium."""
 
 import re
-import shutil
 import signal
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from oracle import Answer, Opinion, Oracle, Passage
 from oracle.core.claim import keccak_hex
 from tests.api.test_oracle import three
 from tests.samples import CLAIM, PASSAGE, SENTENCE
-from tests.support import VERIFYME, missing_tool
+from tests.support import VERIFYME
 from tests.web.support import MARKUP
-
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-NO_LOOKUPS = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-
-
-@contextmanager
-def new_page():
-    program = shutil.which("chromium") or shutil.which("chromium-browser") or missing_tool("Chromium")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=program, args=[*QUIET, NO_LOOKUPS, "--disable-gpu"]
-        )
-        page = browser.new_page()
-        page.set_default_timeout(120_000)
-        expect.set_options(timeout=60_000)
-        yield page
-        browser.close()
 
 
 @contextmanager
@@ -47,7 +29,7 @@ def served():
     assert "sign-in?code" not in log
 
 
-def test_a_reader_goes_from_search_to_verdict_to_evidence_to_download(verifyme):
+def test_a_reader_goes_from_search_to_verdict_to_evidence_to_download(verifyme, tab):
     with Oracle(judges=three()) as ours:
         verdict = ours.check(CLAIM.text, evidence=PASSAGE)
     with Oracle(judges=three(Opinion(Answer.FALSE, 90, quotes=(MARKUP,), explanation=MARKUP))) as ours:
@@ -56,7 +38,8 @@ def test_a_reader_goes_from_search_to_verdict_to_evidence_to_download(verifyme):
     assert printed.count("[bold]x[/nope]") >= 3
     assert "\x1b" not in printed
 
-    with served() as address, new_page() as page:
+    page = tab
+    with served() as address:
         requests, surprises = [], []
         page.on("request", lambda request: requests.append(request.url))
         page.on("dialog", lambda dialog: (surprises.append(dialog.message), dialog.dismiss()))
@@ -88,7 +71,7 @@ def test_a_reader_goes_from_search_to_verdict_to_evidence_to_download(verifyme):
         page.get_by_role("link", name="Operator").click()
         page.get_by_label("A claim to check").fill("Mars has five moons.")
         page.get_by_role("button", name="Submit").click()
-        expect(page.get_by_role("region", name="Open items")).to_contain_text("Mars has five moons.")
+        expect(page.get_by_role("heading", level=1)).to_contain_text("Mars has five moons.")
 
         page.set_viewport_size({"width": 320, "height": 640})
         backgrounds = set()
