@@ -12,6 +12,7 @@ BENCHMARKS = (
     "one_check",
     "latency",
     "throughput",
+    "workers",
     "flaky",
     "local_panel",
     "large_ledger",

@@ -31,4 +31,4 @@ def measure(claims: int = 15) -> Iterator[Figure]:
     first, *later = seconds
     median, floor = statistics.median(later), SEARCH_SECONDS + max(JUDGE_SECONDS)
     basis = f"{median:.2f} s against {floor:.2f} s; slowest {max(later):.2f} s, first {first:.2f} s"
-    yield Figure("Post to reply, over slowest search + slowest judge", median / floor, "at most", 1.2, basis)
+    yield Figure("Post to reply, over slowest search + slowest judge", median / floor, "at most", 1.07, basis)

@@ -16,9 +16,11 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from oracle.core.claim import Claim, keccak_hex
+from oracle.judges.hosted import MAX_CONCURRENCY
 from tests.fakes.anvil import KEYS, Anvil
 from tests.fakes.models import FakePanel, vote
 from tests.fakes.moltbook import FakeMoltbook
+from tests.fakes.postgres import postgres_server
 from tests.fakes.search import FakeSearxng, Hit
 from tests.fakes.telegram import FakeTelegram
 from tests.support import VERIFYME
@@ -45,10 +47,15 @@ class Services(ExitStack):
     """Moltbook with its limits lifted, SearXNG, the three providers' judges, Telegram and Anvil.
 
     Searches and judges take their usual time unless `instant`. With no `block_seconds`, mining is instant.
+    The ledger is in SQLite unless `postgres`.
     """
 
-    def __init__(self, *, block_seconds: int | None = None, instant: bool = False) -> None:
+    def __init__(
+        self, *, block_seconds: int | None = None, instant: bool = False, postgres: bool = False
+    ) -> None:
         super().__init__()
+        self._has_postgres = postgres
+        self.ledger_url: str | None = None
         self._block_seconds = block_seconds
         self._pace = 0 if instant else 1
         names = ["".join(parts).title() for parts in itertools.product(_SYLLABLES, repeat=4)]
@@ -63,6 +70,8 @@ class Services(ExitStack):
             self.telegram = started.enter_context(FakeTelegram())
             self.search = started.enter_context(FakeSearxng(self._find))
             self.panel = started.enter_context(FakePanel(*map(self._judge, JUDGE_SECONDS)))
+            if self._has_postgres:
+                self.ledger_url = started.enter_context(postgres_server(fsync=True))()
             self._deploy()
             self.push(started.pop_all())
         return self
@@ -77,11 +86,16 @@ class Services(ExitStack):
 
     @contextmanager
     def worker(
-        self, *arguments: str, rpc_url: str = "", timeouts: Mapping[str, int] | None = None, **feed: str | int
+        self,
+        *arguments: str,
+        rpc_url: str = "",
+        timeouts: Mapping[str, int] | None = None,
+        open_calls: int = MAX_CONCURRENCY,
+        **feed: str | int,
     ) -> Iterator[subprocess.Popen[bytes]]:
         """`verifyme run`, which must end well. It has default settings but for addresses and what is given.
 
-        `timeouts` are in seconds, by section.
+        `timeouts` are in seconds, by section. `open_calls` limits this worker's requests to each judge.
         """
 
         def timeout(section: str, key: str = "timeout_seconds = {}") -> str:
@@ -89,13 +103,17 @@ class Services(ExitStack):
 
         config = self.panel.toml + self.search.toml() + self.telegram.toml() + timeout("telegram")
         config += self.moltbook.toml(max_claims_per_run=1000, comment_interval="0s", **feed) + timeout("feed")
-        config += f'[panel]{timeout("panel")}[extract]\nmethod = "local"\n'
+        config += f"[panel]\nmax_concurrency = {open_calls}{timeout('panel')}"
+        config += f'[ledger]\nurl = "{self.ledger_url}"\n' if self.ledger_url else ""
+        config += '[extract]\nmethod = "local"\n'
         config += f"[evidence]\nfetch_pages = false\ndaily_searches = 100_000{timeout('evidence')}"
         config += f'[chain]\nrpc_url = "{rpc_url or self.anvil.url}"\ndeployment = "{self._deployment_path}"'
         config += timeout("chain", 'rpc_timeout = "{}s"')
-        (self.folder / "verifyme.toml").write_text(config)
+        # Replaced whole, as another worker may be reading it.
+        (self.folder / "next.toml").write_text(config)
+        (self.folder / "next.toml").replace(self.folder / "verifyme.toml")
         log = self.folder / "worker.log"
-        with log.open("wb") as output:
+        with log.open("ab") as output:
             process = subprocess.Popen(
                 [*VERIFYME, "run", *arguments], cwd=self.folder, env=self._env, stdout=output, stderr=output
             )

@@ -20,7 +20,10 @@ def measure(claims: int = 1000, baseline_claims: int = 30) -> Iterator[Figure]:
         rate, costs = _time_worker(services, claims)
         plain_rate = _time_baseline(services, baseline_claims)
     basis = f"{rate:.1f} against {plain_rate:.3f} a second; {costs}"
-    yield Figure("Claims a second, over the plain design", rate / plain_rate, "at least", 30, basis)
+    yield Figure("Claims a second, over the plain design", rate / plain_rate, "at least", 80, basis)
+    with Services(block_seconds=2, postgres=True) as services:
+        rate, costs = _time_worker(services, claims)
+    yield Figure("The same on Postgres", rate / plain_rate, "at least", 40, f"{rate:.1f} a second; {costs}")
 
 
 def _time_worker(services: Services, claims: int) -> tuple[float, str]:

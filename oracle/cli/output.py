@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -29,20 +30,24 @@ def _console(*, stderr: bool = False) -> "Console":
 
     if _bar_consoles and (stderr or sys.stdout.isatty()):
         return _bar_consoles[-1]
-    # A terminal or pipe that lacks a character must not lose the whole result.
-    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors != "backslashreplace":
-        sys.stdout.reconfigure(errors="backslashreplace")
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
 def say(*parts: Styled, stderr: bool = False) -> None:
     """Print one line of a result."""
-    from rich.text import Text
-
+    # A terminal or pipe that lacks a character must not lose the whole result.
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors != "backslashreplace":
+        sys.stdout.reconfigure(errors="backslashreplace")
     styled = ((part, "") if isinstance(part, str) else part for part in parts)
-    _console(stderr=stderr).print(
-        Text.assemble(*((printable(redact(text)), style) for text, style in styled))
-    )
+    line = [(printable(redact(text)), style) for text, style in styled]
+    stream = sys.stderr if stderr else sys.stdout
+    if _bar_consoles or stream.isatty() or "FORCE_COLOR" in os.environ:
+        from rich.text import Text
+
+        _console(stderr=stderr).print(Text.assemble(*line))
+    else:
+        # Rich would give the same bytes, and take a twentieth of a busy worker's time over it.
+        print("".join(text for text, _ in line), file=stream, flush=True)
 
 
 def label(text: str) -> Styled:

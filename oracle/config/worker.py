@@ -137,8 +137,8 @@ class WorkerSettings(Section):
         None,
         ge=1,
         le=512,
-        description="The worker has this many posts in hand at once. The default is 128, or 16 on Postgres, "
-        "or 4 when all judges are local.",
+        description="The worker has this many posts in hand at once. The default is four times "
+        "`panel.max_concurrency`, up to 128, or 4 when all judges are local.",
     )
     max_attempts: int = Field(
         3,

@@ -18,6 +18,7 @@ from oracle.core.errors import OutageError
 from oracle.files import explained_write_errors
 
 _POLL_SECONDS = 0.01
+_LONGEST_POLL_SECONDS = 0.1
 _turns: WeakValueDictionary[Path, threading.Semaphore] = WeakValueDictionary()
 _naming = threading.Lock()
 
@@ -133,10 +134,12 @@ class AdvisoryLocks:
             if not turn.acquire(timeout=timeout_seconds):
                 raise LockBusyError(name)
             try:
+                pause = _POLL_SECONDS
                 while not session.ask(name, sa.func.pg_try_advisory_lock(key)):
                     if time.monotonic() >= deadline:
                         raise LockBusyError(name)
-                    time.sleep(_POLL_SECONDS)
+                    time.sleep(pause)
+                    pause = min(1.5 * pause, _LONGEST_POLL_SECONDS)
                 try:
                     yield _AdvisoryLock(session, name)
                 finally:

@@ -68,7 +68,7 @@ def build_context(
         ledger,
         pipeline,
         build_extractor(settings, env),
-        _policy(settings, hosted=hosted, shared=ledger.is_postgres),
+        _policy(settings, hosted=hosted),
         tx_url,
         pipeline.panel.cost_usd if isinstance(pipeline.panel, JudgePanel) else cost_usd,
         [
@@ -144,10 +144,10 @@ def _page_url(public_url: str | None) -> Callable[[str], str | None]:
     return lambda query_hash: public_url and f"{public_url.rstrip('/')}/verdicts/{query_hash}"
 
 
-def _policy(settings: Settings, *, hosted: bool, shared: bool) -> Policy:
+def _policy(settings: Settings, *, hosted: bool) -> Policy:
     worker = settings.worker
-    # Local judges are bound by the processor, and on Postgres each claim in hand takes a connection.
-    concurrency = 4 if not hosted else 16 if shared else 128
+    # Enough to keep the judges busy while votes wait for a block. More would keep posts from other workers.
+    concurrency = min(128, 4 * settings.panel.max_concurrency) if hosted else 4
     return Policy(
         every=DEFAULT_EVERY,
         lease=settings.ledger.lease,

@@ -22,7 +22,7 @@ def _program_folder():
 
 
 @contextmanager
-def postgres_server():
+def postgres_server(*, fsync=False):
     """Gives a function that creates an empty database and returns its URL."""
     programs = _program_folder()
     # Postgres refuses to run as root.
@@ -45,7 +45,7 @@ def postgres_server():
 
         address = f"postgresql://verifyme@127.0.0.1:{port}"
         run("initdb", "-U", "verifyme", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
-        settings = f"-p {port} -h 127.0.0.1 -k {folder} -F -c max_connections=300"
+        settings = f"-p {port} -h 127.0.0.1 -k {folder} -c fsync={fsync} -c max_connections=300"
         run("pg_ctl", "-w", "-l", f"{folder}/log", "-o", settings, "start")
         try:
             yield new_database
