@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from oracle import __version__
 from oracle.config.environment import Environment
 from oracle.config.settings import Settings
 from oracle.core.job import digest
@@ -14,6 +13,9 @@ from oracle.pipeline import Pipeline
 from oracle.wiring.evidence import build_researcher
 from oracle.wiring.judges import build_panel
 from oracle.wiring.pipeline import build_rules
+
+# Part of every journal's name. It stays as it is, so that a run goes on after an upgrade.
+_NAMED_SINCE = "0.1.0"
 
 
 def build_evaluation(
@@ -26,7 +28,7 @@ def build_evaluation(
     # All that bears on a verdict is in the name, so a changed panel never goes on with another's run.
     judges = [(judge.name, getattr(judge, "calibration", None)) for judge in panel.judges]
     chosen = (settings.judges, settings.panel, settings.search, settings.evidence)
-    name = digest(__version__, path.resolve(), judges, chosen, search and pooled_passages(cases), offline)
+    name = digest(_NAMED_SINCE, path.resolve(), judges, chosen, search and pooled_passages(cases), offline)
     journal = TrialJournal(env.home / "evaluations" / f"{name}.jsonl")
     pipeline = Pipeline(researcher, panel, rules=build_rules(settings))
     return Evaluation(pipeline, panel, journal, cases, search=search)
