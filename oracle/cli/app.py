@@ -24,6 +24,7 @@ COMMANDS = {
     "run": ("run.run", "Check the feed's posts, settle the verdicts and reply."),
     "status": ("status.status", "Show the worker's runs, queue and spend."),
     "retry": ("status.retry", "Put parked posts back in the queue, or resume replies."),
+    "pending": ("pending.app", "Approve or reject what waits for a person."),
     "serve": ("serve.serve", "Serve the verdict explorer and the HTTP API."),
     "tui": ("tui.tui", "Browse agents' sessions, claims, evidence and trust."),
     "deploy": ("deploy.deploy", "Deploy the contracts, and write the deployment file."),

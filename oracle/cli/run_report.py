@@ -8,6 +8,7 @@ from typing import Any
 from oracle.chain.networks import NamedChain
 from oracle.cli.output import emit, label, say
 from oracle.cli.verdicts import outcome_json, print_outcome
+from oracle.core.approval import count_of
 from oracle.core.text import one_line
 from oracle.notify.report import Entry, RunReport
 from oracle.worker.context import WorkerContext
@@ -19,11 +20,18 @@ _ENDINGS = {
     "skipped": ("Skipped", "dim"),
     "no_claim": ("No claim", ""),
     "waiting": ("Later", "yellow"),
+    "held": ("Held", "yellow"),
+    "rejected": ("Rejected", "dim"),
     "parked": ("Parked", "red"),
     "lapsed": ("Lapsed", "yellow"),
     "declined": ("Declined", "dim"),
 }
-_REPLY_WORDS = {"queued": "waits to be sent", "unsure": "not confirmed yet", "withheld": "none"}
+_REPLY_WORDS = {
+    "held": "waits for a decision",
+    "queued": "waits to be sent",
+    "unsure": "not confirmed yet",
+    "withheld": "none",
+}
 
 
 def name_recipients(context: WorkerContext) -> None:
@@ -53,6 +61,7 @@ def _emit_report(report: RunReport) -> None:
             "summary": report.summary,
             "seconds": round(report.seconds, 3),
             "queued": report.queued,
+            "held": sum(report.held.values()),
             "errors": list(report.errors),
             "alerts": list(report.alerts),
             "cost": asdict(report.cost),
@@ -83,6 +92,8 @@ def _print_report(report: RunReport, chain: NamedChain | None) -> None:
     for name, lines, style in (("Error", report.errors, "red"), ("Alert", report.alerts, "yellow")):
         for line in lines:
             say(label(name), (line, style))
+    if report.held:
+        say(label("Held"), (count_of(report.held), "yellow"), " See `verifyme pending list`.")
     if not report.is_idle:
         say(label("Cost"), str(report.cost))
 

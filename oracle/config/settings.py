@@ -11,6 +11,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 
 from oracle.config.agents import AgentSettings
+from oracle.config.approval import ApprovalSettings
 from oracle.config.base import Section, one_or_many
 from oracle.config.chain import ChainSettings
 from oracle.config.environment import Environment
@@ -50,6 +51,7 @@ class Settings(Section):
         AfterValidator(kept_apart),
     ] = ()
     telegram: TelegramSettings | None = None
+    approval: ApprovalSettings = ApprovalSettings()
     worker: WorkerSettings = WorkerSettings()
     web: WebSettings = WebSettings()
     trust: TrustSettings = TrustSettings()

@@ -93,3 +93,13 @@ class HoldPolicy:
         # A ruling counts no judges. An unknown size means that our panel was outvoted, or never asked.
         is_split = verdict.rejected or verdict.model_count not in (0, panel_size)
         return verdict.confidence < (self.below_confidence or 0) or (self.not_unanimous and is_split)
+
+
+def count_of(waiting: Mapping[Kind, int]) -> str:
+    """As in "2 replies and 1 verdict wait for a decision."."""
+    if not waiting:
+        return "Nothing waits for a decision."
+    plurals = {kind: "replies" if kind is Kind.REPLY else f"{kind}s" for kind in waiting}
+    *most, last = [f"{count:,} {kind if count == 1 else plurals[kind]}" for kind, count in waiting.items()]
+    verb = "waits" if sum(waiting.values()) == 1 else "wait"
+    return f"{', '.join(most)}{' and ' * bool(most)}{last} {verb} for a decision."

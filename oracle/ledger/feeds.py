@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from oracle.core.post import Post
 from oracle.ledger.database import Ledger
-from oracle.ledger.queue import OPEN, SKIPPED_CHARACTERS, items
+from oracle.ledger.queue import SKIPPED_CHARACTERS, UNDER_WAY, items
 from oracle.ledger.replies import UNSENT, replies
 from oracle.ledger.times_and_counts import marks, set_count
 
@@ -47,7 +47,7 @@ class FeedNames:
 
     def unfinished(self, *, but: Collection[str]) -> Counter[str]:
         """How many posts of each other feed wait for a verdict or a reply."""
-        posts = sa.select(items.c.feed).where(items.c.state.in_(OPEN), items.c.feed.not_in(["", *but]))
+        posts = sa.select(items.c.feed).where(items.c.state.in_(UNDER_WAY), items.c.feed.not_in(["", *but]))
         unsent = sa.select(replies.c.feed).where(replies.c.state.in_(UNSENT), replies.c.feed.not_in(but))
         return Counter([*self._ledger.column(posts), *self._ledger.column(unsent)])
 

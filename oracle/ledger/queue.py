@@ -19,13 +19,16 @@ from oracle.ledger.verdicts import settlements
 class State(StrEnum):
     WAITING = "waiting"
     PENDING = "pending"  # Our vote is cast, and waits for a quorum.
+    HELD = "held"  # Its verdict waits for a person.
     SETTLED = "settled"
+    REJECTED = "rejected"  # A person turned its verdict down.
     NO_CLAIM = "no_claim"
     SKIPPED = "skipped"
     PARKED = "parked"
 
 
 OPEN = (State.WAITING, State.PENDING)
+UNDER_WAY = (*OPEN, State.HELD)
 # No more is kept of a post that was skipped.
 SKIPPED_CHARACTERS = 200
 
@@ -52,6 +55,8 @@ items = sa.Table(
     sa.Column("scope", sa.Text),
     sa.Column("round", sa.Integer),
     sa.Column("record_hash", sa.Text),
+    # The entry of the pending list that it waits on, or last did.
+    sa.Column("pending_id", sa.Text),
     # Who works on it now, and in which workflow. A workflow with no owner was interrupted.
     sa.Column("owner", sa.Text, index=True),
     sa.Column("workflow_id", sa.Text),
@@ -107,6 +112,7 @@ class Item:
     outages: int = 0
     interruptions: int = 0
     feed: str | None = None
+    pending_id: str | None = None
 
 
 def post_key(feed: str, post_id: str) -> str:
@@ -133,6 +139,7 @@ def item_from(row: sa.Row[Any]) -> Item:
         row.outages,
         row.interruptions,
         row.feed,
+        row.pending_id,
     )
 
 
@@ -214,7 +221,7 @@ class Queue:
     def news(self, *, with_claims: bool) -> tuple[list[Item], int, set[str]]:
         """The items that no report has told yet, how many are open, and the query hashes of both kinds."""
         is_open = items.c.state.in_(OPEN)
-        claims = sa.select(items.c.query_hash).where(items.c.is_news | is_open)
+        claims = sa.select(items.c.query_hash).where(items.c.is_news | items.c.state.in_(UNDER_WAY))
         with self._ledger.read() as connection:
             rows = connection.execute(items.select().where(items.c.is_news).order_by(items.c.queued_at))
             return (

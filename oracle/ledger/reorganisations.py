@@ -9,6 +9,7 @@ from oracle.core.claim import Claim
 from oracle.core.settlement import NO_POLL, Settlement
 from oracle.ledger.backlog import Reader, backlog
 from oracle.ledger.database import Ledger
+from oracle.ledger.held import withdraw_replies
 from oracle.ledger.queue import State, claim_fields, insert_item, items
 from oracle.ledger.replies import ReplyState, replies
 from oracle.ledger.schema import upsert
@@ -62,6 +63,7 @@ class SeenRounds:
                 unsent = replies.update().filter_by(item_key=key, state=ReplyState.QUEUED)
                 why = "A reorganisation removed the round that it cites."
                 connection.execute(unsent.values(state=ReplyState.WITHHELD, reason=why))
+                withdraw_replies(connection, key, why)
             if NO_POLL in polls and seen.record_hash not in {made for _, made in requeued}:
                 _queue_again(connection, seen)
 

@@ -18,6 +18,7 @@ NO_ROUND = 0
 
 
 class ReplyState(StrEnum):
+    HELD = "held"  # It waits for a person.
     QUEUED = "queued"
     UNSURE = "unsure"  # A request left, and its answer did not come back.
     SENT = "sent"
@@ -36,6 +37,7 @@ replies = sa.Table(
     sa.Column("feed", sa.Text, nullable=False),
     sa.Column("post_id", sa.Text, nullable=False),
     sa.Column("text", sa.Text, nullable=False),
+    sa.Column("answer", sa.Text),
     sa.Column("corrects_round", sa.Integer),
     sa.Column("state", sa.Text, nullable=False, index=True),
     sa.Column("reason", sa.Text),
@@ -59,6 +61,7 @@ class StoredReply:
     reason: str | None = None
     comment_id: str | None = None
     attempts: int = 0
+    answer: str | None = None
 
 
 def _is_in(column: sa.ColumnElement[str], states: Collection[ReplyState]) -> sa.ColumnElement[bool]:
@@ -75,9 +78,9 @@ _UPDATE_UNSENT = replies.update().where(
 )
 
 
-def add_reply(connection: sa.Connection, reply: StoredReply) -> None:
-    """The first text for a post and a round stands."""
-    upsert(connection, replies, asdict(reply) | {"written_at": now()})
+def add_reply(connection: sa.Connection, reply: StoredReply) -> bool:
+    """The first text for a post and a round stands. False if this is not it."""
+    return upsert(connection, replies, asdict(reply) | {"written_at": now()})
 
 
 def update_reply(connection: sa.Connection, reply: StoredReply, **values: Any) -> bool:

@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from oracle.ledger.database import Ledger
 from oracle.ledger.listing import catch_up, listing
-from oracle.ledger.queue import OPEN, items
+from oracle.ledger.queue import OPEN, UNDER_WAY, items
 from oracle.ledger.runs import runs
 
 
@@ -27,5 +27,5 @@ def oldest_open_item(ledger: Ledger) -> datetime.datetime | None:
 
 
 def count_open_items(ledger: Ledger, key_prefix: str) -> int:
-    query = sa.select(sa.func.count()).where(items.c.state.in_(OPEN), items.c.key.startswith(key_prefix))
+    query = sa.select(sa.func.count()).where(items.c.state.in_(UNDER_WAY), items.c.key.startswith(key_prefix))
     return ledger.scalar(query) or 0

@@ -7,10 +7,10 @@ from typing import Any
 import sqlalchemy as sa
 
 from oracle.ledger.database import Ledger
-from oracle.ledger.queue import OPEN, Item, State, item_from, items
+from oracle.ledger.queue import UNDER_WAY, Item, State, item_from, items
 from oracle.ledger.replies import UNSENT, ReplyState, replies
 
-UNFINISHED = (State.PARKED, *OPEN)
+UNFINISHED = (State.PARKED, *UNDER_WAY)
 UNDELIVERED = (ReplyState.PARKED, *UNSENT)
 
 
@@ -46,7 +46,7 @@ def unfinished_items(ledger: Ledger, limit: int, offset: int = 0) -> list[Queued
 
 def open_key(ledger: Ledger, query_hash: str, key_prefix: str) -> str | None:
     """The key of an item with this claim that is still under way."""
-    query = sa.select(items.c.key).where(items.c.query_hash == query_hash, items.c.state.in_(OPEN))
+    query = sa.select(items.c.key).where(items.c.query_hash == query_hash, items.c.state.in_(UNDER_WAY))
     return ledger.scalar(query.where(items.c.key.startswith(key_prefix)).limit(1))
 
 

@@ -1,9 +1,10 @@
 """What a run did, and its wording for a chat."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from oracle.core.approval import Kind, count_of
 from oracle.core.job import Outcome
 from oracle.core.post import Post
 from oracle.core.text import one_line
@@ -57,6 +58,8 @@ class RunReport:
     exit_code: int = 0
     # Sent now, to posts that an earlier report told of.
     late_replies: int = 0
+    # All that waits for a person, from whichever run.
+    held: Mapping[Kind, int] = field(default_factory=dict)
 
     @property
     def status(self) -> str:
@@ -79,6 +82,7 @@ class RunReport:
 
 def chat_text(report: RunReport, tx_url: Callable[[str], str | None]) -> str:
     paragraphs = [f"VerifyMe run: {report.status}, {report.seconds:.1f} s. {report.summary.capitalize()}."]
+    paragraphs += [count_of(report.held)] if report.held else []
     paragraphs += [f"Error: {error}" for error in report.errors]
     for entry in report.entries:
         name = (entry.post.url if entry.post else None) or entry.key

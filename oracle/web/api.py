@@ -15,7 +15,7 @@ from oracle.api.results import Result, Value
 from oracle.core.reply import Answer
 from oracle.ledger.cases import Case
 from oracle.ledger.catalog import Catalog, Filter
-from oracle.ledger.queue import OPEN
+from oracle.ledger.queue import UNDER_WAY
 from oracle.ledger.work import StoredClaim, StoredSession, WorkLog
 from oracle.web.audits import Listed
 from oracle.web.case_audit import AuditReport, Status
@@ -238,7 +238,7 @@ def _verdict(case: Case, base_url: str) -> Verdict:
 def _submission(site: Site, name: str, base_url: str) -> Submission:
     if (item := site.submissions.get(name)) is None or item.claim is None:
         raise HTTPException(404, "No claim was submitted with this id. Use the one that submitting gave.")
-    done, query_hash = item.state not in OPEN, item.claim.query_hash
+    done, query_hash = item.state not in UNDER_WAY, item.claim.query_hash
     catalog = Catalog(site.ledger, sees_all=True)
     case = catalog.case(query_hash, item.round, item.scope) if done and item.round else None
     return Submission(

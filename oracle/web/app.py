@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 from oracle import __version__
 from oracle.core.errors import InputError, VerifyMeError
 from oracle.core.text import one_line, printable
-from oracle.web import api, claim_pages, operator, pages, scan_routes, sign_in
+from oracle.web import api, claim_pages, operator, pages, pending, scan_routes, sign_in
 from oracle.web.metrics import Metrics
 from oracle.web.middleware import MAX_BODY_BYTES, SiteMiddleware
 from oracle.web.rendering import render
@@ -50,7 +50,8 @@ def build_app(site: Site) -> FastAPI:
     )
     app.include_router(api.router)
     app.include_router(scan_routes.for_programs)
-    for router in (pages.router, sign_in.router, operator.router, claim_pages.router, scan_routes.pages):
+    own = (operator.router, pending.router, claim_pages.router, scan_routes.pages)
+    for router in (pages.router, sign_in.router, *own):
         app.include_router(router, include_in_schema=False)
     for kind in (HTTPException, RequestValidationError, VerifyMeError):
         app.add_exception_handler(kind, _explain)

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Form, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
 from oracle.core.errors import InputError, VerifyMeError
-from oracle.ledger.queue import OPEN
+from oracle.ledger.queue import UNDER_WAY
 from oracle.web.rendering import render
 from oracle.web.sign_in import STALE_FORM
 from oracle.web.site import OPERATOR_ONLY, TheSite, Visible
@@ -46,5 +46,10 @@ def submitted_page(request: Request, site: TheSite, catalog: Visible, id: str) -
     case = catalog.case(claim.query_hash, item.round, item.scope) if item.round else None
     overview = None if case else site.overview()
     return render(
-        request, "submitted.html", queued=queued, case=case, overview=overview, is_open=item.state in OPEN
+        request,
+        "submitted.html",
+        queued=queued,
+        case=case,
+        overview=overview,
+        is_open=item.state in UNDER_WAY,
     )

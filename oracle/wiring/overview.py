@@ -6,6 +6,7 @@ from oracle.feeds.moltbook import Moltbook
 from oracle.ledger import Ledger
 from oracle.ledger.spend import Spend
 from oracle.wiring.judges import build_pricing
+from oracle.worker.decisions import pending_section
 from oracle.worker.health import Section, WorkerHealth
 from oracle.worker.limits import Limits
 from oracle.worker.overview import Overview
@@ -38,5 +39,5 @@ def _replies_paused(settings: Settings, ledger: Ledger) -> str | None:
 
 
 def _sections(settings: Settings, ledger: Ledger) -> list[Section]:
-    sections: list[Section] = []
+    sections = [pending_section(ledger, settings.approval.policy)]
     return sections

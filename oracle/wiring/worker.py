@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
 
+from oracle.approval.verdicts import VerdictHolds
 from oracle.chain.client import ChainClient
 from oracle.config.environment import Environment
 from oracle.config.settings import Settings
@@ -33,6 +34,7 @@ from oracle.wiring.committee import build_request_service
 from oracle.wiring.judges import build_challenge_solver, build_extractor
 from oracle.wiring.pipeline import build_pipeline
 from oracle.worker.budget import ensure_tokens_for_judges
+from oracle.worker.composing import draft
 from oracle.worker.context import Duty, FeedPolicy, Policy, ServedFeed, WorkerContext
 
 REPLIES_FILE = "replies.jsonl"
@@ -81,6 +83,9 @@ def build_context(
     )
     if chain is None:
         return context
+    holds = VerdictHolds(ledger, chain, settings.approval.policy, partial(draft, context))
+    pipeline = replace(pipeline, holds=holds)
+    context = replace(context, pipeline=pipeline)
     ensure_budget = partial(ensure_tokens_for_judges, context)
     service = build_request_service(settings, ledger, chain, pipeline, ensure_budget)
     return replace(context, duties=[Duty(settings.chain.poll, service.serve)])
@@ -157,6 +162,8 @@ def _policy(settings: Settings, *, hosted: bool) -> Policy:
         daily_tokens=worker.daily_tokens,
         low_balance_wei=round(worker.low_balance_eth * 10**18),
         report_idle_runs=bool(settings.telegram and settings.telegram.report_idle_runs),
+        approval=settings.approval.policy,
+        telegram_users=frozenset(settings.approval.telegram_users),
     )
 
 

@@ -3,8 +3,9 @@
 import datetime
 from dataclasses import replace
 
-from oracle.core.job import Outcome
-from oracle.core.post import REPLY_OPENING, Extraction, Post
+from oracle.core.job import Job, Outcome
+from oracle.core.post import Extraction, Post
+from oracle.core.record import Record
 from oracle.core.reply import Answer
 from oracle.feeds.text import is_near, no_claim_reply
 from oracle.ledger import Ledger
@@ -12,35 +13,46 @@ from oracle.ledger.queue import Queue, post_key
 from oracle.ledger.replies import NO_ROUND, Replies, ReplyState, StoredReply
 from oracle.ledger.schema import now
 from oracle.worker import manners
-from oracle.worker.context import ServedFeed
+from oracle.worker.context import ServedFeed, WorkerContext
 
 DAY = datetime.timedelta(days=1)
 MOST_REPLIES_ON_A_CLAIM_A_DAY = 5
 
 
 def verdict_reply(ledger: Ledger, served: ServedFeed, post: Post, outcome: Outcome) -> StoredReply | None:
-    """The first reply to a post, or a correction. None if we have given this answer already."""
-    written = Replies(ledger).of_item(post_key(served.name, post.id))
-    said = [reply for reply in written if reply.state != ReplyState.WITHHELD]
+    """The first reply to a post, or a correction. None if we have given this answer, or hold it."""
+    written, answer = Replies(ledger).of_item(post_key(served.name, post.id)), outcome.verdict.answer
+    if any(reply.state == ReplyState.HELD and reply.answer == answer for reply in written):
+        return None
+    said = [reply for reply in written if reply.state not in (ReplyState.WITHHELD, ReplyState.HELD)]
     # A reorganisation can settle one round twice, and its second reply then takes the next number.
     round = outcome.settlement.round if outcome.settlement else NO_ROUND
     round = max(round, written[-1].round + 1) if written else round
     if said:
-        # Only its text says what we answered, as the chain may have lost that round.
-        before = said[-1].text.removeprefix(REPLY_OPENING).split()[0]
-        if before == outcome.verdict.answer:
+        # The chain may have lost the round that we answered with.
+        if (before := said[-1].answer) == answer:
             return None
         text = served.writer.verdict(outcome, post, corrects=before)
-        return replace(_reply(served, post, round, text, None), corrects_round=said[-1].round)
+        return replace(_reply(served, post, round, text, None), corrects_round=said[-1].round, answer=answer)
     repeated, withheld = Queue(ledger).count_claim(outcome.claim.query_hash) > 1, None
-    if outcome.verdict.answer == Answer.UNVERIFIABLE:
+    if answer == Answer.UNVERIFIABLE:
         choice = served.policy.explain_unverifiable
         withheld = manners.why_unasked(choice, "explain_unverifiable", served.feed, post)
     if not withheld and repeated and served.policy.limits(served.feed.account()).comments_per_day:
         earlier = Replies(ledger).count_on_claim(served.name, outcome.claim.query_hash, now() - DAY)
         if earlier >= MOST_REPLIES_ON_A_CLAIM_A_DAY:
             withheld = f"This claim has had {earlier} replies within a day."
-    return _reply(served, post, round, served.writer.verdict(outcome, post, repeated=repeated), withheld)
+    text = served.writer.verdict(outcome, post, repeated=repeated)
+    return replace(_reply(served, post, round, text, withheld), answer=answer)
+
+
+def draft(context: WorkerContext, job: Job, record: Record) -> StoredReply | None:
+    """The first reply that the job's post would get with this record, which is not settled yet."""
+    item = Queue(context.ledger).get(job.key) if job.key else None
+    if not (item and item.post and (served := context.feed_named(item.feed))):
+        return None
+    reply = verdict_reply(context.ledger, served, item.post, Outcome.judged(record))
+    return reply if reply and reply.state == ReplyState.QUEUED and not reply.corrects_round else None
 
 
 def explanation(ledger: Ledger, served: ServedFeed, post: Post, extraction: Extraction) -> StoredReply:

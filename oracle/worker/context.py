@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
+from oracle.core.approval import HoldPolicy
 from oracle.core.job import Served
 from oracle.core.ports import Chain, Extractor
 from oracle.core.reply import Reply
@@ -52,6 +53,8 @@ class Policy:
     daily_tokens: int
     low_balance_wei: int
     report_idle_runs: bool
+    approval: HoldPolicy
+    telegram_users: frozenset[int]
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,9 +3,11 @@
 import datetime
 import logging
 
+from oracle.approval.replies import store_reply
 from oracle.core.ports import Chain
-from oracle.ledger.queue import Item, Queue, move_to_round
-from oracle.ledger.replies import Replies, ReplyState, StoredReply, add_reply
+from oracle.ledger.held import withdraw_replies
+from oracle.ledger.queue import Queue, move_to_round
+from oracle.ledger.replies import Replies, ReplyState
 from oracle.ledger.schema import now
 from oracle.ledger.times_and_counts import TimesAndCounts, set_count
 from oracle.ledger.verdicts import Verdicts
@@ -36,17 +38,17 @@ def look_for_later_rounds(context: WorkerContext, served: ServedFeed, chain: Cha
 
 
 def write_corrections(context: WorkerContext, served: ServedFeed, chain: Chain) -> None:
-    for item, round in Queue(context.ledger).superseded(served.name, chain.scope):
-        correction = _correction(context, served, item, round)
-        with context.ledger.write() as connection:
-            if move_to_round(connection, item, round, is_news=bool(correction)) and correction:
-                add_reply(connection, correction)
+    """A reply that is still held is replaced, as there is nothing to correct."""
+    ledger = context.ledger
+    for item, round in Queue(ledger).superseded(served.name, chain.scope):
+        post, outcome = item.post, stored_outcome(ledger, item, round)
+        has_said = any(reply.state != ReplyState.WITHHELD for reply in Replies(ledger).of_item(item.key))
+        correction = verdict_reply(ledger, served, post, outcome) if has_said and post and outcome else None
+        with ledger.write() as connection:
+            if not (move_to_round(connection, item, round, is_news=bool(correction)) and post and outcome):
+                continue
+            why = f"Round {round} has changed the verdict."
+            withdraw_replies(connection, item.key, why, but=outcome.verdict.answer)
+            if correction:
+                store_reply(connection, context.policy.approval, correction, post, outcome)
                 log.info("correcting", extra={"item": item.key, "round": round})
-
-
-def _correction(context: WorkerContext, served: ServedFeed, item: Item, round: int) -> StoredReply | None:
-    has_said = any(reply.state != ReplyState.WITHHELD for reply in Replies(context.ledger).of_item(item.key))
-    outcome = stored_outcome(context.ledger, item, round)
-    if not (has_said and item.post and outcome):
-        return None
-    return verdict_reply(context.ledger, served, item.post, outcome)

@@ -20,7 +20,17 @@ class Ending(TypedDict):
     """
 
     kind: Literal[
-        "settled", "no_claim", "skipped", "pending", "parked", "outage", "setup", "failure", "unservable"
+        "settled",
+        "no_claim",
+        "skipped",
+        "pending",
+        "held",
+        "rejected",
+        "parked",
+        "outage",
+        "setup",
+        "failure",
+        "unservable",
     ]
     reason: str | None
 

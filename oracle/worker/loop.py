@@ -20,7 +20,8 @@ from oracle.logs import disk_failure
 from oracle.notify.report import RunReport
 from oracle.worker import clock, corrections, intake, renaming, reorganisations
 from oracle.worker.alerts import Alerts, LedgerAlarm
-from oracle.worker.context import ServedFeed, WorkerChain, WorkerContext
+from oracle.worker.context import Duty, ServedFeed, WorkerChain, WorkerContext
+from oracle.worker.decisions import Decisions
 from oracle.worker.delivery import Delivery
 from oracle.worker.dispatch import Dispatcher
 from oracle.worker.endings import describe
@@ -33,6 +34,7 @@ log = logging.getLogger(__name__)
 STOP_GRACE_SECONDS = 30
 _TICK_SECONDS = 0.5
 _REJOIN_SECONDS = 2
+_DECISION_SECONDS = 1
 _TAKE_OVER_SECONDS = 5
 # Where runs follow closely, each would read the same pages again.
 _LOOK_SECONDS = 15
@@ -67,6 +69,9 @@ class Worker:
             for served in context.feeds
         }
         self._dispatcher = Dispatcher(context, self._lease, self._processor, self._deliveries)
+        self._decisions = Decisions(context, chain, self._alerts)
+        attending = Duty(datetime.timedelta(seconds=2), lambda _: self._decisions.attend_chat())
+        self._chat_duties = [attending] if context.telegram else []
         self._next_at: dict[object, float] = {}
         self._run: _Run | None = None
         chain.guard = self._lease.check
@@ -111,7 +116,9 @@ class Worker:
         dispatcher, feeds = self._dispatcher, self._context.feeds
         paces = [served.policy.every for served in feeds]
         every_seconds = min(paces, default=self._context.policy.every).total_seconds()
-        if not once:
+        if once:
+            self._decisions.listen()
+        else:
             self._processor.prepare()
         while not self._stopping.is_set():
             self._lease.check()
@@ -127,6 +134,8 @@ class Worker:
             if self._run and not (dispatcher.feeds_at_work or (once and dispatcher.is_busy)):
                 exit_code = self._finish(self._run).exit_code
                 if once:
+                    self._decisions.tidy()
+                    self._decisions.show()
                     return exit_code
             dispatcher.collect(min(_TICK_SECONDS, every_seconds))
         log.info("stopping", extra={"in_hand": len(dispatcher.in_hand)})
@@ -143,7 +152,11 @@ class Worker:
             self._take_over()
         if self._is_time("replies", _REPLY_SECONDS):
             self._dispatcher.make_replies_due(self._context.feeds)
-        for duty in self._context.duties:
+        if self._is_time("decisions", math.inf if once else _DECISION_SECONDS):
+            with self._noting_errors():
+                if self._decisions.carry_out():
+                    self._dispatcher.make_replies_due(self._context.feeds)
+        for duty in (*self._context.duties, *(() if once else self._chat_duties)):
             every_seconds = math.inf if once else duty.every.total_seconds()
             if duty not in self._dispatcher.on_duty and self._is_time(duty, every_seconds):
                 self._dispatcher.start_duty(duty, self._stopping.is_set)

@@ -1,6 +1,8 @@
 """An item's verdict and report entry, read back from the ledger."""
 
-from oracle.core.job import Outcome
+from dataclasses import replace
+
+from oracle.core.job import Outcome, OutcomeKind
 from oracle.ledger import Ledger
 from oracle.ledger.queue import Item, State
 from oracle.ledger.replies import Replies
@@ -18,9 +20,11 @@ def stored_outcome(ledger: Ledger, item: Item, round: int | None = None) -> Outc
     record = verdicts.record(record_hash) if record_hash else None
     path = verdicts.path_of(record) if record else None
     if settlement:
-        reused = record_hash is None or record_hash != item.record_hash
+        reused = record_hash is None or record_hash != item.record_hash or item.pending_id is not None
         return Outcome.settled(item.claim, settlement, record, path, reused=reused)
     ours = Outcome.judged(record, path) if record else None
+    if ours and item.state in (State.HELD, State.REJECTED):
+        return replace(ours, kind=OutcomeKind.HELD, reused=item.state is State.REJECTED)
     return ours.awaiting() if ours and item.state is State.PENDING else ours
 
 

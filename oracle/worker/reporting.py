@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from oracle.core.errors import ConfigError, OutageError, VerifyMeError
 from oracle.feeds.base import Listing
 from oracle.ledger.locks import LockBusyError
+from oracle.ledger.pending import PendingList
 from oracle.ledger.queue import Queue, mark_told
 from oracle.ledger.runs import Runs, add_notices, finish_run
 from oracle.ledger.spend import Spend, spent_in_all
@@ -95,7 +96,10 @@ class Reporter:
             seconds = time.monotonic() - started
             late = len(set(replied) - {item.key for item in found})
             cost = self.cost(entries)
-            report = RunReport(entries, errors.texts, alerts, seconds, cost, queued, errors.exit_code, late)
+            waiting = PendingList(ledger).count_waiting()
+            report = RunReport(
+                entries, errors.texts, alerts, seconds, cost, queued, errors.exit_code, late, waiting
+            )
             text = chat_text(report, context.tx_url)
             with ledger.write() as connection:
                 mark_told(connection, found)

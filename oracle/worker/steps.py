@@ -8,15 +8,19 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
+from oracle.approval.replies import store_reply
+from oracle.approval.wording import standing_of
+from oracle.core.approval import Standing
 from oracle.core.claim import Claim
 from oracle.core.errors import ConfigError
-from oracle.core.job import Job, OutcomeKind
+from oracle.core.job import Job, Outcome, OutcomeKind
 from oracle.core.post import Post
 from oracle.core.text import one_line, storable
 from oracle.ledger.assertions import add_assertion
+from oracle.ledger.held import HeldWork
+from oracle.ledger.pending import PendingList
 from oracle.ledger.queue import Item, Queue, claim_fields, update_held
 from oracle.ledger.reorganisations import AGAIN_PREFIX
-from oracle.ledger.replies import add_reply
 from oracle.ledger.schema import now
 from oracle.ledger.verdicts import Verdicts
 from oracle.net import TransientError
@@ -98,7 +102,7 @@ class Steps:
                 reply = composing.explanation(context.ledger, served, post, extraction)
                 with context.ledger.write() as connection:
                     update_held(connection, key, owner, read)
-                    add_reply(connection, reply)
+                    store_reply(connection, context.policy.approval, reply, post)
             return Ending(kind="no_claim", reason=storable(extraction.reason))
         with context.ledger.write() as connection:
             progress = {"served_at": now(), "interruptions": 0}
@@ -116,6 +120,9 @@ class Steps:
             return Ending(kind="settled", reason=None)
         if item.claim is None:
             raise ConfigError("The post's feed is no longer configured. Put [feed] back.")
+        awaited = PendingList(self._context.ledger).get(item.pending_id) if item.pending_id else None
+        if awaited and awaited.state is Standing.REJECTED:
+            return Ending(kind="rejected", reason=standing_of(awaited))
         job = self._job(item, item.claim)
         outcome = self._pipeline.check(job)
         failed = outcome.record if outcome.kind is OutcomeKind.OUTAGE else None
@@ -131,15 +138,30 @@ class Steps:
             answered = {"scope": self._chain.scope, "round": outcome.settlement.round, "interruptions": 0}
             with ledger.write() as connection:
                 update_held(connection, item.key, owner, answered)
-                if reply:
-                    add_reply(connection, reply)
+                if reply and item.post:
+                    store_reply(connection, self._context.policy.approval, reply, item.post, outcome)
             return Ending(kind="settled", reason=None)
+        if outcome.kind is OutcomeKind.HELD:
+            return self._hold(item, owner, outcome)
         if outcome.kind is OutcomeKind.LAPSED and (request := outcome.request):
             reason = f"Request {request.id} ended with no verdict: {request.cause} ({request.tally})."
             return Ending(kind="parked", reason=reason)
         if outcome.kind is OutcomeKind.PENDING:
             return Ending(kind="pending", reason="It waits for a quorum.")
         return Ending(kind="outage", reason=what_was_down(outcome.record))
+
+    def _hold(self, item: Item, owner: str, outcome: Outcome) -> Ending:
+        assert outcome.record, "Only what we judged is held."
+        entry = HeldWork(self._context.ledger).latest_on(outcome.record)
+        if entry.state is Standing.LAPSED:
+            return Ending(kind="pending", reason="Our vote has lapsed, and its poll is about to end.")
+        own = {"record_hash": entry.record_hash} if entry.item_key == item.key else {}
+        with self._context.ledger.write() as connection:
+            update_held(connection, item.key, owner, {"pending_id": entry.id, **own})
+        if entry.state is Standing.REJECTED:
+            return Ending(kind="rejected", reason=standing_of(entry))
+        until = f", until {entry.deadline:%Y-%m-%d %H:%M} UTC" if entry.deadline else ""
+        return Ending(kind="held", reason=f"The {entry.kind} {entry.id} waits for a decision{until}.")
 
     def _job(self, item: Item, claim: Claim) -> Job:
         if not item.key.startswith(AGAIN_PREFIX) or not item.record_hash:
