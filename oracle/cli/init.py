@@ -1,6 +1,7 @@
 """`verifyme init`."""
 
 import json as json_text
+import re
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -14,8 +15,14 @@ from oracle.core.errors import InputError
 if TYPE_CHECKING:
     from oracle.config.environment import Environment
 
-_FEED = """\
-[feed]
+_BLUESKY = """\
+provider = "bluesky"          # its app password is BLUESKY_APP_PASSWORD
+handle = "{handle}"
+base_url = "https://bsky.social"
+every = "1m"
+"""
+
+_MOLTBOOK = """\
 provider = "moltbook"         # its key is MOLTBOOK_API_KEY; or "file", with path = "posts.jsonl"
 submolt = {submolt}
 every = "30m"
@@ -60,9 +67,11 @@ format = 1
 # The bot's token is TELEGRAM_BOT_TOKEN.
 # [telegram]
 # chat_id = "-1001234567890"
-# report_idle_runs = true
+# report_idle_runs = false
 
 [worker]
+# Replies link to each verdict's page, once `verifyme serve` can be reached at this address.
+# public_url = "https://verifyme.example.org"
 daily_tokens = 10_000_000
 log_format = "text"           # or "json"
 
@@ -70,6 +79,7 @@ log_format = "text"           # or "json"
 # [ledger]
 # url = "postgresql://verifyme@localhost/verifyme"
 """
+_PASSWORD_VARIABLE = "BLUESKY_APP_PASSWORD"
 _DESCRIPTION = "Checks factual claims with three models, and shows the evidence."
 
 
@@ -78,6 +88,9 @@ def init(
         str | None, typer.Option(metavar="NAME", help="Register an agent of this name on Moltbook.")
     ] = None,
     submolt: Annotated[str | None, typer.Option(metavar="NAME", help="The submolt to read.")] = None,
+    bluesky: Annotated[
+        str | None, typer.Option(metavar="HANDLE", help="Answer the posts on Bluesky that tag this account.")
+    ] = None,
     config: options.Config = None,
     json: options.Json = False,
 ) -> None:
@@ -95,10 +108,16 @@ def init(
     if register and env.get(feed.api_key_env):
         raise InputError(f"{feed.api_key_env} is set already. Remove it first, to register another agent.")
     result: dict[str, Any] = {"config": str(path), "config_written": is_new, "secrets": str(secrets_path)}
+    handle = _handle(bluesky) if bluesky is not None else None
+    if handle and settings and handle not in (entry.handle for entry in settings.feed):
+        raise InputError(
+            f'{path} exists, and is never rewritten. Add a [[feed]] to it with provider = "bluesky" and '
+            f'handle = "{handle}". Any other feed then needs double brackets too.'
+        )
+    if handle and not env.get(_PASSWORD_VARIABLE):
+        result["missing_secret"] = _PASSWORD_VARIABLE
     if is_new:
-        section = _FEED.format(submolt=json_text.dumps(submolt or feed.submolt[0], ensure_ascii=False))
-        if not (register or submolt):
-            section = "".join(f"# {line}" for line in section.splitlines(keepends=True))
+        section = _feeds(submolt or (feed.submolt[0] if register else None), handle)
         write_durably(path, _CONFIG.format(feed=section).encode())
     if not (settings and settings.chain.keystore):
         result |= _ensure_key(env, secrets_path)
@@ -115,6 +134,25 @@ def init(
         emit(result)
     else:
         _print_result(result)
+
+
+def _handle(text: str) -> str:
+    from oracle.config.worker import parse_handle
+
+    try:
+        return parse_handle(text)
+    except ValueError as error:
+        raise InputError(f"--bluesky: {error}.") from None
+
+
+def _feeds(submolt: str | None, handle: str | None) -> str:
+    """The feeds that were asked for. With none, one of each kind as a comment."""
+    moltbook = _MOLTBOOK.format(submolt=json_text.dumps(submolt or "verify-me-test", ensure_ascii=False))
+    bluesky = _BLUESKY.format(handle=handle or "name.bsky.social")
+    if bool(submolt) != bool(handle):
+        return f"[feed]\n{moltbook if submolt else bluesky}"
+    both = f"[[feed]]\n{moltbook}\n[[feed]]\n{bluesky}"
+    return both if submolt else re.sub(r"(?m)^(?=[^#\n])", "# ", both)
 
 
 def _ensure_key(env: "Environment", secrets_path: Path) -> dict[str, Any]:
@@ -145,4 +183,9 @@ def _print_result(result: dict[str, Any]) -> None:
     if "claim_url" in result:
         say(f"Registered on Moltbook; its key is in {result['secrets']}.")
         say("The agent cannot comment until you claim it: ", (result["claim_url"], "bold"))
+    if "missing_secret" in result:
+        say(
+            "Make an app password in Bluesky's settings, and add it to "
+            f"{result['secrets']} as {result['missing_secret']}."
+        )
     say("Next: edit the config, with evidence.contact if it searches Wikipedia, then run `verifyme doctor`.")

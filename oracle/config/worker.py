@@ -1,16 +1,30 @@
 """`[feed]`, `[telegram]` and `[worker]`."""
 
+import re
 from datetime import timedelta
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from oracle.config.base import ConfigPath, Duration, Section, Url, one_or_many
 
 DEFAULT_EVERY = timedelta(minutes=30)
+_BLUESKY_DEFAULTS = {
+    "base_url": "https://bsky.social",
+    "api_key_env": "BLUESKY_APP_PASSWORD",
+    "every": "1m",
+    "max_claims_per_run": 5,
+}
+_HANDLE = re.compile(r"(?:[a-z0-9-]+\.)+[a-z][a-z0-9-]*")
 
 _Name = Annotated[str, Field(min_length=1)]
 _Names = Annotated[tuple[_Name, ...], BeforeValidator(one_or_many, json_schema_input_type=str | list[str])]
+
+
+def parse_handle(text: str) -> str:
+    if not _HANDLE.fullmatch(handle := text.strip().removeprefix("@").lower()):
+        raise ValueError('write the whole handle, such as "name.bsky.social"')
+    return handle
 
 
 class FeedSettings(Section):
@@ -19,11 +33,19 @@ class FeedSettings(Section):
     For several feeds, write each one under `[[feed]]`, with double brackets.
     """
 
-    provider: Literal["moltbook", "file"] = Field("moltbook", description="Chooses where posts come from.")
-    base_url: Url = Field(
-        "https://www.moltbook.com/api/v1", description="Gives the address of the feed's API."
+    provider: Literal["moltbook", "bluesky", "file"] = Field(
+        "moltbook", description="Chooses where posts come from."
     )
-    api_key_env: str = Field("MOLTBOOK_API_KEY", description="Names the variable that holds the feed's key.")
+    base_url: Url = Field(
+        "https://www.moltbook.com/api/v1",
+        description="Gives the address of the feed's API. For Bluesky it is the account's server, by default "
+        "`https://bsky.social`.",
+    )
+    api_key_env: str = Field("MOLTBOOK_API_KEY", description="Names the variable that holds the feed's key. For Bluesky that is an app password, by "
+        "default in `BLUESKY_APP_PASSWORD`.",)
+    handle: Annotated[str, AfterValidator(parse_handle)] | None = Field(
+        None, description="Gives the bot's own handle on Bluesky."
+    )
     submolt: _Names = Field(
         ("verify-me-test",),
         min_length=1,
@@ -41,9 +63,10 @@ class FeedSettings(Section):
     agent_name: str | None = Field(
         None, description="In a file feed, posts by this author are skipped, as they are the bot's own."
     )
-    every: Duration = Field(DEFAULT_EVERY, gt=timedelta(0), description="The feed is read this often.")
+    every: Duration = Field(DEFAULT_EVERY, gt=timedelta(0), description='The feed is read this often. On Bluesky the default is "1m".')
     max_claims_per_run: int = Field(
-        1, ge=1, description="In each run, a worker takes posts until this many of them have held a claim."
+        1, ge=1, description="In each run, a worker takes posts until this many of them have held a claim. "
+        "On Bluesky the default is 5."
     )
     max_age: Duration | None = Field(
         None,
@@ -53,14 +76,14 @@ class FeedSettings(Section):
     comment_interval: Duration | None = Field(
         None,
         description='Replies are sent at least this far apart. On Moltbook the default is "20s", or "60s" '
-        'on an agent\'s first day. "0s" also lifts the daily limit, unless `comments_per_day` is '
-        "set.",
+        'on an agent\'s first day. On Bluesky it is "3s". "0s" also lifts the daily limit, unless '
+        "`comments_per_day` is set.",
     )
     comments_per_day: int | None = Field(
         None,
         ge=1,
         description="At most this many replies are sent in 24 hours. On Moltbook the default is 50, or 20 "
-        "on an agent's first day.",
+        "on an agent's first day. On Bluesky it is 1,000.",
     )
     max_failed_challenges: int = Field(
         5,
@@ -92,8 +115,20 @@ class FeedSettings(Section):
         "links to a chain are filtered.",
     )
 
+    @model_validator(mode="before")
+    @classmethod
+    def _with_its_providers_defaults(cls, given: Any) -> Any:
+        is_bluesky = isinstance(given, dict) and given.get("provider") == "bluesky"
+        return _BLUESKY_DEFAULTS | given if is_bluesky else given
+
     @model_validator(mode="after")
     def _fits_its_provider(self) -> Self:
+        if self.provider == "bluesky" and self.handle is None:
+            raise ValueError('a Bluesky feed needs the bot\'s handle, as in handle = "name.bsky.social"')
+        if self.provider != "bluesky" and self.handle:
+            raise ValueError('handle belongs to a Bluesky feed; add provider = "bluesky"')
+        if self.provider == "bluesky" and "submolt" in self.model_fields_set:
+            raise ValueError("submolt belongs to a Moltbook feed; for both, write each under [[feed]]")
         if self.provider == "file" and self.path is None:
             raise ValueError('a file feed needs path = "…", a JSON Lines file of posts')
         if self.provider != "file" and (self.path or self.replies):
@@ -126,7 +161,8 @@ class TelegramSettings(Section):
     )
     timeout_seconds: float = Field(10, gt=0, description="A request to Telegram may take this long.")
     report_idle_runs: bool = Field(
-        True, description="Sends a status of one line after a run that found nothing to do."
+        True, description="Sends a status of one line after a run that found nothing to do. With a Bluesky feed, "
+        "which is read every minute, the default is false."
     )
 
 

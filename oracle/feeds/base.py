@@ -85,6 +85,8 @@ class Feed(Protocol):
     """What is listed, such as one submolt."""
     lists_mentions: bool = False
     """Whether it lists only posts that tag us. Each then asks for a check, and vouches for nothing."""
+    reads_each_thread: bool = False
+    """Whether `answers` costs a call for each of our comments."""
 
     def account(self) -> Account: ...
 

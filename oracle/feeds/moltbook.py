@@ -4,14 +4,15 @@ import datetime
 import functools
 import itertools
 import logging
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import quote
 
 from oracle.core.errors import ConfigError, OutageError, VerifyMeError
 from oracle.core.post import Post
 from oracle.core.text import storable
-from oracle.feeds.base import Account, Comment, Feed, Listing, PostClosedError, RefusedError, SuspendedError
+from oracle.feeds.base import Account, Answer, Comment, Feed, Listing, PostClosedError, RefusedError, SuspendedError
 from oracle.feeds.challenge import ChallengeSolver
 from oracle.feeds.moltbook_api import Json, MoltbookApi
 from oracle.feeds.posts import add_to_listing, author_of, parse_moment, parse_post, why_closed
@@ -26,6 +27,7 @@ _FIRST_DAY = datetime.timedelta(days=1)
 
 class Moltbook(Feed):
     name = "moltbook"
+    reads_each_thread = True
 
     def __init__(
         self, api: MoltbookApi, submolts: str | Sequence[str], solver: ChallengeSolver | None = None
@@ -110,6 +112,18 @@ class Moltbook(Feed):
                     return _comment(fields)
         return None
 
+    def answers(self, ours: Mapping[str, str], since: datetime.datetime | None) -> list[Answer]:
+        found = []
+        for post_id in dict.fromkeys(ours.values()):
+            path, url = f"{_path(post_id)}/comments", _address(post_id)
+            with suppress(PostClosedError):
+                for page in itertools.islice(self._pages(path, "comments", sort="new", limit=100), 3):
+                    for fields in _thread(page):
+                        if (parent := str(fields.get("parent_id"))) in ours and not why_closed(fields):
+                            with suppress(ValueError):
+                                found.append(Answer(parse_post(fields, url), parent))
+        return found
+
     def hidden_replies(self) -> Collection[str]:
         recent = itertools.islice(self._pages("/agents/me/comments", "comments"), 3)
         try:
@@ -132,7 +146,7 @@ class Moltbook(Feed):
         return agent
 
     def _post(self, fields: Json) -> Post:
-        post = parse_post(fields, f"https://www.moltbook.com/post/{quote(storable(str(fields.get('id'))))}")
+        post = parse_post(fields, _address(str(fields.get("id"))))
         # The name has been missing from every post during an incident, while the id was there.
         if fields.get("author_id") and fields["author_id"] == self._agent.get("id"):
             return replace(post, author=self.account().name)
@@ -181,6 +195,10 @@ def register_agent(api: MoltbookApi, name: str, description: str) -> tuple[str, 
     if not isinstance(agent.get("api_key"), str):
         raise RefusedError("Moltbook answered without a key. Register the agent on its site.")
     return agent["api_key"], str(agent.get("claim_url"))
+
+
+def _address(post_id: str) -> str:
+    return f"https://www.moltbook.com/post/{quote(storable(post_id))}"
 
 
 def _path(post_id: str) -> str:

@@ -48,9 +48,17 @@ class ReplyWriter:
             paragraphs.append(f"This answers “{excerpt}”{author} (post {plain(post.id)}).")
         return "\n\n".join(paragraphs)
 
+    def no_claim(self, reason: str) -> str:
+        return f"{REPLY_OPENING} none. {plain(reason, 500)}"
+
+    def page_of(self, outcome: Outcome) -> str | None:
+        # The page of a verdict that rests on the operator's own files is not public.
+        is_public = outcome.record is None or outcome.record.is_public
+        return self.page_url(outcome.claim.query_hash) if self.links and is_public else None
+
     def _paragraphs(self, outcome: Outcome, corrects: str | None) -> Iterator[str]:
         record, settlement = outcome.supporting_record, outcome.settlement
-        yield f"{REPLY_OPENING} {outcome.verdict.answer} ({_standing(outcome)})"
+        yield f"{REPLY_OPENING} {outcome.verdict.answer} ({standing_of(outcome)})"
         if corrects:
             yield f"Correction: my earlier reply said {corrects}. {what_changed(outcome)}"
         yield f"Claim: “{plain(outcome.claim.text)}”"
@@ -77,9 +85,7 @@ class ReplyWriter:
             where = f"Transaction: {link or settlement.tx_hash}" if settlement.tx_hash else None
             when = f"{settlement.settled_at:%Y-%m-%d}, round {settlement.round}"
             yield f"Settled on {when}. {where or f'Block: {settlement.block_number}'}"
-        # The page of a verdict that rests on the operator's own files is not public.
-        is_public = outcome.record is None or outcome.record.is_public
-        if self.links and is_public and (page := self.page_url(outcome.claim.query_hash)):
+        if page := self.page_of(outcome):
             yield f"Evidence and ballots: {page}"
 
     def _source(self, passage: Passage) -> str:
@@ -89,7 +95,7 @@ class ReplyWriter:
             if re.match(r"(?i)file:|[/~\\]|[a-z]:[\\/]|\S+[\\/].*\.\w+$", title):
                 title = re.split(r"[\\/]", title)[-1]
             return plain(title, 100) or "a document"
-        address = quote(passage.url or "", safe="%/:?#=&+,;@!$~") if self.links else plain(passage.origin)
+        address = address_of(passage) if self.links else plain(passage.origin)
         return f"{plain(passage.title, 100)}, {address}" if passage.title else address
 
 
@@ -104,7 +110,7 @@ def _quotation(sentence: str) -> str:
     return f"“{plain(sentence)}” — " if len(sentence) <= _MAX_QUOTE_CHARACTERS else ""
 
 
-def _standing(outcome: Outcome) -> str:
+def standing_of(outcome: Outcome) -> str:
     """How firmly a verdict stands, as in "confidence 90%, 3/3 agreed"."""
     verdict, size = outcome.verdict, outcome.panel_size
     if verdict.rejected:
@@ -118,8 +124,8 @@ def _standing(outcome: Outcome) -> str:
     return f"confidence {verdict.confidence}%, {agreed} agreed"
 
 
-def no_claim_reply(reason: str) -> str:
-    return f"{REPLY_OPENING} none. {plain(reason, 500)}"
+def address_of(passage: Passage) -> str:
+    return quote(passage.url or "", safe="%/:?#=&+,;@!$~")
 
 
 def is_near(text: str, earlier: Iterable[str]) -> bool:
@@ -134,5 +140,9 @@ def is_near(text: str, earlier: Iterable[str]) -> bool:
 
 def plain(text: str, limit: int | None = None) -> str:
     """One line that makes no markup, link or mention."""
-    escaped = _MARKUP.sub(r"\\\g<0>", printable(one_line(text, limit)))
-    return _ADDRESS.sub("\u2060", _MENTION.sub("@\u2060", escaped))
+    return _MARKUP.sub(r"\\\g<0>", inert(text, limit))
+
+
+def inert(text: str, limit: int | None = None) -> str:
+    """One line that makes no link or mention."""
+    return _ADDRESS.sub("\u2060", _MENTION.sub("@\u2060", printable(one_line(text, limit))))

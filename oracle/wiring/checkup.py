@@ -17,6 +17,7 @@ from oracle.core.evidence import Passage
 from oracle.core.ports import Judge, SearchProvider
 from oracle.core.reply import GarbledReplyError, parse_opinion
 from oracle.evidence.providers.wikipedia import CONTACT_ADVICE, Wikipedia
+from oracle.feeds.bluesky import Bluesky
 from oracle.feeds.moltbook import Moltbook
 from oracle.judges.prompt import build_prompt
 from oracle.ledger import Ledger
@@ -103,7 +104,19 @@ class _Checkup:
             raise _WarningError(f"Replies are paused. {problem}")
         if listing.problems:
             raise _WarningError(" ".join(listing.problems[:3]))
+        if isinstance(feed, Bluesky):
+            return self._bluesky(feed, settings)
         return f"{feed.source} lists {len(listing.posts)} posts" + (f"; we are {name}" if name else "")
+
+    def _bluesky(self, feed: Bluesky, settings: FeedSettings) -> str:
+        labelled = "is labelled as a bot" if feed.is_labelled_as_bot() else "gets the bot label before it replies"
+        found = f"{feed.source} is logged in, and {labelled}"
+        if settings.links and not self._settings.worker.public_url:
+            raise _WarningError(
+                f"{found}. A reply has little room for evidence: set worker.public_url, so that it links "
+                "to the verdict's page."
+            )
+        return found
 
     def _panel(self) -> None:
         panel = build_panel(self._settings, self._env, development_chain=self._development)

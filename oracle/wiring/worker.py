@@ -17,10 +17,13 @@ from oracle.core.evidence import Passage, origin_of
 from oracle.core.post import Post
 from oracle.extract.rules import RuleExtractor
 from oracle.feeds.base import Feed
+from oracle.feeds.bluesky import Bluesky
+from oracle.feeds.bluesky_api import BlueskyApi
 from oracle.feeds.challenge import ChallengeSolver
 from oracle.feeds.file import FileFeed
 from oracle.feeds.moltbook import Moltbook
 from oracle.feeds.moltbook_api import MoltbookApi
+from oracle.feeds.short_text import ShortReplyWriter
 from oracle.feeds.text import ReplyWriter
 from oracle.judges.panel import JudgePanel
 from oracle.judges.prices import cost_usd
@@ -38,6 +41,7 @@ from oracle.worker.composing import draft
 from oracle.worker.context import Duty, FeedPolicy, Policy, ServedFeed, WorkerContext
 
 REPLIES_FILE = "replies.jsonl"
+SESSION_FILE = "bluesky-session.json"
 
 
 def build_context(
@@ -74,7 +78,7 @@ def build_context(
         tx_url,
         pipeline.panel.cost_usd if isinstance(pipeline.panel, JudgePanel) else cost_usd,
         [
-            ServedFeed(built, _feed_policy(entry), ReplyWriter(entry.links, tx_url, page_url))
+            ServedFeed(built, _feed_policy(entry), _writer_for(entry)(entry.links, tx_url, page_url))
             for built, entry in feeds
         ],
         telegram,
@@ -100,6 +104,8 @@ def build_feed(
 ) -> Feed:
     if feed.path:
         return FileFeed(feed.path, feed.replies or env.home / REPLIES_FILE, feed.agent_name)
+    if feed.handle:
+        return _build_bluesky(feed, feed.handle, env, ledger, resources)
     key = env.secret(feed.api_key_env)
     if key is None:
         raise ConfigError(
@@ -114,6 +120,30 @@ def build_feed(
         key_name=feed.api_key_env,
     )
     return Moltbook(resources.enter_context(closing(api)), feed.submolt, solver)
+
+
+def _build_bluesky(
+    feed: FeedSettings, handle: str, env: Environment, ledger: Ledger, resources: ExitStack
+) -> Bluesky:
+    if (password := env.secret(feed.api_key_env)) is None:
+        raise ConfigError(
+            f"The Bluesky feed needs an app password, but {feed.api_key_env} is not set. Make one under "
+            "Settings, Privacy and security, App passwords, and set it in the environment or in .env."
+        )
+    api = BlueskyApi(
+        feed.base_url,
+        handle,
+        password,
+        env.home / SESSION_FILE,
+        timeout_seconds=feed.timeout_seconds,
+        holds=TimesAndCounts(ledger),
+        key_name=feed.api_key_env,
+    )
+    return Bluesky(resources.enter_context(closing(api)), handle)
+
+
+def _writer_for(feed: FeedSettings) -> type[ReplyWriter]:
+    return ShortReplyWriter if feed.provider == "bluesky" else ReplyWriter
 
 
 def build_telegram(chat: TelegramSettings, env: Environment, resources: ExitStack) -> Telegram:
@@ -161,10 +191,16 @@ def _policy(settings: Settings, *, hosted: bool) -> Policy:
         max_attempts=worker.max_attempts,
         daily_tokens=worker.daily_tokens,
         low_balance_wei=round(worker.low_balance_eth * 10**18),
-        report_idle_runs=bool(settings.telegram and settings.telegram.report_idle_runs),
         approval=settings.approval.policy,
         telegram_users=frozenset(settings.approval.telegram_users),
+        report_idle_runs=_reports_idle_runs(settings),
     )
+
+
+def _reports_idle_runs(settings: Settings) -> bool:
+    if (chat := settings.telegram) and "report_idle_runs" in chat.model_fields_set:
+        return chat.report_idle_runs
+    return bool(chat) and all(feed.provider != "bluesky" for feed in settings.feed)
 
 
 def _feed_policy(feed: FeedSettings) -> FeedPolicy:

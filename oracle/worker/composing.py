@@ -7,7 +7,7 @@ from oracle.core.job import Job, Outcome
 from oracle.core.post import Extraction, Post
 from oracle.core.record import Record
 from oracle.core.reply import Answer
-from oracle.feeds.text import is_near, no_claim_reply
+from oracle.feeds.text import is_near
 from oracle.ledger import Ledger
 from oracle.ledger.queue import Queue, post_key
 from oracle.ledger.replies import NO_ROUND, Replies, ReplyState, StoredReply
@@ -38,7 +38,8 @@ def verdict_reply(ledger: Ledger, served: ServedFeed, post: Post, outcome: Outco
     if answer == Answer.UNVERIFIABLE:
         choice = served.policy.explain_unverifiable
         withheld = manners.why_unasked(choice, "explain_unverifiable", served.feed, post)
-    if not withheld and repeated and served.policy.limits(served.feed.account()).comments_per_day:
+    is_unasked = not (withheld or served.feed.lists_mentions)
+    if is_unasked and repeated and served.policy.limits(served.feed.account()).comments_per_day:
         earlier = Replies(ledger).count_on_claim(served.name, outcome.claim.query_hash, now() - DAY)
         if earlier >= MOST_REPLIES_ON_A_CLAIM_A_DAY:
             withheld = f"This claim has had {earlier} replies within a day."
@@ -57,7 +58,7 @@ def draft(context: WorkerContext, job: Job, record: Record) -> StoredReply | Non
 
 def explanation(ledger: Ledger, served: ServedFeed, post: Post, extraction: Extraction) -> StoredReply:
     """The comment on a post with no claim."""
-    policy, text = served.policy, no_claim_reply(extraction.reason)
+    policy, text = served.policy, served.writer.no_claim(extraction.reason)
     earlier = Replies(ledger).explanations(served.name)
     withheld = manners.why_unasked(policy.explain_no_claim, "explain_no_claim", served.feed, post)
     if not withheld and sum(at > now() - DAY for _, at in earlier) >= policy.explanations_per_day:

@@ -15,6 +15,7 @@ class Request:
     query: dict
     headers: Message
     body: bytes
+    target: str = ""
 
     @property
     def json(self):
@@ -64,7 +65,8 @@ class _Handler(BaseHTTPRequestHandler):
     def serve(self):
         address = urlsplit(self.path)
         body = self.rfile.read(int(self.headers.get("Content-Length") or 0))
-        request = Request(self.command, address.path, dict(parse_qsl(address.query)), self.headers, body)
+        query = dict(parse_qsl(address.query))
+        request = Request(self.command, address.path, query, self.headers, body, self.path)
         self.server.fake.requests.append(request)
         response = self.server.fake.handle(request)
         if response is None:
