@@ -41,8 +41,11 @@ class FeedSettings(Section):
         description="Gives the address of the feed's API. For Bluesky it is the account's server, by default "
         "`https://bsky.social`.",
     )
-    api_key_env: str = Field("MOLTBOOK_API_KEY", description="Names the variable that holds the feed's key. For Bluesky that is an app password, by "
-        "default in `BLUESKY_APP_PASSWORD`.",)
+    api_key_env: str = Field(
+        "MOLTBOOK_API_KEY",
+        description="Names the variable that holds the feed's key. For Bluesky that is an app password, by "
+        "default in `BLUESKY_APP_PASSWORD`.",
+    )
     handle: Annotated[str, AfterValidator(parse_handle)] | None = Field(
         None, description="Gives the bot's own handle on Bluesky."
     )
@@ -63,10 +66,16 @@ class FeedSettings(Section):
     agent_name: str | None = Field(
         None, description="In a file feed, posts by this author are skipped, as they are the bot's own."
     )
-    every: Duration = Field(DEFAULT_EVERY, gt=timedelta(0), description='The feed is read this often. On Bluesky the default is "1m".')
+    every: Duration = Field(
+        DEFAULT_EVERY,
+        gt=timedelta(0),
+        description='The feed is read this often. On Bluesky the default is "1m".',
+    )
     max_claims_per_run: int = Field(
-        1, ge=1, description="In each run, a worker takes posts until this many of them have held a claim. "
-        "On Bluesky the default is 5."
+        1,
+        ge=1,
+        description="In each run, a worker takes posts until this many of them have held a claim. "
+        "On Bluesky the default is 5.",
     )
     max_age: Duration | None = Field(
         None,
@@ -161,8 +170,9 @@ class TelegramSettings(Section):
     )
     timeout_seconds: float = Field(10, gt=0, description="A request to Telegram may take this long.")
     report_idle_runs: bool = Field(
-        True, description="Sends a status of one line after a run that found nothing to do. With a Bluesky feed, "
-        "which is read every minute, the default is false."
+        True,
+        description="Sends a status of one line after a run that found nothing to do. With a Bluesky feed, "
+        "which is read every minute, the default is false.",
     )
 
 

@@ -12,7 +12,16 @@ from urllib.parse import quote
 from oracle.core.errors import ConfigError, OutageError, VerifyMeError
 from oracle.core.post import Post
 from oracle.core.text import storable
-from oracle.feeds.base import Account, Answer, Comment, Feed, Listing, PostClosedError, RefusedError, SuspendedError
+from oracle.feeds.base import (
+    Account,
+    Answer,
+    Comment,
+    Feed,
+    Listing,
+    PostClosedError,
+    RefusedError,
+    SuspendedError,
+)
 from oracle.feeds.challenge import ChallengeSolver
 from oracle.feeds.moltbook_api import Json, MoltbookApi
 from oracle.feeds.posts import add_to_listing, author_of, parse_moment, parse_post, why_closed

@@ -144,6 +144,12 @@ class Replies:
         )
         return self._ledger.column(query.order_by(replies.c.tried_at))
 
+    def comments_since(self, feed: str, since: datetime.datetime) -> dict[str, str]:
+        """The post's id for each of our comments' ids, newest first."""
+        query = sa.select(replies.c.comment_id, replies.c.post_id).order_by(replies.c.tried_at.desc())
+        sent = replies.c.feed == feed, replies.c.tried_at > since, replies.c.comment_id.is_not(None)
+        return dict(self._ledger.rows(query.where(*sent)))
+
     def explanations(self, feed: str) -> list[tuple[str, datetime.datetime]]:
         """The text and time of each comment on a post with no claim."""
         query = sa.select(replies.c.text, replies.c.written_at).where(

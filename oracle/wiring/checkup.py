@@ -109,7 +109,9 @@ class _Checkup:
         return f"{feed.source} lists {len(listing.posts)} posts" + (f"; we are {name}" if name else "")
 
     def _bluesky(self, feed: Bluesky, settings: FeedSettings) -> str:
-        labelled = "is labelled as a bot" if feed.is_labelled_as_bot() else "gets the bot label before it replies"
+        labelled = (
+            "is labelled as a bot" if feed.is_labelled_as_bot() else "gets the bot label before it replies"
+        )
         found = f"{feed.source} is logged in, and {labelled}"
         if settings.links and not self._settings.worker.public_url:
             raise _WarningError(

@@ -10,15 +10,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from oracle.core.errors import ConfigError, InputError, OutageError
-from oracle.feeds.base import SuspendedError
+from oracle.feeds.base import RateLimitedError, RefusedError, SuspendedError
 from oracle.ledger.locks import LockLostError
 from oracle.ledger.queue import Queue, post_key
 from oracle.ledger.replies import Replies
 from oracle.ledger.runs import Runs
 from oracle.ledger.schema import now
 from oracle.logs import disk_failure
+from oracle.net import TransientError
 from oracle.notify.report import RunReport
-from oracle.worker import clock, corrections, intake, renaming, reorganisations
+from oracle.worker import clock, corrections, intake, listening, renaming, reorganisations
 from oracle.worker.alerts import Alerts, LedgerAlarm
 from oracle.worker.context import Duty, ServedFeed, WorkerChain, WorkerContext
 from oracle.worker.decisions import Decisions
@@ -189,6 +190,7 @@ class Worker:
     def _read(self, feeds: Sequence[ServedFeed]) -> None:
         context = self._context
         for served in feeds:
+            self._listen(served)
             with self._noting_errors():
                 looks_back = self._is_time(("look back", served), _LOOK_SECONDS)
                 listing = intake.poll(
@@ -202,6 +204,15 @@ class Worker:
                 corrections.write_corrections(context, served, self._chain)
             self._line_up(served, served.policy.max_claims_per_run)
         self._dispatcher.make_replies_due(feeds)
+
+    def _listen(self, served: ServedFeed) -> None:
+        """What a failure leaves unread is read at a later look, so it is only logged."""
+        if self._is_time(("listen", served), _WATCH_SECONDS if served.feed.reads_each_thread else 0):
+            with self._noting_errors():
+                try:
+                    listening.listen(self._context, served)
+                except (TransientError, RateLimitedError, RefusedError) as error:
+                    log.warning("answers to our replies were not read", extra={"reason": describe(error)})
 
     def _mend(self) -> None:
         """Set the ledger right after what has changed around it: a feed's file, the clock, the chain."""

@@ -67,7 +67,9 @@ class FakeBluesky(LoopbackServer):
                 return failure(429, "RateLimitExceeded", "Rate Limit Exceeded", **headers)
             try:
                 _require(request.method == ("GET" if is_query else "POST"), message="Incorrect HTTP method")
-                given = parse_qs(urlsplit(request.target).query) if is_query else json.loads(request.body or "{}")
+                given = (
+                    parse_qs(urlsplit(request.target).query) if is_query else json.loads(request.body or "{}")
+                )
                 return Response(call(self._caller(request, method), given), 200, headers)
             except _Refusal as refusal:
                 return failure(*refusal.args, **headers)
@@ -151,7 +153,12 @@ class FakeBluesky(LoopbackServer):
 
     def _hidden_faults(self, did, record):
         for facet in record.get("facets", ()):
-            if not 0 <= facet["index"]["byteStart"] < facet["index"]["byteEnd"] <= len(record["text"].encode()):
+            if (
+                not 0
+                <= facet["index"]["byteStart"]
+                < facet["index"]["byteEnd"]
+                <= len(record["text"].encode())
+            ):
                 yield "a facet is out of range"
         root, parent = (record["reply"][part] for part in ("root", "parent"))
         stored = self.records.get(parent["uri"])
@@ -188,7 +195,9 @@ class FakeBluesky(LoopbackServer):
         limit, start = int(given.get("limit", [50])[0]), int(given.get("cursor", [0])[0])
         _require(1 <= limit <= 100)
         told = [(post, self._reason(post, did)) for post in self._of(POSTS)[::-1]]
-        told = [(post, reason) for post, reason in told if reason and reason in given.get("reasons", [reason])]
+        told = [
+            (post, reason) for post, reason in told if reason and reason in given.get("reasons", [reason])
+        ]
         page = told[start : start + min(limit, self.most_per_page)]
         shown = [
             self._view(post, did) | {"reason": reason, "isRead": True}

@@ -30,7 +30,9 @@ class User:
 
     def write(self, collection, record, **key):
         record = {"$type": collection, "createdAt": stamp(), **record}
-        made = self.send("com.atproto.repo.createRecord", repo=self.did, collection=collection, record=record, **key)
+        made = self.send(
+            "com.atproto.repo.createRecord", repo=self.did, collection=collection, record=record, **key
+        )
         return {"uri": made["uri"], "cid": made["cid"], "value": record}
 
     def post(self, text, *, tags=None, under=None, quoting=None, **fields):
@@ -39,7 +41,10 @@ class User:
         for part in re.split(r"(@bot|https://\S+)", text):
             feature = None
             if part == "@bot":
-                part, feature = f"@{tags.handle}", {"$type": "app.bsky.richtext.facet#mention", "did": tags.did}
+                part, feature = (
+                    f"@{tags.handle}",
+                    {"$type": "app.bsky.richtext.facet#mention", "did": tags.did},
+                )
             elif part.startswith("https://"):
                 part, feature = part[8:28] + "...", {"$type": "app.bsky.richtext.facet#link", "uri": part}
             index = {"byteStart": len(shown.encode()), "byteEnd": len((shown + part).encode())}
@@ -82,7 +87,8 @@ def facets_of(post):
     """The target of each link and mention, by the words that a reader would press."""
     data = post["value"]["text"].encode()
     return {
-        data[facet["index"]["byteStart"] : facet["index"]["byteEnd"]].decode(): feature.get("uri") or feature["did"]
+        data[facet["index"]["byteStart"] : facet["index"]["byteEnd"]].decode(): feature.get("uri")
+        or feature["did"]
         for facet in post["value"]["facets"]
         for feature in facet["features"]
     }

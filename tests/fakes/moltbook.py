@@ -69,6 +69,7 @@ class FakeMoltbook(LoopbackServer):
         self.base_url = f"{self.url}/api/v1"
         self.env = {"MOLTBOOK_API_KEY": self.key}
         self.posts, self.comments, self.refused, self.challenges = {}, [], [], {}
+        self.answers = []
         self.per_minute = {"GET": 60, "POST": 30} if limits else None
         self.window_seconds = 60
         self.cooldown_seconds, self.per_day = (20, 50) if limits else (0, None)
@@ -100,6 +101,11 @@ class FakeMoltbook(LoopbackServer):
         with self._turn:
             self.posts[post["id"]] = post
         return post["id"]
+
+    def answer(self, comment, content, author="reader"):
+        """Someone else writes under one of our comments."""
+        where = {"id": str(uuid.uuid4()), "post_id": comment["post_id"], "parent_id": comment["id"]}
+        self.answers.append(where | {"content": content, "author": {"name": author}, "created_at": stamp()})
 
     def replies(self, post_id):
         return [comment["content"] for comment in self.comments if comment["post_id"] == post_id]
@@ -170,7 +176,7 @@ class FakeMoltbook(LoopbackServer):
     def _thread(self, post_id, parent_id):
         return [
             comment | {"is_spam": False, "replies": self._thread(post_id, comment["id"])}
-            for comment in self.comments
+            for comment in [*self.comments, *self.answers]
             if (comment["post_id"], comment["parent_id"]) == (post_id, parent_id)
         ]
 

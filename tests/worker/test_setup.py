@@ -31,6 +31,17 @@ def test_every_setting_that_the_config_suggests_is_valid(verifyme):
     assert (len(settings.judges), settings.feed[0].provider, bool(settings.telegram)) == (3, "moltbook", True)
 
 
+def test_init_sets_up_bluesky_alone_or_beside_moltbook_and_rewrites_no_config(verifyme):
+    assert "name.bsky.social" in verifyme("init", "--bluesky", "checker").err
+    assert "BLUESKY_APP_PASSWORD" in verifyme("init", "--bluesky", "@Checker.bsky.social").out
+    [feed] = read_settings(Path("verifyme.toml")).feed
+    assert (feed.handle, feed.api_key_env) == ("checker.bsky.social", "BLUESKY_APP_PASSWORD")
+    assert "[[feed]]" in verifyme("init", "--bluesky", "other.bsky.social").err
+
+    verifyme("init", "--bluesky", "checker.bsky.social", "--submolt", "rivers", "--config", "both.toml")
+    assert [feed.provider for feed in read_settings(Path("both.toml")).feed] == ["moltbook", "bluesky"]
+
+
 def test_init_registers_an_agent_once_and_stores_its_key_without_showing_it(verifyme):
     with FakeMoltbook() as moltbook:
         Path("verifyme.toml").write_text(moltbook.toml())

@@ -46,6 +46,7 @@ class World(ExitStack):
             self.secrets |= service.env
         self.feed = {"comment_interval": "0s", "max_claims_per_run": 1000}
         self.sections = {"extract": 'method = "local"', "evidence": "fetch_pages = false\n"}
+        self.more_feeds = ""
         self.processes = []
         self.callback(self._end_processes)
 
@@ -54,7 +55,8 @@ class World(ExitStack):
         sections = self.sections | {"chain": chain + self.sections.get("chain", "")}
         text = "".join(judge.toml for judge in self.judges) + self.search.toml()
         text += self.telegram.toml() + sections.pop("telegram", "") + "\n"
-        text += self.moltbook.toml(**self.feed) if self.feed is not None else ""
+        feed = self.moltbook.toml(**self.feed) if self.feed is not None else ""
+        text += feed.replace("[feed]", "[[feed]]") + self.more_feeds if self.more_feeds else feed
         Path("draft.toml").write_text(
             text + "".join(f"[{name}]\n{keys}\n" for name, keys in sections.items())
         )

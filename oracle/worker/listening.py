@@ -1,0 +1,44 @@
+"""Reads what people write under our replies."""
+
+import datetime
+import itertools
+
+from oracle.feeds.base import Answer
+from oracle.ledger import Ledger
+from oracle.ledger.replies import Replies
+from oracle.ledger.schema import now
+from oracle.ledger.times_and_counts import TimesAndCounts, set_count
+from oracle.worker import manners
+from oracle.worker.context import ServedFeed, WorkerContext
+from oracle.worker.corrections import WATCHED_FOR
+from oracle.worker.intake import OVERLAP
+
+# Where each thread costs a call, a look takes this many of the newest, and as many of the rest in turn.
+_THREADS = 5
+
+
+def listen(context: WorkerContext, served: ServedFeed) -> None:
+    """An answer may be read many times, and counts once."""
+    ledger, feed, started = context.ledger, served.feed, now()
+    ours = Replies(ledger).comments_since(feed.name, started - WATCHED_FOR)
+    if not ours:
+        return
+    times, mark = TimesAndCounts(ledger), f"{feed.name} answers read up to"
+    since = (times.time(mark) or started - WATCHED_FOR) - OVERLAP
+    answers = feed.answers(_in_turn(ledger, mark, ours) if feed.reads_each_thread else ours, since)
+    for answer in sorted(answers, key=_made_at):
+        if not feed.account().wrote(answer.post):
+            manners.heed(ledger, feed, answer.post)
+    times.hold(mark, started)
+
+
+def _in_turn(ledger: Ledger, mark: str, ours: dict[str, str]) -> dict[str, str]:
+    start = max(_THREADS, TimesAndCounts(ledger).count(mark))
+    with ledger.write() as connection:
+        set_count(connection, mark, start + _THREADS if start + _THREADS < len(ours) else 0)
+    newest_first = list(ours.items())
+    return dict(itertools.chain(newest_first[:_THREADS], newest_first[start : start + _THREADS]))
+
+
+def _made_at(answer: Answer) -> datetime.datetime:
+    return answer.post.created_at or now()
