@@ -38,7 +38,7 @@ class User:
     def post(self, text, *, tags=None, under=None, quoting=None, **fields):
         """`@bot` in the text tags the user `tags`. Links are cut short, as the app does."""
         shown, facets = "", []
-        for part in re.split(r"(@bot|https://\S+)", text):
+        for part in re.split(r"(@bot\b|https://\S+)", text):
             feature = None
             if part == "@bot":
                 part, feature = (
