@@ -186,6 +186,12 @@ class Node:
         """Whether the transaction is in the pool or in a block."""
         return self._eth.get_transaction(HexBytes(tx_hash)) is not None
 
+    def transaction(self, tx_hash: str) -> tuple[str, ContractCall] | None:
+        """Its sender and its call."""
+        if (found := self._eth.get_transaction(HexBytes(tx_hash))) is None:
+            return None
+        return found["from"], ContractCall(found.get("to"), bytes(found["input"]), found["value"])
+
     def receipt(self, tx_hash: str) -> Receipt | None:
         found = self._eth.get_transaction_receipt(HexBytes(tx_hash))
         if found is None or found.get("blockNumber") is None:
@@ -208,7 +214,15 @@ class Node:
         wanted = {"fromBlock": block_number, "toBlock": block_number, "address": list(addresses)}
         if subjects:
             wanted["topics"] = [None, list(subjects) if subjects[1:] else subjects[0]]
-        return [_log(entry) for entry in self._eth.get_logs(cast(FilterParams, wanted))]
+        with suppress(RpcError):
+            return [_log(entry) for entry in self._eth.get_logs(cast(FilterParams, wanted))]
+        return []
+
+    def logs_between(self, first: int, last: int, address: str, subject: str | None = None) -> list[Log]:
+        """Like `logs` for a stretch of blocks, but a node that refuses raises `RpcError`."""
+        wanted = {"fromBlock": first, "toBlock": last, "address": [address]}
+        topics = {"topics": [None, subject]} if subject else {}
+        return [_log(entry) for entry in self._eth.get_logs(cast(FilterParams, wanted | topics))]
 
     def keeps_logs_of(self, block_number: int) -> bool | None:
         """Whether it serves the logs that this block is known to have. None if it has none to tell by."""

@@ -112,17 +112,22 @@ class FailoverProvider(JSONBaseProvider):
     def _ask_for_logs(self, method: RPCEndpoint, params: Any) -> RPCResponse:
         """Free nodes drop old logs, and then give none or refuse. The next may have them."""
         failures: list[TransientError] = []
+        answers: list[RPCResponse] = []
         for index in self._in_order():
             try:
                 if (answer := self._ask_checked(self._urls[index], method, params)).get("result"):
                     return answer
+                answers.append(answer)
             except TransientError as failure:
                 failures.append(failure)
-            except ConfigError:
-                continue
-        if len(failures) == len(self._urls):
+            except ConfigError as refusal:
+                answers.append(
+                    {"jsonrpc": "2.0", "id": 0, "error": {"code": -32000, "message": str(refusal)}}
+                )
+        if not answers:
             raise _summed_up(failures)
-        return {"jsonrpc": "2.0", "id": 0, "result": []}
+        # A refusal must not pass for a stretch of blocks with no logs.
+        return min(answers, key=lambda answer: "error" in answer)
 
     def _in_order(self) -> list[int]:
         first = self._preferred
