@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
 
-.PHONY: demo devnet install test test-peers bench fuzz lint format docs lock artifacts tools
+.PHONY: demo devnet market install test test-peers bench fuzz lint format docs lock artifacts tools
 
 demo: install
 	@rm -rf .demo
@@ -11,6 +11,9 @@ demo: install
 
 devnet: install tools
 	$(BIN)/python scripts/devnet.py
+
+market: install tools
+	$(BIN)/python scripts/market.py
 
 install: .venv/.runtime
 
@@ -59,6 +62,7 @@ lock: $(BIN)/uv
 
 tools:
 	scripts/install_foundry.sh
+	scripts/install_market_contracts.sh
 
 # Release 0.1.0, which some figures are measured against, with the libraries that it pinned.
 .tools/first-release/.installed: | $(BIN)/uv

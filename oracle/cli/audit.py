@@ -24,7 +24,7 @@ def audit(
         typer.Argument(
             metavar="CLAIM|HASH|PAGE|FILE",
             help="The claim, its query or transaction hash, or the address of its page on any site. "
-            "For a question, its record's hash or file.",
+            "For a question, its bond's transaction hash, or its record's hash or file.",
         ),
     ],
     record: Annotated[
@@ -115,7 +115,8 @@ def _print(result: "Audit") -> None:
             " It cannot show that the sources or the replies are genuine.",
         )
     elif not result.failures:
-        unchecked = result.unchecked if isinstance(result, SiteAudit) else "could not see the votes"
+        unseen = f"could not see {result.unseen or 'the votes'}"
+        unchecked = result.unchecked if isinstance(result, SiteAudit) else unseen
         say(("The audit is incomplete.", "bold yellow"), f" It found no fault, but {unchecked}.")
     else:
         where = next((finding.where for finding in result.failures if finding.where), None)

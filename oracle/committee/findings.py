@@ -8,6 +8,7 @@ from oracle.core.settlement import Settlement
 
 class Check(StrEnum):
     SETTLEMENT = "settlement"
+    BOND = "bond"
     HASH = "hash"
     FORMAT = "format"
     CLAIM = "claim"
@@ -48,13 +49,17 @@ class RecordAudit:
 
 @dataclass(frozen=True, slots=True)
 class Audit:
-    """`findings` are about the round, and each record has its own."""
+    """`findings` are about the round or the bond, and each record has its own.
+
+    `unseen` names a part of a bond's story that the node could not give.
+    """
 
     query_hash: str
     claim: str | None
     settlement: Settlement | None
     findings: tuple[Finding, ...]
     records: tuple[RecordAudit, ...] = ()
+    unseen: str | None = None
 
     @property
     def failures(self) -> list[Finding]:
@@ -63,8 +68,8 @@ class Audit:
 
     @property
     def is_complete(self) -> bool:
-        """False where the round's votes could not be seen, so that no record can be tied to it."""
-        return self.settlement is None or self.settlement.tally is not None
+        """False where the round's votes, or a bond's question, could not be seen and tied to the record."""
+        return not self.unseen and (self.settlement is None or self.settlement.tally is not None)
 
     @property
     def ok(self) -> bool:

@@ -54,6 +54,10 @@ class RealitySettings(Section):
         timedelta(hours=12),
         description="No bond goes on a question with a shorter timeout, as a person needs time to step in.",
     )
+    max_timeout: Duration = Field(
+        timedelta(days=7),
+        description="No bond goes on a question with a longer timeout, which would lock it up for as long.",
+    )
     min_confidence: int = Field(
         90, ge=0, le=100, description="A bond needs a unanimous panel with at least this confidence."
     )
@@ -79,6 +83,8 @@ class RealitySettings(Section):
 
     @model_validator(mode="after")
     def _fits_its_mode(self) -> Self:
+        if self.min_timeout > self.max_timeout:
+            raise ValueError("min_timeout is longer than max_timeout, so lower it or raise that")
         if self.mode == "watch":
             return self
         if self.max_bond_eth is None or self.max_at_risk_eth is None:

@@ -16,13 +16,13 @@ class IntricateError(ValueError):
     """The message is a phrase that starts with "over"."""
 
 
-def load_json(text: str | bytes, *, strict: bool = True) -> Any:
+def load_json(text: str | bytes, *, strict: bool = True, **hooks: Any) -> Any:
     """Like `json.loads`, and raises only `ValueError`."""
     if isinstance(text, bytes):
         text = text.decode(json.detect_encoding(text), "surrogatepass")
     check_values(text)
     try:
-        value = json.loads(text, strict=strict)
+        value = json.loads(text, strict=strict, **hooks)
     except RecursionError:
         raise _too_deep() from None
     if text.count("[") + text.count("{") > MAX_NESTING:

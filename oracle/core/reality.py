@@ -3,7 +3,9 @@
 Times are the chain's, in Unix seconds. An answer is the contract's 32 bytes, as a number.
 """
 
-from dataclasses import dataclass
+import datetime
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from oracle.core.resolution import ResolutionStatus
@@ -53,8 +55,19 @@ class Payout:
     wei: int
 
 
+@dataclass
+class Events:
+    """What some logs held. `touched` are all the questions that they name, and `templates` go by hash."""
+
+    questions: list[Posted] = field(default_factory=list)
+    answers: list[GivenAnswer] = field(default_factory=list)
+    payouts: list[Payout] = field(default_factory=list)
+    templates: dict[str, bytes] = field(default_factory=dict)
+    touched: set[str] = field(default_factory=set)
+
+
 @dataclass(frozen=True, slots=True)
-class Standing:
+class QuestionState:
     """A question in the contract's storage. A commitment raises `bond_wei`, and leaves `answer` as it was.
 
     Claiming the winnings winds `history_hash` back to `NO_HISTORY`.
@@ -76,6 +89,11 @@ class Standing:
         return 2 * self.bond_wei or max(self.min_bond_wei, 1)
 
     @property
+    def max_previous_wei(self) -> int:
+        """The contract reads zero as no limit."""
+        return max(self.bond_wei, 1)
+
+    @property
     def position(self) -> str:
         """Changes with each answer, commitment and reveal."""
         return f"{self.history_hash} {self.answer}"
@@ -86,13 +104,17 @@ class Citation:
     text: str
     url: str | None
 
+    @property
+    def with_source(self) -> str:
+        return f"“{self.text}” ({self.url})" if self.url else f"“{self.text}”"
+
 
 @dataclass(frozen=True, slots=True)
 class Research:
     """What the panel made of a question while it stood at `position`.
 
     `answer` is None where the panel gave none that the contract could take. `doubt` says why no bond may
-    rest on it. `is_exact` is false of a number whose precision the question leaves open.
+    rest on it, however sure the panel is.
     """
 
     record_hash: str
@@ -103,14 +125,24 @@ class Research:
     answer: int | None
     text: str
     confidence: int = 0
-    unanimous: bool = False
+    model_count: int = 0
+    panel_size: int = 0
     reasons: tuple[str, ...] = ()
     citations: tuple[Citation, ...] = ()
     doubt: str | None = None
-    is_exact: bool = True
-    had_outage: bool = False
     rests_on_named_sources: bool = False
-    is_from_the_web: bool = False
+    is_public: bool = False
+
+    @property
+    def is_unanimous(self) -> bool:
+        return 0 < self.model_count == self.panel_size
+
+    @property
+    def summary(self) -> str:
+        if not self.model_count or self.status is ResolutionStatus.UNRESOLVED:
+            return self.text
+        agreed = f"{self.model_count}/{self.panel_size} judges agreed"
+        return f"{self.text} (confidence {self.confidence}%, {agreed})"
 
 
 class BondState(StrEnum):
@@ -128,6 +160,7 @@ class Bond:
     sender: str
     answer: int
     wei: int
+    max_previous_wei: int
     state: BondState = BondState.SENDING
     tx_hash: str | None = None
 
@@ -201,5 +234,35 @@ class QuestionReport:
     money: Money
     reopens: str | None = None
 
+    @property
+    def ours(self) -> Research | None:
+        return self.research[-1] if self.research else None
+
     def research_for(self, bond: Bond) -> Research:
         return next(found for found in self.research if found.record_hash == bond.record_hash)
+
+
+@dataclass(frozen=True, slots=True)
+class Totals:
+    """Of all the questions that we serve. `left_alone` counts those of other arbitrators and askers."""
+
+    stages: Mapping[Stage, int] = field(default_factory=dict)
+    left_alone: int = 0
+    at_risk_wei: int = 0
+    won_wei: int = 0
+    lost_wei: int = 0
+
+
+def exact_ether(wei: int) -> str:
+    """Never rounded, as a person may have to outbid it."""
+    if 0 < wei < 10**9:
+        return f"{wei:,} wei"
+    return f"{wei // 10**18}.{wei % 10**18:018}".rstrip("0").rstrip(".") + " ETH"
+
+
+def moment_of(chain_time: int) -> datetime.datetime:
+    return datetime.datetime.fromtimestamp(chain_time, datetime.UTC)
+
+
+def in_utc(chain_time: int) -> str:
+    return f"{moment_of(chain_time):%Y-%m-%d %H:%M} UTC"

@@ -17,6 +17,7 @@ from oracle.chain.node import Node
 from oracle.chain.plans import CommitteePlan, Plan
 from oracle.chain.reader import ChainReader
 from oracle.chain.sender import Sender
+from oracle.chain.undeployed import NoDeploymentError, UndeployedChain
 from oracle.chain.wallet import FeeLimits, Wallet
 from oracle.chain.watcher import WaitTimes
 from oracle.config.chain import ChainSettings
@@ -47,6 +48,20 @@ def open_chain(settings: Settings, env: Environment, ledger: Ledger) -> ChainCli
     return client
 
 
+def open_worker_chain(settings: Settings, env: Environment, ledger: Ledger) -> ChainClient | UndeployedChain:
+    """A worker that serves reality.eth and no feed can do without contracts of our own."""
+    try:
+        return open_chain(settings, env, ledger)
+    except NoDeploymentError as missing:
+        if settings.reality is None or settings.feed:
+            raise
+        chain, node = settings.chain, open_node(settings.chain)
+        sender = _sender(chain, node, load_account(chain, env), ledger)
+        return UndeployedChain(
+            sender, chain.explorer_url or networks.known_explorer(node.chain_id), str(missing)
+        )
+
+
 def read_chain(settings: Settings, env: Environment) -> ChainReader | networks.UnusedChain:
     """A client that needs no key and no ledger."""
     chain = settings.chain
@@ -68,7 +83,7 @@ def deploy_contracts(
 ) -> tuple[ChainReader, Path]:
     """Deploy on the chain at `rpc_url`. With `force`, an earlier file is kept beside the new one."""
     chain = settings.chain
-    node = _node(chain)
+    node = open_node(chain)
     path = deployment_path(chain, env, node)
     sender = _sender(chain, node, load_account(chain, env), ledger)
 
@@ -109,7 +124,7 @@ def load_account(chain: ChainSettings, env: Environment) -> LocalAccount:
     return keys.account_from_key(key)
 
 
-def _node(chain: ChainSettings, chain_id: int | None = None) -> Node:
+def open_node(chain: ChainSettings, chain_id: int | None = None) -> Node:
     from oracle.chain.rpc import FailoverProvider
 
     urls = chain.rpc_url or ()
@@ -120,15 +135,15 @@ def _node(chain: ChainSettings, chain_id: int | None = None) -> Node:
 def _connect(chain: ChainSettings, env: Environment) -> tuple[Node, Deployment]:
     path = chain.deployment
     if path is None or not path.exists():
-        with closing(_node(chain)) as node:
+        with closing(open_node(chain)) as node:
             name, path = networks.chain_name(node.chain_id), deployment_path(chain, env, node)
         if not path.exists():
-            raise ConfigError(
+            raise NoDeploymentError(
                 f"There is no deployment file {path} for {name}. "
                 "Run `verifyme deploy`, or set chain.deployment to your committee's file."
             )
     deployment = parse_deployment(read_text(path), str(path))
-    return _node(chain, deployment.chain_id), deployment
+    return open_node(chain, deployment.chain_id), deployment
 
 
 def _explorer(chain: ChainSettings, deployment: Deployment) -> str | None:

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from oracle.config.environment import Environment
 from oracle.config.settings import Settings
-from oracle.core.claim import Claim, parse_claim_or_hash
+from oracle.core.claim import Claim, keccak_hex, parse_claim_or_hash
 from oracle.core.errors import InputError, OutageError, VerifyMeError
 from oracle.core.evidence import Passage
 from oracle.core.ports import Panel, SearchProvider
@@ -21,6 +21,7 @@ from oracle.wiring.pipeline import build_pipeline
 
 if TYPE_CHECKING:
     from oracle.committee.findings import Audit
+    from oracle.committee.records import RecordFile
 
 
 def build_resolver(
@@ -73,7 +74,7 @@ def audit_claim_or_question(
     round: int | None = None,
     panel: Panel | None = None,
 ) -> "Audit":
-    """A question goes by its record's hash, or by its own text together with `record`."""
+    """A question goes by its bond's transaction, its record's hash, or its own text with `record`."""
     from oracle.committee.records import named_record
     from oracle.markets.audit import audit_question
     from oracle.wiring.committee import build_rejudge, local_record, run_audit
@@ -81,6 +82,8 @@ def audit_claim_or_question(
     text, named_hash = parse_claim_or_hash(subject)
     ours = local_record(settings, env, named_hash) if text is None else None
     file = ours if record is None else named_record(record)
+    if text is None and ours is None and (of_bond := _audit_if_bond(settings, env, named_hash, file, panel)):
+        return of_bond
     about = _claim_in(file.data) if file else None
     # A record that is damaged past reading is still known by its hash.
     if file is None or not (about.question if about else ours):
@@ -91,6 +94,30 @@ def audit_claim_or_question(
         )
     expected = named_hash if text is None else None
     return audit_question(file, record_hash=expected, rejudge=build_rejudge(settings, panel))
+
+
+def _audit_if_bond(
+    settings: Settings, env: Environment, tx_hash: str, file: "RecordFile | None", panel: Panel | None
+) -> "Audit | None":
+    from oracle.ledger.reality_logs import RealityLogs
+    from oracle.markets.reality.audit import audit_bond, sent_bond
+    from oracle.wiring.chain import open_node
+    from oracle.wiring.committee import build_rejudge, local_record
+    from oracle.wiring.ledger import ledger_if_any
+
+    # A record that is named by its own hash needs no chain.
+    if settings.chain.rpc_url is None or (file and keccak_hex(file.data) == tx_hash):
+        return None
+    with closing(open_node(settings.chain)) as node:
+        if (bond := sent_bond(node, tx_hash)) is None:
+            return None
+        with ledger_if_any(settings, env) as ledger:
+            return audit_bond(
+                bond,
+                lambda record_hash: file or local_record(settings, env, record_hash),
+                ledger and RealityLogs(ledger, bond.contract.scope),
+                build_rejudge(settings, panel),
+            )
 
 
 def subject_of_record(path: Path) -> str:

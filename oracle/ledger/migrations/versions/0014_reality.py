@@ -31,6 +31,7 @@ def upgrade() -> None:
         *_required(sa.BigInteger, "timeout_seconds opens_at block_number"),
         *(sa.Column(name, sa.Text) for name in ("reopens", "stage", "returned_wei")),
         *(sa.Column(name, sa.DateTime) for name in ("changed_at", "cleared_at")),
+        sa.Column("told_at", sa.DateTime, index=True),
         sa.Column("progress", sa.JSON),
         sa.Column("finished_block", sa.BigInteger, index=True),
     )
@@ -39,7 +40,6 @@ def upgrade() -> None:
         "question_id history_hash",
         *_required(sa.Text, "answer user bond_wei"),
         *_required(sa.Boolean, "is_commitment"),
-        *_required(sa.DateTime, "seen_at"),
     )
     _create(
         "payouts",
@@ -57,6 +57,6 @@ def upgrade() -> None:
     _create(
         "bonds",
         "question_id record_hash",
-        *_required(sa.Text, "sender answer wei state"),
+        *_required(sa.Text, "sender answer wei max_previous_wei state"),
         sa.Column("tx_hash", sa.Text),
     )

@@ -1,0 +1,1 @@
+"""Following reality.eth's questions, and bonding on our answers to them."""
