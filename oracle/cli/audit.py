@@ -94,7 +94,6 @@ def _as_json(result: "Audit") -> dict[str, Any]:
 
 
 def _print(result: "Audit") -> None:
-    from oracle.committee.sites import SiteAudit
 
     is_question = result.records and not result.settlement
     say(("Asked   " if is_question else "Claim   ", "dim"), result.claim or result.query_hash)
@@ -115,8 +114,7 @@ def _print(result: "Audit") -> None:
             " It cannot show that the sources or the replies are genuine.",
         )
     elif not result.failures:
-        unseen = f"could not see {result.unseen or 'the votes'}"
-        unchecked = result.unchecked if isinstance(result, SiteAudit) else unseen
+        unchecked = result.unchecked or "could not see the votes"
         say(("The audit is incomplete.", "bold yellow"), f" It found no fault, but {unchecked}.")
     else:
         where = next((finding.where for finding in result.failures if finding.where), None)

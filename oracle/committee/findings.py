@@ -51,7 +51,7 @@ class RecordAudit:
 class Audit:
     """`findings` are about the round or the bond, and each record has its own.
 
-    `unseen` names a part of a bond's story that the node could not give.
+    `unchecked` says what kept the audit from tying a record to the chain.
     """
 
     query_hash: str
@@ -59,7 +59,7 @@ class Audit:
     settlement: Settlement | None
     findings: tuple[Finding, ...]
     records: tuple[RecordAudit, ...] = ()
-    unseen: str | None = None
+    unchecked: str = ""
 
     @property
     def failures(self) -> list[Finding]:
@@ -69,7 +69,7 @@ class Audit:
     @property
     def is_complete(self) -> bool:
         """False where the round's votes, or a bond's question, could not be seen and tied to the record."""
-        return not self.unseen and (self.settlement is None or self.settlement.tally is not None)
+        return not self.unchecked and (self.settlement is None or self.settlement.tally is not None)
 
     @property
     def ok(self) -> bool:

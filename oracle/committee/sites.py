@@ -47,10 +47,6 @@ class Shown:
 
 @dataclass(frozen=True, slots=True)
 class SiteAudit(Audit):
-    """`unchecked` says what kept the audit from tying the site's record to the chain."""
-
-    unchecked: str = ""
-
     @property
     def is_complete(self) -> bool:
         return not self.unchecked

@@ -65,14 +65,14 @@ def audit_bond(
     if not (receipt and given):
         fault = "The contract did not take this answer." if receipt else "The node shows it in no block."
         finding = (failed if receipt else noted)(Check.BOND, fault)
-        return replace(audit, findings=(finding,), unseen=None if receipt else "the transaction's receipt")
+        return replace(audit, findings=(finding,), unchecked="" if receipt else "could not see the receipt")
     place = f"question {bond.call.question_id} at {bond.contract.address}"
     findings = [passed(Check.BOND, f"{bond.sender} staked {exact_ether(bond.wei)} on {place}.")]
     posted = (logs and logs.question(bond.call.question_id)) or _search_back(bond, receipt.block_number)
     template = posted and template_at(bond.contract, posted.template_id, logs)
     if not (posted and template):
         findings.append(noted(Check.BOND, "The node has dropped the log that holds the question's text."))
-        return replace(audit, findings=tuple(findings), unseen="the question")
+        return replace(audit, findings=tuple(findings), unchecked="could not see the question")
     # A record that cannot be read has failed its own checks already.
     with suppress(InputError):
         findings += _compare(bond, posted, template, parse_record(file.data))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from oracle.core.approval import HoldPolicy, Kind, Pending, Proposal, Standing
+from oracle.core.approval import HoldPolicy, Kind, Proposal, Standing
 from oracle.core.consensus import Verdict
 from oracle.core.reality import Bond, Progress, Research, Stage, exact_ether, moment_of
 from oracle.core.reply import Answer
