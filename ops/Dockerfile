@@ -1,5 +1,5 @@
 # From the repository's root: docker build -f ops/Dockerfile -t verifyme .
-# This file has never been built. docs/operating.md shows how to run it.
+# This file has never been built. docs/worker.md shows how to run it.
 FROM python:3.11-slim
 
 COPY requirements/runtime.txt /source/runtime.txt

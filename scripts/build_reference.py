@@ -14,6 +14,7 @@ from pydantic.fields import FieldInfo
 
 from oracle.cli.app import build_app
 from oracle.config.base import Section
+from oracle.config.environment import Environment
 from oracle.config.settings import Settings
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
@@ -88,7 +89,7 @@ def _settings() -> Iterator[str]:
     yield "# Settings"
     yield inspect.cleandoc(Settings.__doc__ or "")
     yield " · ".join(f"[`{heading}`](#{heading.strip('[]').replace('.', '')})" for heading, _ in sections())
-    yield _table(Settings)
+    yield from (_table(Settings), "## Secrets", inspect.cleandoc(Environment.__doc__ or ""))
     for heading, model in sections():
         yield from (f"## `{heading}`", inspect.cleandoc(model.__doc__ or ""), _table(model))
 

@@ -39,31 +39,25 @@ UNITS = {"": 1, "KiB": 2**10, "MiB": MIB, "GiB": 2**30}
 STATED = {
     "Claim": [claim.MAX_CLAIM_CHARACTERS],
     "Post": [posts.MAX_TITLE_CHARACTERS, *{posts.MAX_CONTENT_CHARACTERS, prose.MAX_POST_CHARACTERS}],
-    "Post, for a hosted model": [hosted._MOST_CHARACTERS],
+    "Post sent to a hosted model": [hosted._MOST_CHARACTERS],
     "Feed file": [file.MAX_FEED_BYTES, file.MAX_FEED_LINES],
-    "Claim file, for `check`, `extract` and `eval`": [
-        bounds.MAX_FILE_BYTES,
-        bounds.MAX_ROWS,
-        bounds.MAX_COLUMNS,
-    ],
-    "Its row or cell": [bounds.MAX_ROW_CHARACTERS],
+    "Claim file": [bounds.MAX_FILE_BYTES, bounds.MAX_ROWS, bounds.MAX_COLUMNS],
+    "Row of a claim file": [bounds.MAX_ROW_CHARACTERS],
     "Document to scan": [reading.MAX_DOCUMENT_CHARACTERS],
     "Workbook, unpacked": [bounds.MAX_UNPACKED_BYTES],
     "Evidence file": [documents.MAX_FILE_BYTES],
-    "Text, CSV, Markdown or HTML, inlined pictures aside": [documents.MAX_TEXT_BYTES],
+    "Text, CSV, Markdown or HTML": [documents.MAX_TEXT_BYTES],
     "HTML file": [markup._MAX_FILE_TAGS, markup._MAX_DEPTH],
     "Markdown file": [markdown.MAX_MARKS, markdown.MAX_LEVELS],
     "A page's own CSS": [css._MAX_CHARACTERS, css._MAX_CPU_SECONDS],
     "Tables of a page or a Word file": [html_tables.MAX_CELLS, html_tables.MAX_CHARACTERS],
     "PDF": [pdf.MAX_PAGES],
     "Text of a PDF, Word or Excel file": [confined.MAX_CHARACTERS],
-    "Memory to read one, on Linux": [confined.MEMORY_MIB[0] * MIB, confined.MEMORY_MIB[1]],
-    "Time to read one": [*confined.CPU_SECONDS],
-    "A folder, all `--evidence` together, or the files that a claim file names": [
-        documents.MAX_FOLDER_CHARACTERS
-    ],
+    "Memory to read such a file on Linux": [confined.MEMORY_MIB[0] * MIB, confined.MEMORY_MIB[1]],
+    "Time to read such a file": [*confined.CPU_SECONDS],
+    "All evidence files together": [documents.MAX_FOLDER_CHARACTERS],
     "Web page": [pages.MAX_PAGE_BYTES, markup._MAX_PAGE_TAGS, pages._MAX_REDIRECTS],
-    "Its text": [pages._MAX_CHARACTERS],
+    "Text of a web page": [pages._MAX_CHARACTERS],
     "robots.txt": [robots.MAX_ROBOTS_BYTES],
     "Transcript": [entries.MAX_TRANSCRIPT_BYTES],
     "Transcript line": [entries.MAX_LINE_BYTES],
@@ -73,17 +67,17 @@ STATED = {
     "Hook input": [hooks.MAX_INPUT_BYTES],
     "MCP message": [hooks.MAX_INPUT_BYTES],
     "Judge's reply": [transport.MAX_REPLY_BYTES],
-    "Its quotes": [reply.MAX_QUOTES],
-    "Its length, for JSON slips to be read": [reply._MAX_LOOSE_CHARACTERS],
-    "A quote in a reply on a feed": [feed_text._MAX_QUOTE_CHARACTERS],
+    "Quotes in a ballot": [reply.MAX_QUOTES],
+    "Judge's reply with slips in its JSON": [reply._MAX_LOOSE_CHARACTERS],
+    "Quote in a reply on a feed": [feed_text._MAX_QUOTE_CHARACTERS],
     "Search provider's answer": [service._MAX_BYTES],
-    "Answer of an RPC server, Moltbook, Telegram or Vouch": [bodies.MAX_ANSWER_BYTES],
+    "Any other service's answer": [bodies.MAX_ANSWER_BYTES],
     "Moltbook's challenge": [challenge.MAX_CHALLENGE_CHARACTERS],
     "Record to audit": [records.MAX_RECORD_BYTES, records._TIMEOUT_SECONDS],
     "Request body": [middleware.MAX_BODY_BYTES],
     "Request body of the operator's scan": [scans.MAX_UPLOAD_BYTES],
-    "Config, `.env`, key, deployment or host's settings": [files.MAX_SETTINGS_BYTES],
-    "JSON in any of these": [nesting.MAX_NESTING, nesting.MAX_VALUES],
+    "Config, key or deployment file": [files.MAX_SETTINGS_BYTES],
+    "Any JSON": [nesting.MAX_NESTING, nesting.MAX_VALUES],
 }
 
 
@@ -128,7 +122,7 @@ def text(content):
 
 
 def test_the_page_states_the_limits_that_the_code_holds():
-    rows = re.findall(r"^\| (?!Input)(.+?) \| (.+?) \|", (ROOT / "docs/limits.md").read_text(), re.MULTILINE)
+    rows = re.findall(r"^- (.+?): (.+?)\.", (ROOT / "docs/limits.md").read_text(), re.MULTILINE)
     numbers = re.compile(r"(\d[\d,]*) ?([KMG]iB)?")
     assert {
         name: [int(digits.replace(",", "")) * UNITS[unit] for digits, unit in numbers.findall(limit)]

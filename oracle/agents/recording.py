@@ -13,7 +13,7 @@ from oracle.ledger.schema import now
 from oracle.ledger.work import StoredClaim, WorkLog
 from oracle.reputation.store import Reputation
 
-# What a truth earns and what a falsehood costs. A truth under 1 is easy, and buys no tier.
+# What a truth earns and what a falsehood costs. A truth under 1 is easy, and lifts no tier.
 _WEIGHTS = {
     Kind.TEST_PASSED: (1.5, 2.0),
     Kind.TEST_FAILED: (1.0, 0.5),

@@ -1,4 +1,15 @@
-"""Gets work onto the chain once, whoever else shares the key and wherever a process dies."""
+"""Gets work onto the chain once, whoever else shares the key and wherever a process dies.
+
+Every process that shares a ledger takes nonces under one lock. Holding it, the sender checks that the work
+is still due, simulates it, signs it, stores the signed bytes and sends them. It then waits without the
+lock, so that several transactions can go into one block.
+
+- After a crash or a lost answer, it finds the stored transaction and waits for that.
+- It sends a transaction again if the node drops it, or a reorganisation removes it before it is confirmed.
+- It raises a stuck transaction's fees at the same nonce, and watches every hash.
+- It fills a nonce with an empty transfer if that is left unused, or if its transaction would now revert.
+- If another program takes the nonce, it checks all of its own hashes, and then signs at the next one.
+"""
 
 from collections.abc import Callable, Sequence
 

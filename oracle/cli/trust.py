@@ -89,9 +89,11 @@ def explain(
         return
     _show_score(subject, found, as_json)
     prior, easy = scoring.PRIOR_WEIGHT, min(totals.easy_credit, scoring.MOST_EASY_CREDIT)
-    say(f"For:     {prior:g} to start with + {totals.credit:.2f} verified + {easy:.2f} easy (buys no tier)")
+    say(f"For:     {prior:g} to start with + {totals.credit:.2f} verified + {easy:.2f} easy")
     say(f"Against: {prior:g} to start with + {scoring.FAULT_FACTOR:g} x {totals.debit:.2f} contradicted")
     say(f"The score is the share in favour. Weights halve in {scoring.HALF_LIFE_SECONDS // 86400} days.")
+    if easy:
+        say("Easy truths raise a score only within its tier.")
     for step in faults:
         say(*_step_line(step))
 

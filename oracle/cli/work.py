@@ -34,10 +34,18 @@ class FailOn(StrEnum):
 @app.command()
 def check(
     transcript: Annotated[
-        Path, typer.Argument(metavar="TRANSCRIPT", help="Of Claude Code, pi, Codex or OpenClaw.")
+        Path,
+        typer.Argument(
+            metavar="TRANSCRIPT",
+            help="A .jsonl file of Claude Code, pi, Codex or OpenClaw, or OpenClaw's openclaw-agent.sqlite.",
+        ),
     ],
     workspace: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help="Look at this project's files and git too.")
+        Path | None,
+        typer.Option(
+            metavar="FOLDER",
+            help="Look at this project's files and git too. The folder should be as the agent left it.",
+        ),
     ] = None,
     fail_on: Annotated[
         FailOn | None, typer.Option(help="Exit 1 if a claim has this status, or a worse one.")
@@ -48,7 +56,10 @@ def check(
     json: options.Json = False,
     config: options.Config = None,
 ) -> None:
-    """Check each work claim in a transcript against the tool calls before it."""
+    """Check each work claim in a transcript against the tool calls before it.
+
+    A statement counts once toward the agent's score, however often it is checked.
+    """
     from oracle.agents.projects import project_of
     from oracle.agents.recording import record_findings
     from oracle.agents.transcripts import read_transcript

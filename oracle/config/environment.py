@@ -12,6 +12,15 @@ from oracle.redaction import protect
 
 
 class Environment:
+    """Secrets never go in the config. They come from the environment, or else from `.env` in the working
+    folder, or else from `.env` beside the config. Each is masked in all output, logs and records.
+
+    - Hosted judges use `OPENAI_API_KEY`, `GEMINI_API_KEY` and `ANTHROPIC_API_KEY`.
+    - Searches use `BRAVE_API_KEY`, `TAVILY_API_KEY` and `GOOGLE_FACTCHECK_API_KEY`.
+    - Signing uses `VERIFYME_PRIVATE_KEY`, except on the embedded chain, which has its own key.
+    - Each other service names its variable in `api_key_env`.
+    """
+
     def __init__(self, variables: Mapping[str, str]) -> None:
         self._variables = dict(variables)
 

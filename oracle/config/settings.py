@@ -35,6 +35,14 @@ _ENDLESS_KEY = re.compile(
 
 
 class Settings(Section):
+    """Nothing needs configuring to start. `verifyme init` writes a commented config, and `verifyme doctor`
+    tries every service in it.
+
+    The config is the file named by `--config`, or else by `$VERIFYME_CONFIG`, or else `./verifyme.toml`.
+    An unknown key is an error. Relative paths start at the config's folder. Durations are written "20s",
+    "30m", "2h" or "1d".
+    """
+
     format: int = Field(
         CONFIG_FORMAT, description="Gives the version of the config file's format. A newer one is refused."
     )

@@ -64,7 +64,7 @@ class Reputation:
         """Note that a statement was "verified" or "contradicted". `weight` is its severity.
 
         The same `source` again corrects the outcome, and "unverified" withdraws it. A truth is easy,
-        and buys no tier, if it weighs under 1 or repeats the `text` of another within an hour.
+        and lifts no tier, if it weighs under 1 or repeats the `text` of another within an hour.
         """
         statement = _checked(subject, source, status, weight, at, text)
         with write_alone(self._ledger, Reader.SCORES) as connection:

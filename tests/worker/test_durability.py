@@ -1,4 +1,10 @@
-"""Real worker processes, killed, frozen and let down by every service."""
+"""Real worker processes, killed, frozen and let down by every service.
+
+CI runs a sample. For a kill at every write, and for a long run among failing services:
+
+    WORKER_TEST_STRIDE=1 pytest tests/worker -k any_write
+    WORKER_TEST_POSTS=500 pytest tests/worker -k tenth -s --timeout 1500
+"""
 
 import itertools
 import os
