@@ -15,28 +15,32 @@ class Assessment:
     """`leaning` is the only firm answer that may be given, and `reason` explains it or its absence.
 
     Calibration can thus weaken an answer but never make one: silence in the evidence is not FALSE,
-    however many of the claims that were fitted on turned out to be. With no `signals`, no model ran.
+    however many of the claims that were fitted on turned out to be. With no `signals`, no model ran,
+    and a firm leaning is the arithmetic's. `missing` is said if the judge abstains. Where there are
+    `statements`, the one to quote is yet to be chosen from them.
     """
 
     reason: str
     leaning: Answer = Answer.UNVERIFIABLE
     signals: tuple[float, ...] = ()
-    hypothesis: str = ""
+    missing: str = ""
+    quotes: tuple[str, ...] = ()
     statements: tuple[Statement, ...] = ()
-    worked_quotes: tuple[str, ...] = ()
-    """Set where the arithmetic gave the answer, and no model was needed."""
+    conflict: bool = False
 
     def opinion(self, calibration: Calibration) -> Opinion:
-        """The answer and its confidence, still without a quote."""
-        if self.worked_quotes:
-            return Opinion(
-                self.leaning, _WORKED_CONFIDENCE, quotes=self.worked_quotes, explanation=self.reason
-            )
-        if not self.signals:
-            return Opinion(Answer.UNVERIFIABLE, 0, explanation=self.reason)
-        chances = calibration.chances(self.signals)
-        percent = {answer: min(99, round(100 * chance)) for answer, chance in chances.items()}
-        if not self.leaning.is_firm or percent[self.leaning] >= calibration.threshold:
-            return Opinion(self.leaning, percent[self.leaning], explanation=self.reason)
+        if self.signals:
+            chances = calibration.chances(self.signals)
+            percent = {answer: min(99, round(100 * chance)) for answer, chance in chances.items()}
+        else:
+            percent = {answer: _WORKED_CONFIDENCE if answer.is_firm else 0 for answer in Answer}
+        if self.leaning.is_firm and (percent[self.leaning] >= calibration.threshold or not self.signals):
+            return Opinion(self.leaning, percent[self.leaning], quotes=self.quotes, explanation=self.reason)
         doubt = f"The evidence points to {self.leaning}, but too weakly to say so."
-        return Opinion(Answer.UNVERIFIABLE, percent[Answer.UNVERIFIABLE], explanation=doubt)
+        return Opinion(
+            Answer.UNVERIFIABLE,
+            percent[Answer.UNVERIFIABLE],
+            explanation=doubt if self.leaning.is_firm else self.reason,
+            missing=self.missing,
+            conflict=self.conflict,
+        )

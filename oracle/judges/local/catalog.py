@@ -38,6 +38,9 @@ DEBERTA_BASE = Model(
 FLAN_T5_LARGE = Model(
     "flan-t5-large", "google/flan-t5-large", "0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a", "t5", 3136
 )
+FLAN_T5_BASE = Model(
+    "flan-t5-base", "google/flan-t5-base", "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2", "t5", 994
+)
 EMBEDDER = Model(
     "all-MiniLM-L6-v2", "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9", "onnx", 91
 )

@@ -1,9 +1,12 @@
 """Numbers and dates that differ between a claim and its evidence. Small models can overlook a digit."""
 
 import re
+from collections.abc import Sequence
 
+from oracle.judges.local.wording import claim_parts
 from oracle.language.figures import MONTH, Figure, figures_in
 from oracle.language.negation import NEGATION, is_negated
+from oracle.language.stems import key_terms
 
 # From the "no" to the end of its clause. "No more than five" and "not until 1952" deny nothing.
 _DENIAL = re.compile(rf"{NEGATION.pattern} (?!until|\w+ than)(?:[^.,;:]|[.,]\d)*", re.IGNORECASE)
@@ -24,6 +27,37 @@ def differing_figures(claim: str, evidence: str) -> list[str]:
     ]
     months = MONTH.findall(claim) if MONTH.search(evidence) else []
     return differing + [month for month in months if month[:3] not in evidence]
+
+
+def misplaced_figure(claim: str, statements: Sequence[str]) -> tuple[Figure, Figure] | None:
+    """A figure that the evidence has only for something else, and the one that it gives in its place.
+
+    "It opened in 1985 and was painted in 1987" has the year of "It opened in 1987". But the clause
+    with the other year has all the claim's words that this one has, and more.
+    """
+    asserted = [] if is_negated(claim) else _asserted(claim)
+    clauses = [part for text in statements if asserted for part in claim_parts(text) or [text]]
+    for figure in asserted:
+        wanted = key_terms(claim) - key_terms(figure.text)
+        bearing, rivals = [], []
+        for clause in clauses:
+            found, shared = list(figures_in(clause)), key_terms(clause) & wanted
+            if any(map(figure.admits, found)):
+                bearing.append(shared)
+            elif not is_negated(clause):
+                unclaimed = (other for other in found if not any(own.admits(other) for own in asserted))
+                rivals += [(other, shared) for other in unclaimed if other.kind == figure.kind]
+        for other, shared in rivals:
+            if bearing and all(own < shared for own in bearing):
+                return figure, other
+    return None
+
+
+def absent_figures(claim: str, evidence: str) -> list[str]:
+    """The claim's numbers that nothing in the evidence bears out."""
+    found = list(figures_in(evidence))
+    asserted = [] if is_negated(claim) else _asserted(claim)
+    return [figure.text for figure in asserted if not any(map(figure.admits, found))]
 
 
 def _asserted(claim: str) -> list[Figure]:

@@ -1,16 +1,12 @@
-"""What can be told from the words alone: tense, names and the parts of a claim."""
+"""What can be told from the words alone: tense, quotations and the parts of a claim."""
 
 import datetime
 import re
 
 from oracle.language.negation import FALSEHOOD, is_negated
-from oracle.language.stems import STOP_WORDS, key_terms
-from oracle.language.words import word_set, words
+from oracle.language.stems import key_terms
+from oracle.language.words import words
 
-_OPENING_NAME = re.compile(
-    r"(?:The )?((?!The )[A-Z][a-z]+(?: [A-Z][a-z]+)*)(?:['’]s \w+)? (?:is|was|has|had)\b"
-)
-_NOT_NAMES = STOP_WORDS | word_set("president minister senator governor king queen professor")
 _REPORTING = re.compile(
     r"\b(?:said|says?|stated?|states|claim(?:s|ed)?|wrote|writes|tweeted|told|announced|alleged|according to"
     r"|promised|pledged|predict(?:s|ed)|warned|vowed|believe[sd]?|myth|rumou?rs?)\b",
@@ -39,6 +35,11 @@ _AUXILIARY = re.compile(r"(?:is|are|was|were|ha(?:s|ve|d)(?: been)?)(?: \w+ly| n
 _OPENS_CLAUSE = re.compile(rf"(?:also )?{_VERB}|(?!(?:an?|the) {_VERB})(?:[^\s,]+ ){{1,4}}{_VERB}")
 _JOINT = re.compile(r";\s+|,?\s+(?:and|but)\s+")
 _PRONOUN = re.compile(r"(?:it|he|she|they)\s+")
+_PHRASE_BREAK = re.compile(
+    r"[,;:] |[()—]|\b(?:and|but|because|which|who|while|whereas|although|after|before|despite|due to"
+    r"|thanks to|as well as|including|when|where)\b"
+)
+_SHORTEST_PHRASE = 2
 _SHORTEST_QUOTATION = 4
 _MAX_PARTS = 5
 _MAX_SUBJECT_WORDS = 8
@@ -79,19 +80,12 @@ def rests_on_silence(claim: str, evidence: str) -> bool:
     return bool(_UNKNOWN.search(claim)) and not _UNKNOWN.search(evidence)
 
 
-def other_subject(claim: str, nearest: str, evidence: str) -> str | None:
-    """The name that opens the nearest statement, where the evidence lacks the claim's subject and more.
-
-    "Canberra is the capital" does contradict "Sydney is the capital", as nothing else differs.
-    The Danube's length says nothing about the Nile's, nor Marie Curie's birthplace about Pierre Curie's.
-    """
-    ours, theirs = _OPENING_NAME.match(claim), _OPENING_NAME.match(nearest)
-    if not ours or not theirs or _is_no_name(theirs[1].split()[0]):
-        return None
-    known, subject, other = key_terms(evidence), key_terms(ours[1]), key_terms(theirs[1])
-    is_namesake = len(subject) == len(other) == 2 and subject - known and ours[1][0] != theirs[1][0]
-    is_stranger = subject and not subject & known
-    return theirs[1] if (is_namesake or is_stranger) and key_terms(claim) - subject - known else None
+def unmentioned_phrase(claim: str, evidence: str) -> str | None:
+    """A phrase between the claim's commas and conjunctions, none of whose words the evidence has."""
+    known = key_terms(evidence)
+    phrases = [(phrase.strip(" ."), key_terms(phrase)) for phrase in _PHRASE_BREAK.split(claim)]
+    unmentioned = (phrase for phrase, own in phrases if len(own) >= _SHORTEST_PHRASE and not own & known)
+    return next(unmentioned, None) if len(phrases) > 1 else None
 
 
 def claim_parts(claim: str) -> list[str]:
@@ -120,7 +114,3 @@ def claim_parts(claim: str) -> list[str]:
             piece = subject + (passive[0] if passive and is_participle else "") + piece
         parts.append(piece[0].upper() + piece[1:].rstrip(".") + ".")
     return parts
-
-
-def _is_no_name(word: str) -> bool:
-    return word.lower() in _NOT_NAMES or is_negated(word)
