@@ -1,93 +1,64 @@
-"""The local panel on the first 100 claims of AVeriTeC, beside the same checkpoints in `transformers`.
+"""The local panel on the first 100 claims of AVeriTeC, beside release 0.1.0 and beside float32.
 
-Both sides are `verifyme eval`, so they read the same pairs by the same rules, and only the runtime differs.
-Times are those that `eval` reports, which leave out the loading of models.
+The float32 panel is today's, with the same checkpoints in `transformers`, so only the runtime differs.
+The three take turns at each claim, which spreads any other load evenly. Loading the models is not timed.
 """
 
-import functools
 import itertools
 import json
+import os
 import subprocess
 import sys
 import tempfile
-import threading
 from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from unittest import mock
+from statistics import fmean
 
-from benchmarks.commands import VERIFYME, metered
+from benchmarks.commands import FIRST_RELEASE
 from benchmarks.figures import Figure
+from benchmarks.float32 import TORCH_PYTHON
 from tests.support import ROOT, SHARED_DATA
 
-TORCH_PYTHON = ROOT / ".tools" / "torch" / "bin" / "python"
-MIB_A_GB = 1e9 / 2**20
+DRIVER = Path(__file__).with_name("timed_checks.py")
+WARM_UP = json.dumps({"claim": "The lamp is lit.", "evidence": [{"text": "The lamp is burning."}]})
 
 
 def measure(claims: int = 100) -> Iterator[Figure]:
     source = SHARED_DATA / "averitec.jsonl"
     if not source.is_file() or not TORCH_PYTHON.is_file():
         sys.exit(f"The local panel's benchmark needs {source}, and torch, which `make bench` installs.")
-    with tempfile.TemporaryDirectory() as name, source.open("rb") as lines:
-        folder = Path(name)
-        (folder / "claims.jsonl").write_bytes(b"".join(itertools.islice(lines, claims)))
-        # Listed, so that no key in the environment brings in a hosted judge.
-        (folder / "verifyme.toml").write_text(_local_judges())
-        arguments, env = ("eval", folder / "claims.jsonl", "--json"), {"VERIFYME_HOME": name}
-        print("The local panel, and then the same in transformers", file=sys.stderr)
-        run = metered(VERIFYME, *arguments, cwd=folder, env=env)
-        in_torch = metered(
-            sys.executable, __file__, *arguments, cwd=folder, env=env | {"PYTHONPATH": str(ROOT)}
-        )
-    ours, plain = json.loads(run.output), json.loads(in_torch.output)
-    if not ours["n"] == plain["n"] == claims or not ours["coverage"] or not plain["coverage"]:
-        sys.exit("A panel did not judge every claim.")
-    times = f"{ours['seconds_per_claim']:.2f} s a claim against {plain['seconds_per_claim']:.2f} s"
-    speed = plain["seconds_per_claim"] / ours["seconds_per_claim"]
-    yield Figure("Local panel: speed beside `transformers`", speed, "at least", 2.5, times)
-    gap = round(100 * abs(ours["accuracy"] - plain["accuracy"]), 6)
-    accuracies = f"{ours['accuracy']:.0%} against {plain['accuracy']:.0%}"
-    yield Figure("Local panel: points of accuracy apart", gap, "at most", 1, accuracies)
-    yield Figure("Local panel: peak memory in GB", run.peak_mib / MIB_A_GB, "at most", 4, "the whole process")
+    rows = source.read_text("utf-8").splitlines()[:claims]
+    commands = (
+        [sys.executable, DRIVER],
+        [FIRST_RELEASE.with_name("python"), DRIVER],
+        [sys.executable, "-m", "benchmarks.float32", DRIVER],
+    )
+    with ExitStack() as stack:
+        panels = [stack.enter_context(_panel(command)) for command in commands]
+        _, *turns = ([_check(panel, row) for panel in panels] for row in itertools.chain([WARM_UP], rows))
+    ours, released, exact = zip(*turns, strict=True)
+    if any({one["answer"] for one in checks} == {"UNVERIFIABLE"} for checks in (ours, released, exact)):
+        sys.exit("A panel decided no claim.")
+    now, before, plain = (fmean(one["seconds"] for one in checks) for checks in (ours, released, exact))
+    cpu_now, cpu_before = (fmean(one["cpu"] for one in checks) for checks in (ours, released))
+    times = f"{now:.2f} s against {before:.2f} s; of CPU, {cpu_now:.2f} s against {cpu_before:.2f} s"
+    yield Figure("Local panel: time a claim, over release 0.1.0", now / before, "at most", 0.85, times)
+    same = sum(one["answer"] == other["answer"] for one, other in zip(ours, exact, strict=True))
+    basis = f"{same} of {len(rows)}; float32 takes {plain:.2f} s a claim"
+    yield Figure("Local panel: % of verdicts as in float32", 100 * same / len(rows), "at least", 95, basis)
+    yield Figure("Local panel: peak memory in GB", ours[-1]["peak_gb"], "at most", 3, "the whole process")
 
 
-def _local_judges() -> str:
-    from oracle.judges.local import DEFAULT_MODELS
-
-    return "".join(f'[[judges]]\nprovider = "local"\nmodel = "{model}"\n' for model in DEFAULT_MODELS)
-
-
-class TorchNetwork:
-    """Stands in for one judge's ONNX graph."""
-
-    _one_pair_at_a_time = threading.Lock()
-
-    def __init__(self, repository: str, revision: str, question: str) -> None:
-        command = [TORCH_PYTHON, Path(__file__).with_name("torch_models.py"), repository, revision, question]
-        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
-        self.logits("The model has loaded.", "The model can answer.")
-
-    def logits(self, premise: str, hypothesis: str) -> tuple[float, ...]:
-        with self._one_pair_at_a_time:
-            print(json.dumps([premise, hypothesis]), file=self._process.stdin, flush=True)
-            return tuple(json.loads(self._process.stdout.readline()))
+@contextmanager
+def _panel(command: list[str | Path]) -> Iterator[subprocess.Popen[str]]:
+    with tempfile.TemporaryDirectory() as home:
+        env = os.environ | {"VERIFYME_HOME": home}
+        pipe = subprocess.PIPE
+        with subprocess.Popen(command, cwd=ROOT, env=env, stdin=pipe, stdout=pipe, text=True) as process:
+            yield process
 
 
-def _run_in_torch() -> None:
-    from oracle.cli.main import main
-    from oracle.judges.local import runtime
-
-    load_graph = runtime.load
-
-    @functools.cache
-    def load(model, *, offline):
-        if model.family == "onnx":
-            return load_graph(model, offline=offline)
-        question = runtime.T5_QUESTION if model.family == "t5" else ""
-        return TorchNetwork(model.repository, model.revision, question)
-
-    with mock.patch.object(runtime, "load", load):
-        main()
-
-
-if __name__ == "__main__":
-    _run_in_torch()
+def _check(panel: subprocess.Popen[str], row: str) -> dict:
+    print(row, file=panel.stdin, flush=True)
+    return json.loads(panel.stdout.readline() or sys.exit("A panel stopped."))

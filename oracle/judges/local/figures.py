@@ -53,6 +53,18 @@ def misplaced_figure(claim: str, statements: Sequence[str]) -> tuple[Figure, Fig
     return None
 
 
+def other_year(claim: str, statement: str, evidence: str) -> tuple[Figure, Figure] | None:
+    """The claim's year and the statement's, where the statement has another amount for another year."""
+    found, given = list(figures_in(evidence)), list(figures_in(statement))
+    years = [one for one in _asserted(claim) if one.kind == "year" and not any(map(one.admits, found))]
+    amounts = [one for one in _asserted(claim) if one.kind not in ("year", "day")]
+    others = [other for other in given if other.kind == "year"]
+    differs = any(
+        not any(map(one.admits, given)) and any(other.kind == one.kind for other in given) for one in amounts
+    )
+    return (years[0], others[0]) if years and others and differs else None
+
+
 def absent_figures(claim: str, evidence: str) -> list[str]:
     """The claim's numbers that nothing in the evidence bears out."""
     found = list(figures_in(evidence))

@@ -10,22 +10,25 @@ from oracle.core.evidence import Passage
 from oracle.judges.local.statements import Statement
 from oracle.language.dates import MONTHS
 from oracle.language.grammar import parse
+from oracle.language.measures import NAME_SUFFIXES
 from oracle.language.negation import is_negated
 from oracle.language.stems import STOP_WORDS, key_terms
 from oracle.language.tags import tag_of
 from oracle.language.words import word_set
 
-_CAPITALISED = r"(?:(?:[A-Z]\.)+(?:[A-Z]\b)?|[A-ZÀ-ÞĀ-Ž]\w*(?:-[A-Z\d]\w*)*)"
+_CAPITALISED = r"(?:(?:[A-Z]\.)+(?:[A-Z]\b)?|(?:[OD]['’])?[A-ZÀ-ÞĀ-Ž]\w*(?:-[A-Z\d]\w*)*)"
 # "Apollo 11", "University of Varo" and "Springfield, Ohio is" are one name each.
 _NAME = re.compile(
     rf"(?<![\w-]){_CAPITALISED}(?:(?: of)? {_CAPITALISED}| \d{{1,3}}\b(?![,.]\d|%)"
     rf"|, {_CAPITALISED}(?=,? (?:is|was|has|had)\b)){{0,8}}"
 )
 _WORD = re.compile(r"\w+")
+_ROLE = re.compile(r" (?:the\b|[A-Z])|['’]s ")
 _TITLES = word_set(
     """mr mrs ms dr sir lord lady president vice prime minister senator sen governor gov mayor king queen
     prince princess pope professor prof general secretary judge justice chancellor former rep"""
 ) | {month.lower() for month in MONTHS}
+_COMPASS = ("North", "South", "East", "West")
 _SAME_SPELLING = 0.8
 _SAME_START = 7
 
@@ -67,7 +70,7 @@ def names_in(sentence: str) -> list[Name]:
         while written and (_is_function_word(written[0]) or not written[0][0].isupper()):
             del written[0]
         parts = _WORD.findall(_plain(" ".join(written)))
-        kept = tuple(part for part in parts if part not in _TITLES and part != "of")
+        kept = tuple(part for part in parts if part not in _TITLES | NAME_SUFFIXES and part != "of")
         if not all(part.isdigit() for part in kept):
             names.append(Name(" ".join(written), kept))
     return names
@@ -125,13 +128,14 @@ def other_subject(claim: str, nearest: str, evidence: str) -> Name | None:
     """The subject of the nearest statement, where the evidence lacks the claim's subject and more.
 
     "Canberra is the capital" does contradict "Sydney is the capital", as nothing else differs.
-    The Danube's length says nothing about the Nile's.
+    The Danube's length says nothing about the Nile's, though, and two firms may each employ 900 people.
     """
     ours, theirs = subject_name(claim), subject_name(nearest)
     if not ours or not theirs:
         return None
     known, subject = key_terms(evidence), key_terms(ours.text)
-    return theirs if subject and not subject & known and key_terms(claim) - subject - known else None
+    takes_the_role = _ROLE.search(claim.partition(ours.text)[2]) and not key_terms(claim) - subject - known
+    return theirs if subject and not subject & known and not takes_the_role else None
 
 
 def _plain(text: str) -> str:
@@ -145,8 +149,8 @@ def _is_function_word(word: str) -> bool:
 
 def _opens_no_name(written: list[str]) -> bool:
     """Whether a sentence's first word has its capital for that alone, as in "Restoring BRCA1"."""
-    tag = tag_of(written[0], capital_expected=True)
-    return tag != "NNP" if len(written) == 1 else tag in ("VBG", "VBN", "IN", "RB", "CD")
+    tag = "JJ" if written[0] in _COMPASS else tag_of(written[0], capital_expected=True)
+    return tag != "NNP" if written[1:2] in ([], ["of"]) else tag in ("VBG", "VBN", "IN", "RB", "CD")
 
 
 def _is_variant(one: str, other: str) -> bool:

@@ -1,15 +1,24 @@
 """Why the words themselves rule out a model's answer. These hold whatever the model and its calibration."""
 
 from oracle.judges.local.digest import Digest
-from oracle.judges.local.figures import absent_figures, differing_figures, misplaced_figure
+from oracle.judges.local.figures import absent_figures, differing_figures, misplaced_figure, other_year
 from oracle.judges.local.names import absent_names, namesake_in, other_subject
 from oracle.judges.local.reasons import quoted
-from oracle.judges.local.wording import misquoted, rests_on_silence, unmentioned_phrase
+from oracle.judges.local.wording import misquoted, rests_on_silence, unmentioned_phrase, unmentioned_side
 
 
-def against_false(claim: str, digest: Digest) -> str | None:
-    other = other_subject(claim, digest.statements[0].text, digest.text)
-    return other and f"The evidence is about {other.text}, and the claim is not."
+def against_either(claim: str, evidence: str) -> str | None:
+    side = unmentioned_side(claim, evidence)
+    return side and f"The evidence lacks one side of the comparison: {quoted(side)}."
+
+
+def against_false(claim: str, digest: Digest, evidence: str) -> str | None:
+    nearest = digest.statements[0].text
+    if other := other_subject(claim, nearest, digest.text):
+        return f"The evidence is about {other.text}, and the claim is not."
+    if years := other_year(claim, nearest, evidence):
+        return f"The evidence is about {years[1].text}, and the claim about {years[0].text}."
+    return None
 
 
 def against_true(claim: str, digest: Digest, evidence: str) -> str | None:

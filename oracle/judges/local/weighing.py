@@ -8,7 +8,7 @@ from oracle.core.reply import Answer
 from oracle.judges.local.assessment import Assessment
 from oracle.judges.local.digest import Digest
 from oracle.judges.local.figures import absent_figures, differing_figures
-from oracle.judges.local.objections import against_false, against_figures, against_true
+from oracle.judges.local.objections import against_either, against_false, against_figures, against_true
 from oracle.judges.local.reasons import quoted, what_differs, what_is_open
 from oracle.judges.local.statements import Statement
 from oracle.judges.local.wording import claim_parts, disputes
@@ -41,6 +41,8 @@ def weigh(claim: str, digest: Digest, evidence: str, read: Reader, *, figures_ho
         said = f"One source says {quoted(sides[0].text)}, and another {quoted(sides[1].text)}."
         remedy = "It would take a primary source to tell which is right."
         return replace(undecided, reason=said, missing=f"{said} {remedy}", conflict=True)
+    if not figures_hold and (objection := against_either(claim, evidence)):
+        return replace(undecided, reason=objection)
     if leaning is Answer.TRUE:
         objection = against_true(claim, digest, evidence)
         if objection := objection or (None if figures_hold else against_figures(claim, digest, evidence)):
@@ -48,7 +50,7 @@ def weigh(claim: str, digest: Digest, evidence: str, read: Reader, *, figures_ho
         reason = "The evidence supports the claim."
         return replace(undecided, reason=reason, leaning=leaning, statements=digest.statements)
     if leaning is Answer.FALSE:
-        if objection := against_false(claim, digest):
+        if objection := against_false(claim, digest, evidence):
             return replace(undecided, reason=objection)
         # In a long text that is merely near the claim, the models see contradictions that no sentence has.
         best, strength = _strongest(part, leaning, digest.statements, read)[0]

@@ -4,6 +4,7 @@ import datetime
 import re
 
 from oracle.language.negation import FALSEHOOD, is_negated
+from oracle.language.numbers import NUMBER_WORDS
 from oracle.language.stems import key_terms
 from oracle.language.words import words
 
@@ -39,6 +40,11 @@ _PHRASE_BREAK = re.compile(
     r"[,;:] |[()—]|\b(?:and|but|because|which|who|while|whereas|although|after|before|despite|due to"
     r"|thanks to|as well as|including|when|where)\b"
 )
+_OTHER_SIDE = re.compile(
+    r"\b(?:(?<!other )(?<!rather )than|(?:twice|half|times) as \w+(?: \w+)? as) "
+    rf"(?!\W?\d|(?:an?|any\w*|all|ever\w*|half|twice|{'|'.join(NUMBER_WORDS)})\b)([^.,;:]+)"
+)
+_COMPARES = re.compile(r"\b(?:than|as \w+ as|compared|versus|most|least|\w{3,}est)\b")
 _SHORTEST_PHRASE = 2
 _SHORTEST_QUOTATION = 4
 _MAX_PARTS = 5
@@ -86,6 +92,16 @@ def unmentioned_phrase(claim: str, evidence: str) -> str | None:
     phrases = [(phrase.strip(" ."), key_terms(phrase)) for phrase in _PHRASE_BREAK.split(claim)]
     unmentioned = (phrase for phrase, own in phrases if len(own) >= _SHORTEST_PHRASE and not own & known)
     return next(unmentioned, None) if len(phrases) > 1 else None
+
+
+def unmentioned_side(claim: str, evidence: str) -> str | None:
+    """What the claim compares something with, where the evidence has no word of it."""
+    if not (found := _OTHER_SIDE.search(claim)) or is_negated(claim):
+        return None
+    own = key_terms(found[1]) - key_terms(claim[: found.start()])
+    # Evidence that makes a comparison of its own may have other words for the side.
+    is_unmet = own and not own & key_terms(evidence) and not _COMPARES.search(evidence)
+    return found[1] if is_unmet else None
 
 
 def claim_parts(claim: str) -> list[str]:
