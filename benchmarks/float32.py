@@ -1,4 +1,4 @@
-"""The judges' checkpoints in float32 `transformers`. As a program, it runs a script with those as its judges."""
+"""The judges' checkpoints in float32 `transformers`. As a program, it runs a script with them."""
 
 import functools
 import json

@@ -25,7 +25,9 @@ def serve() -> None:
             started, cpu = time.perf_counter(), time.process_time()
             verdict = oracle.check(row["claim"], evidence=evidence, claim_date=day, settle=False)
             cost = {"seconds": time.perf_counter() - started, "cpu": time.process_time() - cpu}
-            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (
+                1 if sys.platform == "darwin" else 1024
+            )
             print(json.dumps({"answer": verdict.answer.value, "peak_gb": peak / 1e9, **cost}), flush=True)
 
 

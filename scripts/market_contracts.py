@@ -1,4 +1,4 @@
-"""A market's contracts on Anvil, driven from its unlocked accounts. `make market` and the tests share this."""
+"""A market's contracts on Anvil, driven from its unlocked accounts, for `make market` and the tests."""
 
 import json
 import subprocess

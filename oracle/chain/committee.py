@@ -1,11 +1,13 @@
 """The committee contract: who sits on it, and signing, submitting and finding votes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from types import SimpleNamespace
 from typing import NamedTuple
 
+from eth_account import Account
+from eth_account.messages import SignableMessage, encode_typed_data
 from eth_account.signers.local import LocalAccount
 
 from oracle.chain.contract import COMMITTEE, Contract, ContractCall, Log
@@ -88,6 +90,15 @@ def hash_bytes(text: str) -> bytes:
     return bytes.fromhex(text.removeprefix("0x"))
 
 
+def _endorsement(operator: str, signed: SignedVotes | None) -> tuple[int, int, bytes, int, bytes, bytes]:
+    """The signature is in EIP-2098's compact form. An operator that gave none has its address there."""
+    if signed is None:
+        return 0, 0, bytes(32), 0, hash_bytes(operator).rjust(32, b"\0"), bytes(32)
+    [vote], r, s, v = signed.votes, signed.signature[:32], signed.signature[32:64], signed.signature[64]
+    vs = (int.from_bytes(s) | (v - 27) << 255).to_bytes(32)
+    return vote.confidence, vote.model_count, vote.record_hash, signed.deadline, r, vs
+
+
 class Committee:
     def __init__(self, node: Node, address: str) -> None:
         self.contract = Contract(COMMITTEE, address, node.call)
@@ -113,13 +124,28 @@ class Committee:
         self, account: LocalAccount, epoch: int, deadline: int, votes: Sequence[WireVote]
     ) -> SignedVotes:
         """One EIP-712 signature over all the votes."""
+        signed = account.sign_message(self._message(epoch, deadline, votes))
+        return SignedVotes(epoch, deadline, tuple(votes), bytes(signed.signature))
+
+    def signer_of(self, signed: SignedVotes) -> str | None:
+        message = self._message(signed.epoch, signed.deadline, signed.votes)
+        try:
+            return str(Account.recover_message(message, signature=signed.signature))
+        except Exception:  # The curve libraries share no base class for a signature that is no point.
+            return None
+
+    def _message(self, epoch: int, deadline: int, votes: Sequence[WireVote]) -> SignableMessage:
         place = {"chainId": self._node.chain_id, "verifyingContract": self.contract.address}
         named = [dict(zip(_SIGNED_FIELDS["Vote"], vote, strict=True)) for vote in votes]
         message = {"epoch": epoch, "deadline": deadline, "votes": named}
-        signed = account.sign_typed_data(
-            {"name": "VerifyMe", "version": "1", **place}, _SIGNED_TYPES, message
-        )
-        return SignedVotes(epoch, deadline, tuple(votes), bytes(signed.signature))
+        return encode_typed_data({"name": "VerifyMe", "version": "1", **place}, _SIGNED_TYPES, message)
+
+    def settlement(self, members: Membership, signatures: Mapping[str, SignedVotes]) -> ContractCall:
+        """The call that settles a round by a quorum's single votes, which share their choice."""
+        [shared] = next(iter(signatures.values())).votes
+        motion = (shared.query_hash, shared.round, shared.poll, shared.choice, members.epoch)
+        endorsements = [_endorsement(operator, signatures.get(operator)) for operator in members.operators]
+        return self.contract.call("settle", motion, endorsements)
 
     def would_count(self, batches: Sequence[SignedVotes]) -> int:
         """Simulate. The contract skips a bad vote without reverting, so an estimate would not notice."""

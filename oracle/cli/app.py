@@ -25,6 +25,8 @@ COMMANDS = {
     "status": ("status.status", "Show the worker's runs, queue and spend."),
     "retry": ("status.retry", "Put parked posts back in the queue, or resume replies."),
     "pending": ("pending.app", "Approve or reject what waits for a person."),
+    "correct": ("correct.correct", "Correct a verdict with evidence or with a ruling."),
+    "questions": ("questions.app", "Show the questions and bonds on reality.eth."),
     "serve": ("serve.serve", "Serve the verdict explorer and the HTTP API."),
     "tui": ("tui.tui", "Browse agents' sessions, claims, evidence and trust."),
     "deploy": ("deploy.deploy", "Deploy the contracts, and write the deployment file."),

@@ -152,6 +152,21 @@ def accept_ownership(json: Json = False, config: Config = None) -> None:
     _change(config, json, "acceptOwnership")
 
 
+@app.command()
+def relay(
+    files: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE...", help="The files that `verifyme correct` wrote for the operators."),
+    ],
+    json: Json = False,
+    config: Config = None,
+) -> None:
+    """Settle a correction that a quorum has signed. Any funded key can do this."""
+    from oracle.cli.correcting import relay_correction
+
+    relay_correction(files, config, json=json)
+
+
 @app.command("publish-url")
 def publish_url(
     url: Annotated[

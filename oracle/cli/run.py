@@ -81,10 +81,10 @@ def run(
             publisher(None, as_json=json)(report)
             raise typer.Exit(report.exit_code)
 
-        from oracle.wiring.chain import open_chain
+        from oracle.wiring.chain import open_worker_chain
         from oracle.worker.loop import Worker
 
-        chain = resources.enter_context(closing(open_chain(settings, env, ledger)))
+        chain = resources.enter_context(closing(open_worker_chain(settings, env, ledger)))
         context = build_context(settings, env, ledger, chain, resources)
         name_recipients(context)
         worker = Worker(context, chain, publisher(chain, as_json=json))

@@ -7,9 +7,11 @@ from typing import Any
 
 from oracle.chain.networks import NamedChain
 from oracle.cli.output import emit, label, say
+from oracle.cli.questions import print_question, print_totals
 from oracle.cli.verdicts import outcome_json, print_outcome
 from oracle.core.approval import count_of
 from oracle.core.text import one_line
+from oracle.notify.questions import question_json
 from oracle.notify.report import Entry, RunReport
 from oracle.worker.context import WorkerContext
 
@@ -54,6 +56,8 @@ def publisher(chain: NamedChain | None, *, as_json: bool) -> Callable[[RunReport
 def _emit_report(report: RunReport) -> None:
     for entry in report.entries:
         emit(_entry_json(entry))
+    for question in report.questions:
+        emit({"type": "question", **question_json(question)})
     emit(
         {
             "type": "run",
@@ -62,6 +66,7 @@ def _emit_report(report: RunReport) -> None:
             "seconds": round(report.seconds, 3),
             "queued": report.queued,
             "held": sum(report.held.values()),
+            "questions": report.question_totals and asdict(report.question_totals),
             "errors": list(report.errors),
             "alerts": list(report.alerts),
             "cost": asdict(report.cost),
@@ -85,13 +90,18 @@ def _entry_json(entry: Entry) -> dict[str, Any]:
 def _print_report(report: RunReport, chain: NamedChain | None) -> None:
     for entry in report.entries:
         _print_entry(entry, chain)
-    if report.entries:
+    for question in report.questions:
+        _rule("A question on reality.eth")
+        print_question(question)
+    if report.entries or report.questions:
         _rule("Run report")
     style = "bold red" if report.errors else "bold green"
     say(label("Run"), (report.status, style), f" in {report.seconds:.1f} s: {report.summary}")
     for name, lines, style in (("Error", report.errors, "red"), ("Alert", report.alerts, "yellow")):
         for line in lines:
             say(label(name), (line, style))
+    if report.question_totals:
+        print_totals(report.question_totals)
     if report.held:
         say(label("Held"), (count_of(report.held), "yellow"), " See `verifyme pending list`.")
     if not report.is_idle:

@@ -77,10 +77,10 @@ def retry(
 
 
 def _wallet(settings: "Settings", env: "Environment", ledger: "Ledger") -> dict[str, Any]:
-    from oracle.wiring.chain import open_chain
+    from oracle.wiring.chain import open_worker_chain
 
     try:
-        with closing(open_chain(settings, env, ledger)) as chain:
+        with closing(open_worker_chain(settings, env, ledger)) as chain:
             return {"chain": chain.name, "address": chain.address, "balance_wei": chain.balance_wei()}
     except VerifyMeError as error:
         return {"error": str(error)}

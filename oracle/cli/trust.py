@@ -77,6 +77,8 @@ def explain(
     name: Name, project: Project = None, as_json: options.Json = False, config: options.Config = None
 ) -> None:
     """Show the sums behind a score, and its worst faults."""
+    from oracle.reputation.explanation import explain_score
+
     now = time.time()
     with opened(config) as reputation:
         subject = find_subject(reputation, name, project)
@@ -88,12 +90,8 @@ def explain(
         emit({"subject": subject, **found.to_json(), **weights, "faults": worst})
         return
     _show_score(subject, found, as_json)
-    prior, easy = scoring.PRIOR_WEIGHT, min(totals.easy_credit, scoring.MOST_EASY_CREDIT)
-    say(f"For:     {prior:g} to start with + {totals.credit:.2f} verified + {easy:.2f} easy")
-    say(f"Against: {prior:g} to start with + {scoring.FAULT_FACTOR:g} x {totals.debit:.2f} contradicted")
-    say(f"The score is the share in favour. Weights halve in {scoring.HALF_LIFE_SECONDS // 86400} days.")
-    if easy:
-        say("Easy truths raise a score only within its tier.")
+    for line in explain_score(subject, totals, now):
+        say(line)
     for step in faults:
         say(*_step_line(step))
 

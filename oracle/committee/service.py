@@ -79,7 +79,15 @@ class RequestService:
         for claim, round, poll in dict.fromkeys([*self._verdicts.open_polls(self._chain.scope), *held]):
             with _reported(served):
                 self._conclude(claim, round, poll, served)
+        for claim, round in self._verdicts.signed_corrections(self._chain.scope):
+            with _reported(served):
+                self._note_relayed(claim, round, served)
         return served
+
+    def _note_relayed(self, claim: Claim, round: int, served: Served) -> None:
+        """Anyone may relay a correction that we signed, so only the chain can say that it is settled."""
+        if (rounds := self._pipeline.rounds) and (settled := self._chain.confirmed(claim.query_hash, round)):
+            served.settled.append(rounds.note_settled(claim, settled, reused=True))
 
     def _serve_pending(self, pending: list[Request], served: Served, is_stopping: Callable[[], bool]) -> None:
         self._advance([request for request in pending if not request.status.is_final], served)

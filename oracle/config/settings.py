@@ -18,6 +18,7 @@ from oracle.config.environment import Environment
 from oracle.config.evidence import EvidenceSettings, SearchSettings
 from oracle.config.judges import ExtractSettings, JudgeSettings, PanelSettings
 from oracle.config.ledger import LedgerSettings
+from oracle.config.reality import RealitySettings
 from oracle.config.trust import TrustSettings
 from oracle.config.web import WebSettings
 from oracle.config.worker import FeedSettings, TelegramSettings, WorkerSettings, kept_apart
@@ -60,6 +61,7 @@ class Settings(Section):
     ] = ()
     telegram: TelegramSettings | None = None
     approval: ApprovalSettings = ApprovalSettings()
+    reality: RealitySettings | None = None
     worker: WorkerSettings = WorkerSettings()
     web: WebSettings = WebSettings()
     trust: TrustSettings = TrustSettings()

@@ -18,6 +18,17 @@ class WebSettings(Section):
         description="Names the variable that holds the operator's token. If it is not set, a token is made "
         "and kept as `web.token` in the state folder.",
     )
+    contact: str | None = Field(
+        None,
+        min_length=1,
+        max_length=200,
+        description="Each verdict's page names this address, for readers who find a mistake.",
+    )
+    objections: bool | None = Field(
+        None,
+        description="Readers can object to a verdict from its page. By default this is on if you name a "
+        "contact.",
+    )
     submissions_per_minute: int = Field(
         30, ge=1, description="Each server process accepts this many submitted claims a minute."
     )

@@ -5,7 +5,7 @@ Times are the chain's, in Unix seconds. An answer is the contract's 32 bytes, as
 
 import datetime
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from oracle.core.resolution import ResolutionStatus
@@ -237,6 +237,14 @@ class QuestionReport:
     @property
     def ours(self) -> Research | None:
         return self.research[-1] if self.research else None
+
+    def as_bonded(self) -> "QuestionReport":
+        """Only what our bonds gave away. Later research and our reasons to hold back would help a rival."""
+        bonded = {bond.record_hash for bond in self.bonds}
+        is_told = self.progress.stage in (Stage.ARBITRATION, Stage.WON, Stage.LOST)
+        progress = self.progress if is_told else replace(self.progress, stage=Stage.BONDED, why="")
+        research = tuple(one for one in self.research if one.record_hash in bonded)
+        return replace(self, progress=progress, research=research, money=replace(self.money, is_cleared=True))
 
     def research_for(self, bond: Bond) -> Research:
         return next(found for found in self.research if found.record_hash == bond.record_hash)

@@ -29,13 +29,15 @@ Found = TypeVar("Found")
 
 NAMED_SOURCE = "named source"
 
+ReadPage = Callable[[str], Passage]
+
 
 @dataclass(frozen=True, slots=True)
 class SearchSource:
     """A provider, and how to get the whole page behind one of its results, if that is wanted."""
 
     provider: SearchProvider
-    read: Callable[[str], Passage] | None = None
+    read: ReadPage | None = None
     matches_meaning: bool = False
     """Whether it can find a page that says the same in other words, as web engines do."""
 
@@ -59,7 +61,7 @@ class SearchResearcher:
     max_pages: int = 5
     timeout_seconds: float = 15
     second_look_queries: int = 2
-    read_named: Callable[[str], Passage] | None = None
+    read_named: ReadPage | None = None
     """Reads a page that a question names. None where nothing may be fetched."""
 
     @property

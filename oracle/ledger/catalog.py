@@ -19,6 +19,7 @@ from oracle.ledger.cases import histories, stored_record
 from oracle.ledger.database import Ledger
 from oracle.ledger.listing import catch_up, first_id_at, listing
 from oracle.ledger.queue import items
+from oracle.ledger.reality_reports import carries_bond
 from oracle.ledger.verdicts import records, settlements, votes
 
 _HASH = re.compile(r"0x[0-9a-f]{64}")
@@ -27,13 +28,19 @@ _HASHES_A_QUERY = 500
 
 @dataclass(frozen=True, slots=True)
 class Filter:
-    """`words` may also be a query hash or a record hash. Days are UTC, and both count."""
+    """`words` may also be a query hash, a record hash or a link with one. Days are UTC, and both count."""
 
     words: str = ""
     answer: Answer | None = None
     author: str = ""
     since: datetime.date | None = None
     until: datetime.date | None = None
+
+    @property
+    def hash(self) -> str | None:
+        """The hash that `words` is, or that stands in it if it is a link."""
+        found = _HASH.search(self.words.lower()) if len(self.words.split()) == 1 else None
+        return found[0] if found else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,16 +94,20 @@ class Catalog:
         self.sees_all = sees_all
 
     def find(self, wanted: Filter, *, before: int | None = None, limit: int = 20) -> Page:
-        """The newest first."""
+        """The newest first. If no whole words match, their starts do."""
+        page = self._find(wanted, before, limit, by_start=False)
+        return page if page.entries or not wanted.words else self._find(wanted, before, limit, by_start=True)
+
+    def _find(self, wanted: Filter, before: int | None, limit: int, *, by_start: bool) -> Page:
         with self._reading() as connection:
             query, order = self._entries(connection), listing.c.id
-            if _HASH.fullmatch(name := wanted.words.strip().lower()):
+            if name := wanted.hash:
                 # Only a settled round's record names a claim; any other may be private.
                 of_record = sa.select(settlements.c.query_hash).filter_by(record_hash=name)
                 query = query.where(listing.c.query_hash == (connection.scalar(of_record) or name))
-            elif name:
+            elif wanted.words.strip():
                 query = query.join(fulltext.index, fulltext.index.c.rowid == listing.c.id)
-                query = query.where(fulltext.matches(connection, wanted.words))
+                query = query.where(fulltext.matches(connection, wanted.words, by_start=by_start))
                 order = fulltext.index.c.rowid  # type: ignore[assignment]
             if wanted.answer:
                 query = query.where(listing.c.answer == wanted.answer.value)
@@ -187,6 +198,7 @@ class Catalog:
             chains = [scope.partition(":")[0] for scope in connection.scalars(scopes)]
             is_real = any(chain.isdecimal() and not is_development(int(chain)) for chain in chains)
             is_shown = is_real or (chains and not _has_real_verdicts(connection))
+            is_shown = is_shown or carries_bond(connection, record_hash)
             return record.data if is_shown and record.is_public else None
 
     def with_private_evidence(self, query_hashes: Collection[str]) -> set[str]:
@@ -199,6 +211,26 @@ class Catalog:
             for some in _batches(query_hashes)
             for name in self._ledger.column(private.where(records.c.query_hash.in_(some)))
         }
+
+    def author_named(self, name: str) -> str:
+        """The name as a feed spells it. A reader may add an @, or use another case."""
+        bare, known = storable(name.removeprefix("@")), sa.select(assertions.c.author).limit(1)
+        for matches in (
+            assertions.c.author == storable(name),
+            sa.func.lower(assertions.c.author).in_([bare.lower(), f"@{bare.lower()}", bare]),
+        ):
+            if (found := self._ledger.scalar(known.where(matches))) and self._has_claims(found):
+                return str(found)
+        return name
+
+    def _has_claims(self, author: str) -> bool:
+        return bool(self.find(Filter(author=author), limit=1).entries)
+
+    def answers_of(self, author: str) -> dict[str, int]:
+        """How many of the author's claims stand with each answer."""
+        with self._reading() as connection:
+            query = self._entries(connection).where(_is_by(author)).group_by(listing.c.answer)
+            return dict(connection.execute(query.with_only_columns(listing.c.answer, sa.func.count())).all())
 
     def assertions(self, case: Case, limit: int = 10) -> list[Assertion]:
         """The first posts that stated the claim."""

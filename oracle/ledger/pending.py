@@ -1,5 +1,6 @@
 """The list of what waits for a person. Rows stay for good, as the record of who decided what."""
 
+import datetime
 import secrets
 from dataclasses import fields
 from typing import Any
@@ -93,6 +94,9 @@ class PendingList:
     def count_waiting(self) -> dict[Kind, int]:
         query = sa.select(pending.c.kind, sa.func.count()).where(is_waiting()).group_by(pending.c.kind)
         return {Kind(kind): count for kind, count in self._ledger.rows(query.order_by(pending.c.kind))}
+
+    def held_since(self, start: datetime.datetime, *kinds: Kind) -> list[Pending]:
+        return self.where(pending.c.held_at > start, _of(kinds))
 
     def unclosed(self, *kinds: Kind) -> list[Pending]:
         return self.where(IS_OPEN, _of(kinds))

@@ -24,6 +24,11 @@ def mark_questions_told(connection: sa.Connection, read_at: datetime.datetime) -
     connection.execute(told.values(told_at=read_at))
 
 
+def carries_bond(connection: sa.Connection, record_hash: str) -> bool:
+    query = sa.select(bonds.c.wei).where(bonds.c.record_hash == record_hash, _IS_PLACED)
+    return connection.execute(query).first() is not None
+
+
 class QuestionReports:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
@@ -54,10 +59,6 @@ class QuestionReports:
     def news(self) -> list[QuestionReport]:
         """Those that no run report has told of since they changed."""
         return self._where(_IS_NEWS, (questions.c.changed_at, questions.c.id))
-
-    def carries_bond(self, record_hash: str) -> bool:
-        query = sa.select(bonds.c.wei).where(bonds.c.record_hash == record_hash, _IS_PLACED)
-        return self._ledger.first(query) is not None
 
     def clear(self, question_id: str) -> None:
         for scope in self._ledger.column(sa.select(questions.c.scope).filter_by(id=question_id)):

@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from oracle.core.approval import Kind, count_of
 from oracle.core.job import Outcome
 from oracle.core.post import Post
-from oracle.core.text import one_line
+from oracle.core.reality import QuestionReport, Totals
+from oracle.core.text import one_line, plural
+from oracle.notify.questions import chat_paragraph
 
 _STATE_WORDS = {"no_claim": "with no claim", "waiting": "kept for later", "pending": "waiting for a quorum"}
 
@@ -60,6 +62,9 @@ class RunReport:
     late_replies: int = 0
     # All that waits for a person, from whichever run.
     held: Mapping[Kind, int] = field(default_factory=dict)
+    # Those on reality.eth that have changed, and the totals of all.
+    questions: Sequence[QuestionReport] = ()
+    question_totals: Totals | None = None
 
     @property
     def status(self) -> str:
@@ -67,7 +72,7 @@ class RunReport:
 
     @property
     def is_idle(self) -> bool:
-        return not (self.entries or self.errors or self.late_replies)
+        return not (self.entries or self.errors or self.late_replies or self.questions)
 
     @property
     def summary(self) -> str:
@@ -77,6 +82,8 @@ class RunReport:
         ]
         if late := self.late_replies:
             parts.append(f"{late} delayed {'reply' if late == 1 else 'replies'} sent")
+        if self.questions:
+            parts.append(f"news of {plural(len(self.questions), 'question')}")
         return ", ".join([*(parts or ["nothing new"]), *[f"{self.queued} in the queue"] * bool(self.queued)])
 
 
@@ -84,6 +91,8 @@ def chat_text(report: RunReport, tx_url: Callable[[str], str | None]) -> str:
     paragraphs = [f"VerifyMe run: {report.status}, {report.seconds:.1f} s. {report.summary.capitalize()}."]
     paragraphs += [count_of(report.held)] if report.held else []
     paragraphs += [f"Error: {error}" for error in report.errors]
+    if report.questions and report.question_totals:
+        paragraphs.append(chat_paragraph(report.questions, report.question_totals))
     for entry in report.entries:
         name = (entry.post.url if entry.post else None) or entry.key
         if entry.outcome and (settlement := entry.outcome.settlement):

@@ -41,6 +41,6 @@ def explain_score(subject: str, totals: Totals, now: float) -> list[str]:
         )
     if share > score.points:
         lines.append(
-            f"Easy truths buy no tier, so the score stays at {score.points}, the top of {score.tier}."
+            f"Easy truths cannot raise its tier, so it stays at {score.points}, the top of {score.tier}."
         )
     return lines

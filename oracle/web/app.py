@@ -2,16 +2,17 @@
 
 import logging
 from collections.abc import Mapping
+from urllib.parse import quote
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, RedirectResponse
 from starlette.exceptions import HTTPException
 
 from oracle import __version__
 from oracle.core.errors import InputError, VerifyMeError
 from oracle.core.text import one_line, printable
-from oracle.web import api, claim_pages, operator, pages, pending, scan_routes, sign_in
+from oracle.web import api, claim_pages, objections, operator, pages, pending, questions, scan_routes, sign_in
 from oracle.web.metrics import Metrics
 from oracle.web.middleware import MAX_BODY_BYTES, SiteMiddleware
 from oracle.web.rendering import render
@@ -21,6 +22,7 @@ from oracle.web.site import Site, path_of, site_of
 log = logging.getLogger(__name__)
 
 _FOR_PROGRAMS = ("/api/", "/records/", "/healthz", "/metrics", "/openapi.json")
+_TRAILING_MARKS = "/.,;:!?)]>'\"”’… "
 
 
 def build_app(site: Site) -> FastAPI:
@@ -51,7 +53,7 @@ def build_app(site: Site) -> FastAPI:
     app.include_router(api.router)
     app.include_router(scan_routes.for_programs)
     own = (operator.router, pending.router, claim_pages.router, scan_routes.pages)
-    for router in (pages.router, sign_in.router, *own):
+    for router in (pages.router, objections.router, questions.router, sign_in.router, *own):
         app.include_router(router, include_in_schema=False)
     for kind in (HTTPException, RequestValidationError, VerifyMeError):
         app.add_exception_handler(kind, _explain)
@@ -64,8 +66,14 @@ async def _explain(request: Request, error: Exception) -> Response:
             response = await sign_in.ask_to_sign_in(request)
             response.headers.update(error.headers or {})
             return response
+        if error.status_code == 404 and (mended := _without_trailing_marks(request)):
+            return RedirectResponse(mended, 302)
         return _problem(request, error.status_code, error.detail, error.headers)
     if isinstance(error, RequestValidationError):
+        if not path_of(request).startswith(_FOR_PROGRAMS):
+            if mended := _without_trailing_marks(request):
+                return RedirectResponse(mended, 302)
+            return _problem(request, 422, "Part of this address is mistyped. Check that the link is whole.")
         first = error.errors()[0]
         place = ".".join(str(part) for part in first["loc"][1:] if isinstance(part, str)) or first["loc"][0]
         return _problem(request, 422, f"{one_line(place, 60)}: {first['msg'].removeprefix('Value error, ')}.")
@@ -76,6 +84,17 @@ async def _explain(request: Request, error: Exception) -> Response:
     return _problem(
         request, 503, "The ledger cannot be used just now. Try again soon.", {"Retry-After": "10"}
     )
+
+
+def _without_trailing_marks(request: Request) -> str | None:
+    """A link that was copied out of a sentence often brings the sentence's end along."""
+    path, query = path_of(request), request.url.query
+    if request.method != "GET" or path.startswith((*_FOR_PROGRAMS, "//")):
+        return None
+    mended = path.rstrip(_TRAILING_MARKS) or "/", query.rstrip(_TRAILING_MARKS)
+    if mended == (path, query):
+        return None
+    return site_of(request).root + quote(mended[0]) + f"?{mended[1]}" * bool(mended[1])
 
 
 def _too_large(request: Request, limit: int) -> Response:

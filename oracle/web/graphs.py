@@ -1,5 +1,6 @@
 """A belief's place among others, and an author's score over time, as far as a reader may see them."""
 
+import datetime
 import graphlib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +15,6 @@ from oracle.ledger import Ledger
 from oracle.ledger.beliefs import with_hash
 from oracle.ledger.catalog import Catalog, Entry
 from oracle.reputation.score import MOST_POINTS
-from oracle.reputation.store import HistoryEntry
 
 _MOST_NODES = 200
 _MOST_POINTS_DRAWN = 300
@@ -70,15 +70,15 @@ def _public(nodes: dict[str, Belief]) -> dict[str, Belief]:
     return public
 
 
-def score_line(steps: Sequence[HistoryEntry]) -> str:
+def score_line(steps: Sequence[tuple[datetime.datetime, int]]) -> str:
     """The points of an SVG line in a box of 1000 by 1000: a newcomer's score, then a stair for each step."""
     drawn = steps[::-1][:: len(steps) // _MOST_POINTS_DRAWN + 1][::-1]
-    start, span = drawn[0].at, (drawn[-1].at - drawn[0].at).total_seconds()
+    start, span = drawn[0][0], (drawn[-1][0] - drawn[0][0]).total_seconds()
     height = MOST_POINTS // 2
     points = [(0, height)]
-    for step in drawn:
+    for at, score in drawn:
         # The margins show the score before the first step and after the last.
-        share = (step.at - start).total_seconds() / span if span else 0.5
+        share = (at - start).total_seconds() / span if span else 0.5
         x = round(_CHART_WIDTH * (0.04 + 0.92 * share))
-        points += [(x, height), (x, height := MOST_POINTS - step.score.points)]
+        points += [(x, height), (x, height := MOST_POINTS - score)]
     return " ".join(f"{x},{y}" for x, y in [*points, (_CHART_WIDTH, height)])

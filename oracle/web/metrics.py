@@ -10,6 +10,7 @@ from prometheus_client.registry import Collector
 from oracle.core.reply import Answer
 from oracle.ledger import Ledger
 from oracle.ledger.queue import Queue
+from oracle.ledger.reality_reports import QuestionReports
 from oracle.ledger.replies import Replies
 from oracle.ledger.schema import now
 from oracle.ledger.spend import Spend, spent_today
@@ -50,6 +51,10 @@ class Metrics(Collector):
         spent = {kind: spent_today(ledger, kind) for kind in Spend}
         yield _gauge("spent_today", "Used since midnight UTC.", "kind", spent)
         yield _gauge("daily_cap", "The most that may be used in a day.", "kind", self._caps)
+        if totals := QuestionReports(ledger).totals():
+            yield _gauge("questions", "Questions on reality.eth.", "stage", totals.stages)
+            wei = {"at_risk": totals.at_risk_wei, "won": totals.won_wei, "lost": totals.lost_wei}
+            yield _gauge("bonds_eth", "Our bonds.", "state", {name: n / 10**18 for name, n in wei.items()})
         judges = track_records(ledger)
         for name in ("ballots", "failures", "outages", "invented_quotes"):
             counter = CounterMetricFamily(f"verifyme_judge_{name}", "Over all records.", labels=["judge"])

@@ -1,64 +1,41 @@
 """The pages that anyone may read."""
 
-from typing import Annotated
+from functools import partial
 
-from fastapi import APIRouter, HTTPException, Query, Request, Response
-from pydantic import BaseModel, BeforeValidator, Field
+from fastapi import APIRouter, HTTPException, Request, Response
 
-from oracle.core.reply import Answer
+from oracle.beliefs.explanation import explain_value, explain_weight
+from oracle.beliefs.sources import today
 from oracle.core.text import storable
 from oracle.ledger.catalog import Filter
 from oracle.ledger.schema import now
+from oracle.reputation.explanation import explain_score
 from oracle.reputation.score import TIERS
 from oracle.reputation.store import Reputation
 from oracle.reputation.subjects import author_subject
 from oracle.web import graphs, verdict_page
-from oracle.web.api import MOST_ID, Day
 from oracle.web.rendering import ASSETS, render
+from oracle.web.search_form import Search
 from oracle.web.site import TheSite, Visible
 
 _FEED_ENTRIES = 50
 _HISTORY_ROWS = 20
-
-# A form sends its empty fields too.
-_Optional = BeforeValidator(lambda value: value or None)
-
-
-class SearchForm(BaseModel):
-    q: str = ""
-    answer: Annotated[Answer | None, _Optional] = None
-    author: str = ""
-    since: Annotated[Day | None, _Optional] = None
-    until: Annotated[Day | None, _Optional] = None
-    before: int | None = Field(None, ge=0, le=MOST_ID)
-
-    @property
-    def filter(self) -> Filter:
-        return Filter(self.q, self.answer, self.author.strip(), self.since, self.until)
-
-    @property
-    def fields(self) -> dict[str, object]:
-        """All but the place in the list."""
-        return self.model_dump(exclude={"before"})
-
 
 router = APIRouter()
 router.routes += verdict_page.router.routes
 
 
 @router.get("/")
-def list_page(
-    request: Request, site: TheSite, catalog: Visible, search: Annotated[SearchForm, Query()]
-) -> Response:
+def list_page(request: Request, site: TheSite, catalog: Visible, search: Search) -> Response:
     page = catalog.find(search.filter, before=search.before)
     listed = site.auditor.listed(catalog, page.entries)
     return render(request, "list.html", search=search, page=page, listed=listed)
 
 
 @router.get("/feed.atom")
-def feed(
-    request: Request, site: TheSite, catalog: Visible, search: Annotated[SearchForm, Query()]
-) -> Response:
+def feed(request: Request, site: TheSite, catalog: Visible, search: Search) -> Response:
+    if search.problems:
+        raise HTTPException(422, " ".join(search.problems))
     entries = catalog.news(search.filter, before=search.before, limit=_FEED_ENTRIES)
     updated = entries[0].settled_at if entries else now().replace(microsecond=0)
     listed = site.auditor.listed(catalog, entries)
@@ -68,11 +45,12 @@ def feed(
 
 @router.get("/authors/{name:path}")
 def author_page(request: Request, site: TheSite, catalog: Visible, name: str) -> Response:
+    name = catalog.author_named(name)
     page = catalog.find(Filter(author=name), limit=_HISTORY_ROWS)
     if not name or not page.entries:
         raise HTTPException(404, "No verdict here is on a claim by this author.")
     reputation, subject = Reputation(site.ledger), author_subject(storable(name))
-    history = reputation.history(subject)
+    history, score, at = reputation.history(subject), reputation.score(subject), now()
     seen = catalog.entries({step.outcome.query_hash or "" for step in history if step.outcome})
     steps = [
         step for step in history if catalog.sees_all or not step.outcome or step.outcome.query_hash in seen
@@ -83,9 +61,12 @@ def author_page(request: Request, site: TheSite, catalog: Visible, name: str) ->
         name=name,
         page=page,
         listed=site.auditor.listed(catalog, page.entries),
-        score=reputation.score(subject),
+        score=score,
+        counts=catalog.answers_of(name),
+        reasons=explain_score(subject, reputation.totals(subject), at.timestamp()),
+        has_unseen=len(steps) < len(history),
         steps=steps,
-        line=graphs.score_line(steps) if steps else "",
+        line=graphs.score_line([*((step.at, step.score.points) for step in steps), (at, score.points)]),
         tiers=TIERS,
         rows=_HISTORY_ROWS,
     )
@@ -94,8 +75,14 @@ def author_page(request: Request, site: TheSite, catalog: Visible, name: str) ->
 @router.get("/beliefs/{query_hash}")
 def belief_page(request: Request, site: TheSite, catalog: Visible, query_hash: str) -> Response:
     if (graph := graphs.graph_of(site.ledger, catalog, storable(query_hash.lower()))) is None:
-        raise HTTPException(404, "There is no such belief here. The operator's own need the token.")
-    return render(request, "belief.html", graph=graph)
+        raise HTTPException(404, "There is no public belief at this address.")
+    return render(
+        request,
+        "belief.html",
+        graph=graph,
+        reasons=explain_value(graph.steps),
+        explain_weight=partial(explain_weight, on=today()),
+    )
 
 
 @router.get("/static/{name}")

@@ -18,7 +18,7 @@ from oracle.web.scans import Scans
 from oracle.web.submissions import Submissions
 from oracle.worker.overview import Overview
 
-NO_VERDICT = "There is no such verdict here. One that rests on private files needs the operator's token."
+NO_VERDICT = "There is no public verdict at this address. Check the link, or search for the claim."
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,8 @@ class Site:
     public_url: str | None = None
     explorer_url: str | None = None
     caps: Mapping[Spend, int] = field(default_factory=dict)
+    contact: str | None = None
+    takes_objections: bool = False
 
     @property
     def root(self) -> str:

@@ -36,6 +36,8 @@ def build_site(settings: Settings, env: Environment, ledger: Ledger) -> Site:
         settings.worker.public_url,
         settings.chain.explorer_url,
         daily_caps(settings),
+        web.contact,
+        bool(web.contact) if web.objections is None else web.objections,
     )
 
 

@@ -8,6 +8,7 @@ from functools import partial
 
 from oracle.chain.networks import ether
 from oracle.chain.reader import ChainReader
+from oracle.chain.reality import RealityContract
 from oracle.config.environment import Environment
 from oracle.config.settings import Settings
 from oracle.config.worker import FeedSettings
@@ -23,7 +24,7 @@ from oracle.judges.prompt import build_prompt
 from oracle.ledger import Ledger
 from oracle.ledger.schema import now
 from oracle.redaction import redact
-from oracle.wiring.chain import open_chain
+from oracle.wiring.chain import open_worker_chain
 from oracle.wiring.evidence import build_researcher
 from oracle.wiring.judges import build_panel
 from oracle.wiring.ledger import open_ledger
@@ -84,13 +85,19 @@ class _Checkup:
         return f"Postgres on {ledger.url.host}" if ledger.is_postgres else f"SQLite, {ledger.url.database}"
 
     def _chain(self, ledger: Ledger) -> str:
-        chain = self._resources.enter_context(closing(open_chain(self._settings, self._env, ledger)))
+        chain = self._resources.enter_context(closing(open_worker_chain(self._settings, self._env, ledger)))
         self._development = chain.is_development
-        chain.ensure_ready()
-        if chain.host:
-            self.due.insert(0, ("chain logs", partial(_old_logs, chain)))
+        if reality := self._settings.reality:
+            contract = RealityContract(chain.node, reality.address)
+            self.due.insert(0, ("reality", partial(_reality, contract, reality.mode)))
+        role = "has no deployment of its own"
+        if isinstance(chain, ChainReader):
+            chain.ensure_ready()
+            role = "is an operator"
+            if chain.host:
+                self.due.insert(0, ("chain logs", partial(_old_logs, chain)))
         balance = chain.balance_wei()
-        found = f"{chain.address} is an operator on {chain.name}, with {ether(balance)}"
+        found = f"{chain.address} {role} on {chain.name}, with {ether(balance)}"
         if balance < self._settings.worker.low_balance_eth * 10**18:
             raise _WarningError(f"{found}. That is below worker.low_balance_eth: top it up.")
         return found
@@ -148,6 +155,11 @@ class _Checkup:
         name = telegram.bot_name()
         telegram.send("VerifyMe doctor: run reports will arrive in this chat.")
         return f"@{name} sent a test message to chat {chat.chat_id}"
+
+
+def _reality(contract: RealityContract, mode: str) -> str:
+    contract.ensure_served()
+    return f"reality.eth at {contract.address} is followed in the mode {mode}"
 
 
 def _old_logs(chain: ChainReader) -> None:

@@ -18,7 +18,7 @@ from oracle.evidence.providers.local import FolderProvider
 from oracle.evidence.providers.service import SearchService
 from oracle.evidence.providers.web import Brave, Searxng, Tavily
 from oracle.evidence.providers.wikipedia import Wikipedia
-from oracle.evidence.researcher import SearchResearcher, SearchSource
+from oracle.evidence.researcher import ReadPage, SearchResearcher, SearchSource
 from oracle.evidence.selection import Budget
 from oracle.net import USER_AGENT
 
@@ -58,6 +58,13 @@ def build_researcher(
         options.second_look_queries,
         None if offline else builder.read_page,
     )
+
+
+def build_page_reader(settings: Settings, env: Environment) -> ReadPage:
+    """For a stranger's address, with the guards that a search result gets."""
+    options = settings.evidence
+    domains = Domains(options.allow_domains, options.block_domains, options.domain_weights)
+    return _Builder(options, env, domains, None, fresh=True).read_page
 
 
 def _default_searches(env: Environment) -> list[SearchSettings]:

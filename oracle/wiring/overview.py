@@ -7,9 +7,10 @@ from oracle.ledger import Ledger
 from oracle.ledger.spend import Spend
 from oracle.wiring.judges import build_pricing
 from oracle.worker.decisions import pending_section
-from oracle.worker.health import Section, WorkerHealth
+from oracle.worker.health import WorkerHealth
 from oracle.worker.limits import Limits
 from oracle.worker.overview import Overview
+from oracle.worker.questions import questions_section
 
 
 def build_overview(settings: Settings, ledger: Ledger) -> Overview:
@@ -19,7 +20,7 @@ def build_overview(settings: Settings, ledger: Ledger) -> Overview:
         build_pricing(settings),
         daily_caps(settings),
         _replies_paused(settings, ledger),
-        _sections(settings, ledger),
+        [pending_section(ledger, settings.approval.policy), questions_section(ledger)],
     )
 
 
@@ -36,8 +37,3 @@ def daily_caps(settings: Settings) -> dict[Spend, int]:
 
 def _replies_paused(settings: Settings, ledger: Ledger) -> str | None:
     return Limits(ledger, Moltbook.name).why_paused(settings.moltbook.max_failed_challenges)
-
-
-def _sections(settings: Settings, ledger: Ledger) -> list[Section]:
-    sections = [pending_section(ledger, settings.approval.policy)]
-    return sections

@@ -8,6 +8,7 @@ from functools import partial
 
 from oracle.approval.verdicts import VerdictHolds
 from oracle.chain.client import ChainClient
+from oracle.chain.undeployed import UndeployedChain
 from oracle.config.environment import Environment
 from oracle.config.settings import Settings
 from oracle.config.worker import DEFAULT_EVERY, FeedSettings, TelegramSettings
@@ -34,8 +35,10 @@ from oracle.net import tls_context
 from oracle.notify.telegram import Telegram
 from oracle.pipeline import Pipeline
 from oracle.wiring.committee import build_request_service
-from oracle.wiring.judges import build_challenge_solver, build_extractor
+from oracle.wiring.evidence import build_page_reader
+from oracle.wiring.judges import build_challenge_solver, build_extractor, build_panel
 from oracle.wiring.pipeline import build_pipeline
+from oracle.wiring.reality import build_question_watcher
 from oracle.worker.budget import ensure_tokens_for_judges
 from oracle.worker.composing import draft
 from oracle.worker.context import Duty, FeedPolicy, Policy, ServedFeed, WorkerContext
@@ -48,7 +51,7 @@ def build_context(
     settings: Settings,
     env: Environment,
     ledger: Ledger,
-    chain: ChainClient | None,
+    chain: ChainClient | UndeployedChain | None,
     resources: ExitStack,
     *,
     pipeline: Pipeline | None = None,
@@ -68,7 +71,10 @@ def build_context(
             solver = build_challenge_solver(settings, env)
         feeds = [(build_feed(entry, env, ledger, resources, solver), entry) for entry in settings.feed]
     telegram = build_telegram(settings.telegram, env, resources) if settings.telegram and chain else None
-    pipeline = pipeline or build_pipeline(settings, env, ledger, chain)
+    deployed = chain if isinstance(chain, ChainClient) else None
+    if pipeline is None:
+        panel = build_panel(settings, env, development_chain=chain is None or chain.is_development)
+        pipeline = build_pipeline(settings, env, ledger, deployed, panel=panel)
     hosted = any(judge.host for judge in pipeline.panel.judges)
     context = WorkerContext(
         ledger,
@@ -77,6 +83,7 @@ def build_context(
         _policy(settings, hosted=hosted),
         tx_url,
         pipeline.panel.cost_usd if isinstance(pipeline.panel, JudgePanel) else cost_usd,
+        build_page_reader(settings, env),
         [
             ServedFeed(built, _feed_policy(entry), _writer_for(entry)(entry.links, tx_url, page_url))
             for built, entry in feeds
@@ -87,12 +94,15 @@ def build_context(
     )
     if chain is None:
         return context
-    holds = VerdictHolds(ledger, chain, settings.approval.policy, partial(draft, context))
-    pipeline = replace(pipeline, holds=holds)
-    context = replace(context, pipeline=pipeline)
     ensure_budget = partial(ensure_tokens_for_judges, context)
-    service = build_request_service(settings, ledger, chain, pipeline, ensure_budget)
-    return replace(context, duties=[Duty(settings.chain.poll, service.serve)])
+    questions = build_question_watcher(settings, env, ledger, chain.sender, pipeline.panel, ensure_budget)
+    context = replace(context, questions=questions)
+    if deployed is None:
+        return context
+    holds = VerdictHolds(ledger, deployed, settings.approval.policy, partial(draft, context))
+    pipeline = replace(pipeline, holds=holds)
+    service = build_request_service(settings, ledger, deployed, pipeline, ensure_budget)
+    return replace(context, pipeline=pipeline, duties=[Duty(settings.chain.poll, service.serve)])
 
 
 def build_feed(
@@ -191,6 +201,7 @@ def _policy(settings: Settings, *, hosted: bool) -> Policy:
         max_attempts=worker.max_attempts,
         daily_tokens=worker.daily_tokens,
         low_balance_wei=round(worker.low_balance_eth * 10**18),
+        chain_poll=settings.chain.poll,
         approval=settings.approval.policy,
         telegram_users=frozenset(settings.approval.telegram_users),
         report_idle_runs=_reports_idle_runs(settings),

@@ -10,9 +10,11 @@ from oracle.core.job import Served
 from oracle.core.ports import Chain, Extractor
 from oracle.core.reply import Reply
 from oracle.core.settlement import Settlement
+from oracle.evidence.researcher import ReadPage
 from oracle.feeds.base import Account, Feed
 from oracle.feeds.text import ReplyWriter
 from oracle.ledger import Ledger
+from oracle.markets.reality.watching import QuestionWatcher
 from oracle.notify.telegram import Telegram
 from oracle.pipeline import Pipeline
 
@@ -53,6 +55,7 @@ class Policy:
     daily_tokens: int
     low_balance_wei: int
     report_idle_runs: bool
+    chain_poll: datetime.timedelta
     approval: HoldPolicy
     telegram_users: frozenset[int]
 
@@ -114,9 +117,11 @@ class WorkerContext:
     policy: Policy
     tx_url: Callable[[str], str | None]
     price: Callable[[Reply], float | None]
+    read_page: ReadPage
     feeds: Sequence[ServedFeed] = ()
     telegram: Telegram | None = None
     duties: Sequence[Duty] = ()
+    questions: QuestionWatcher | None = None
     chores: Sequence[Callable[[], object]] = ()
     prepare: Callable[[], None] = lambda: None
 

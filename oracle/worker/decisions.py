@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from oracle.approval.chat import ApprovalChat
+from oracle.approval.objections import carry_out_objection
 from oracle.approval.replies import carry_out_replies
 from oracle.core.approval import HoldPolicy, Kind, count_of
 from oracle.core.errors import ConfigError, OutageError
@@ -54,6 +55,12 @@ class Decisions:
     def carry_out(self) -> bool:
         """True if replies may have become due. Votes are cast by those who serve their items and polls."""
         self.tidy()
+        context = self._context
+        for entry in self._entries.to_carry_out(Kind.OBJECTION):
+            researcher, needs_quorum = context.pipeline.researcher, self._chain.requests.needs_quorum()
+            carry_out_objection(
+                context.ledger, entry, researcher, context.read_page, needs_quorum=needs_quorum
+            )
         if not self._entries.to_carry_out(Kind.REPLY):
             return False
         # A reply whose verdict has changed since is withdrawn, and not posted only to be corrected.

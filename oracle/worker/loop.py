@@ -8,8 +8,10 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 
 from oracle.core.errors import ConfigError, InputError, OutageError
+from oracle.core.job import Served
 from oracle.feeds.base import RateLimitedError, RefusedError, SuspendedError
 from oracle.ledger.locks import LockLostError
 from oracle.ledger.queue import Queue, post_key
@@ -17,6 +19,7 @@ from oracle.ledger.replies import Replies
 from oracle.ledger.runs import Runs
 from oracle.ledger.schema import now
 from oracle.logs import disk_failure
+from oracle.markets.reality.watching import QuestionWatcher
 from oracle.net import TransientError
 from oracle.notify.report import RunReport
 from oracle.worker import clock, corrections, intake, listening, renaming, reorganisations
@@ -73,6 +76,9 @@ class Worker:
         self._decisions = Decisions(context, chain, self._alerts)
         attending = Duty(datetime.timedelta(seconds=2), lambda _: self._decisions.attend_chat())
         self._chat_duties = [attending] if context.telegram else []
+        self._duties = list(context.duties)
+        if context.questions:
+            self._duties.append(Duty(context.policy.chain_poll, partial(self._watch, context.questions)))
         self._next_at: dict[object, float] = {}
         self._run: _Run | None = None
         chain.guard = self._lease.check
@@ -157,10 +163,16 @@ class Worker:
             with self._noting_errors():
                 if self._decisions.carry_out():
                     self._dispatcher.make_replies_due(self._context.feeds)
-        for duty in (*self._context.duties, *(() if once else self._chat_duties)):
+        for duty in (*self._duties, *(() if once else self._chat_duties)):
             every_seconds = math.inf if once else duty.every.total_seconds()
             if duty not in self._dispatcher.on_duty and self._is_time(duty, every_seconds):
                 self._dispatcher.start_duty(duty, self._stopping.is_set)
+
+    def _watch(self, questions: QuestionWatcher, is_stopping: Callable[[], bool]) -> Served:
+        errors = questions.serve(self._alerts.raise_once, is_stopping)
+        # A question has a deadline, so its alert does not wait for the run's report.
+        self._reporter.notify()
+        return Served(errors=errors)
 
     def _new_run(self) -> _Run:
         return _Run(Runs(self._context.ledger).start(self._lease.owner), time.monotonic(), now())

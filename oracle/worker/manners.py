@@ -44,10 +44,15 @@ def heed(ledger: Ledger, feed: Feed, post: Post) -> bool:
     return bool(wish)
 
 
+def is_ignored(served: ServedFeed, post: Post) -> bool:
+    names = {served.feed.author_id(post), (post.author or "").casefold()}
+    return not names.isdisjoint(served.policy.ignore_authors)
+
+
 def why_unwelcome(ledger: Ledger, served: ServedFeed, post: Post) -> str | None:
     if not (author := served.feed.author_id(post)):
         return None
-    if {author, (post.author or "").casefold()} & served.policy.ignore_authors:
+    if is_ignored(served, post):
         return "Its author is in feed.ignore_authors."
     return OPTED_OUT if OptOuts(ledger).is_out(served.name, author) else None
 

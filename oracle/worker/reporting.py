@@ -4,14 +4,16 @@ import logging
 import time
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from oracle.core.errors import ConfigError, OutageError, VerifyMeError
 from oracle.feeds.base import Listing
 from oracle.ledger.locks import LockBusyError
 from oracle.ledger.pending import PendingList
 from oracle.ledger.queue import Queue, mark_told
+from oracle.ledger.reality_reports import QuestionReports, mark_questions_told
 from oracle.ledger.runs import Runs, add_notices, finish_run
+from oracle.ledger.schema import now
 from oracle.ledger.spend import Spend, spent_in_all
 from oracle.notify.report import Cost, Entry, RunReport, chat_text
 from oracle.notify.telegram import Telegram, split_message
@@ -100,9 +102,14 @@ class Reporter:
             report = RunReport(
                 entries, errors.texts, alerts, seconds, cost, queued, errors.exit_code, late, waiting
             )
+            read_at, questions = now(), QuestionReports(ledger)
+            if context.questions:
+                report = replace(report, questions=questions.news(), question_totals=questions.totals())
             text = chat_text(report, context.tx_url)
             with ledger.write() as connection:
                 mark_told(connection, found)
+                if report.questions:
+                    mark_questions_told(connection, read_at)
                 finish_run(
                     connection, run_id, report.status, " ".join([f"{report.summary}.", *report.errors[:1]])
                 )

@@ -119,9 +119,7 @@ def test_a_suspension_and_a_wrong_address_are_named(fake, bot, connect):
         connect().account()
 
 
-def test_listing_pages_past_blocked_authors_as_far_as_asked_and_keeps_what_it_got(
-    fake, bot, connect
-):
+def test_listing_pages_past_blocked_authors_as_far_as_asked_and_keeps_what_it_got(fake, bot, connect):
     ann, ben = User(fake, "ann"), User(fake, "ben")
     for hours in (9, 8, 7, 6, 2, 1):
         ann.post(f"@bot {hours}", tags=bot, createdAt=stamp(hours * 3600))

@@ -95,5 +95,6 @@ def test_of_a_long_statement_the_reason_has_the_stretch_that_matters():
 
 def test_an_abstention_names_the_open_part():
     assert what_is_open("Curie was born in Warsaw and studied law.", "Curie was born in Warsaw.") == (
-        "No passage mentions “studied”, “law”. It would take a source that states or denies “Curie studied law”."
+        "No passage mentions “studied”, “law”. "
+        "It would take a source that states or denies “Curie studied law”."
     )

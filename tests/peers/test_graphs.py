@@ -33,7 +33,9 @@ def chances(network):
 
 @pytest.mark.parametrize("model", JUDGE_MODELS, ids=lambda model: model.name)
 def test_a_graph_gives_the_chances_of_its_checkpoint(model):
-    subprocess.run(["make", "-s", f"{TORCH_PYTHON.parents[1].relative_to(ROOT)}/.installed"], cwd=ROOT, check=True)
+    subprocess.run(
+        ["make", "-s", f"{TORCH_PYTHON.parents[1].relative_to(ROOT)}/.installed"], cwd=ROOT, check=True
+    )
     ours = chances(Network(model, offline=False))
     with closing(TorchNetwork(model)) as checkpoint:
         exact = chances(checkpoint)

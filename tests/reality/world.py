@@ -1,4 +1,4 @@
-"""Everything around a worker that serves reality.eth: its published bytecode on Anvil, judges and Telegram."""
+"""Around a worker that serves reality.eth: its published bytecode on Anvil, judges and Telegram."""
 
 import itertools
 import json

@@ -157,7 +157,7 @@ def test_the_list_pages_on_with_its_filters_and_takes_a_forms_empty_fields(ledge
     second = page(web, first.cssselect("[rel=next]")[0].get("href"))
     assert (len(texts(first, ".claim")), texts(second, ".claim")) == (20, ["Lake 0 is deep."])
     for bad, status in (
-        ("/?since=soon", 422),
+        ("/feed.atom?since=soon", 422),
         ("/verdicts/0x12", 404),
         ("/authors/%00", 404),
         ("/nowhere", 404),
@@ -189,7 +189,10 @@ def test_an_authors_page_draws_the_score_falling_after_a_false_claim(ledger, web
     after_false, after_true = (int(score) for score in texts(shown, "tbody td:last-child"))
     assert after_false < 500 < after_true
     heights = [1000 - int(point.split(",")[1]) for point in shown.xpath("//polyline/@points")[0].split()]
-    assert list(dict.fromkeys(heights)) == [500, after_true, after_false]
+    figures = dict(zip(texts(shown, ".figures dt"), texts(shown, ".figures dd"), strict=True))
+    today = int(figures["Score, of 1,000"])
+    assert list(dict.fromkeys(heights)) == [500, after_true, after_false, today]
+    assert (figures["True claims"], figures["False claims"], len(texts(shown, ".claim"))) == ("1", "1", 2)
 
 
 def test_a_beliefs_page_nests_its_premises_under_it_and_its_dependants_above(ledger, web):

@@ -119,6 +119,58 @@ def test_each_way_of_tagging_is_answered_and_no_other_post(world, bluesky, bot):
     assert (len(bot.records()), world.rounds(untagged)) == (5, 0)
 
 
+def test_blocks_deleted_posts_and_closed_threads_get_no_reply_even_once_it_is_written(world, bluesky, bot):
+    ann, ben, cat, dan = (User(bluesky, name) for name in ("ann", "ben", "cat", "dan"))
+
+    def asked_under(post):
+        return ben.post("@bot is this true?", tags=bot, under=post)
+
+    early = dan.post(early_claim := new_claim())
+    asked_under(early)
+    dan.block(bot)
+    gone, closed, deleted = (
+        ann.post(new_claim()),
+        ann.post(new_claim()),
+        ben.post(f"@bot {new_claim()}", tags=bot),
+    )
+    in_blockers_thread = ann.post(new_claim(), under=cat.post("A thread on bridges"))
+    mentions = [*map(asked_under, (gone, closed, in_blockers_thread)), deleted]
+    world.sections["approval"] = 'hold = "replies"'
+    world.run()
+    held = json_lines(world.command("pending", "list", "--json").out)
+    assert (len(held), world.rounds(early_claim)) == (4, 0)
+
+    ann.delete(gone)
+    ann.close_thread(closed)
+    cat.block(bot)
+    ben.delete(deleted)
+    for entry in held:
+        world.command("pending", "approve", entry["id"])
+    world.run()
+    assert bot.records() == []
+    assert world.status()["replies"]["withheld"] == len(mentions)
+
+
+def test_an_edited_reply_has_its_links_and_mentions_right_after_emoji(world, bluesky, bot):
+    ann = User(bluesky, "ann")
+    ann.post(f"@bot {new_claim()}", tags=bot)
+    world.sections["approval"] = 'hold = "replies"'
+    world.run()
+    [entry] = json_lines(world.command("pending", "list", "--json").out)
+    assert (
+        "301 characters" in world.command("pending", "approve", entry["id"], "--reply", "é" * 301, code=2).err
+    )
+    text = f"✅ 👨‍👩‍👧 Right, @{ann.handle}! 🇸🇰 See https://example.org/Váh_(river), not @nobody.test."
+    world.command("pending", "approve", entry["id"], "--reply", text)
+    world.run()
+    [reply] = bot.records()
+    assert facets_of(reply) == {
+        f"@{ann.handle}": ann.did,
+        "example.org/Váh_(river)": "https://example.org/Váh_(river)",
+    }
+    assert ann.notifications() == [("mention", reply["uri"])]
+
+
 def test_doctor_logs_in_and_names_a_wrong_password(world, bluesky, bot):
     def finding(code):
         return next(

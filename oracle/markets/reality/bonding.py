@@ -1,4 +1,4 @@
-"""Sends each bond once, and keeps the ledger's bonds true to the chain through crashes and reorganisations."""
+"""Sends each bond once, and keeps the ledger true to the chain through crashes and reorganisations."""
 
 from dataclasses import replace
 

@@ -50,7 +50,7 @@ class Collector:
             return (self.contract.withdraw_call(), intents) if is_owed else None
         if (history := self.follower.history(posted, state)) is None:
             raise OutageError(
-                f"Collecting the winnings of question {posted.id} takes the log of every answer, and the node "
-                "has dropped one. Add a node that keeps logs to chain.rpc_url. The winnings do not expire."
+                f"Collecting the winnings of question {posted.id} takes the log of every answer, and the "
+                "node has dropped one. Add a node that keeps logs to chain.rpc_url. Winnings do not expire."
             )
         return self.contract.collect_call(history), intents

@@ -77,7 +77,7 @@ class QuestionWatcher:
                 return
 
     def _by_urgency(self, touched: set[str], done: set[str], chain_time: int) -> list[Posted]:
-        """Our own bonds come first, and then the largest of others', as spam is cheap only with small ones."""
+        """Our own bonds come first, then the largest of others', as only small ones make cheap spam."""
         policy, ours = self._tender.policy, self._tender.work.money()
         unfinished = self._logs.unfinished(policy.arbitrators, policy.askers)
         resting = {posted.id: self._resting_until.get(posted.id, 0) for posted in unfinished}
