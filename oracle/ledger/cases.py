@@ -50,7 +50,7 @@ class StoredRecord:
     def is_public(self) -> bool:
         """Damaged bytes cannot speak for themselves, so what was noted when they were stored counts."""
         if self.is_intact and self.parsed:
-            return self.parsed.evidence.is_from_the_web
+            return self.parsed.is_public
         return self.was_public and b'"provider":"folder"' not in (self.data or b"")
 
 

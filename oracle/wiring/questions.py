@@ -115,7 +115,7 @@ def _audit_if_bond(
             return audit_bond(
                 bond,
                 lambda record_hash: file or local_record(settings, env, record_hash),
-                ledger and RealityLogs(ledger, bond.contract.scope),
+                RealityLogs(ledger, bond.contract.scope) if ledger else None,
                 build_rejudge(settings, panel),
             )
 

@@ -13,7 +13,7 @@ from oracle.config.environment import Environment
 from oracle.config.settings import Settings
 from oracle.core.errors import InputError
 from oracle.core.ports import Panel
-from oracle.wiring.chain import _node as open_node
+from oracle.wiring.chain import open_node as open_node
 from oracle.wiring.chain import read_chain
 from oracle.wiring.committee import build_rejudge
 

@@ -33,7 +33,7 @@ def test_three_of_four_correct_a_verdict_without_waiting_for_the_cooldown(tmp_pa
             ({"signature": "0x" + "ff" * 64 + "1b"}, "changed after it was signed"),
             ({"round": 3}, "different claims, rounds or chains"),
             ({"round": "soon"}, "not a signed correction"),
-            ({"format": 2}, "newer"),
+            ({"format": 2}, "Upgrade VerifyMe"),
         ):
             Path("altered.json").write_text(json.dumps(fields | change))
             assert why in refusal(first, second, "altered.json")

@@ -5,7 +5,7 @@ import datetime
 import pytest
 from playwright.sync_api import expect
 
-from oracle.beliefs import Beliefs
+from oracle.beliefs import Beliefs, Source
 from oracle.core.claim import Claim
 from oracle.ledger.assertions import add_assertion
 from oracle.ledger.schema import now
@@ -79,10 +79,8 @@ def test_an_authors_page_says_why_easy_truths_stop_the_score(ledger, web):
 
 def test_a_beliefs_page_says_why_a_source_counts_for_little_and_what_holds_the_value_down(ledger, web):
     beliefs, long_ago = Beliefs(ledger), datetime.date(1990, 1, 1)
-    belief = beliefs.add("The bridge is safe.")
-    beliefs.add_source(belief.text, "Survey", type="news", weight=0.9, date=long_ago)
-    beliefs.add("The steel is sound.")
-    beliefs.add_source("The steel is sound.", "Lab", stance="contradicts", weight=0.9)
+    belief = beliefs.add("The bridge is safe.", Source.of("Survey", weight=0.9, date=long_ago))
+    beliefs.add("The steel is sound.", Source.of("Lab", stance="contradicts", weight=0.9))
     beliefs.link(belief.text, "The steel is sound.", "deductive")
     said = web.get(f"/beliefs/{belief.query_hash}", headers=BEARER).text
     assert "Its weight is 0.90, and it counts 0.09 today." in said

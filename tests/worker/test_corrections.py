@@ -12,7 +12,7 @@ from oracle.evidence import pages
 from oracle.ledger.pending import PendingList
 from tests.fakes.anvil import KEYS
 from tests.fakes.models import vote
-from tests.fakes.server import FakeServer, Response
+from tests.fakes.server import LoopbackServer, Response
 from tests.support import json_lines
 from tests.web.browser import new_page
 from tests.web.support import MARKUP, serving, settle
@@ -67,7 +67,7 @@ def test_pinned_files_are_judged_in_every_round_and_published_without_their_path
     done = world.command("correct", claim, "--evidence", "secret-folder", "--note", NOTE)
     assert "published, and so are the passages of survey.txt" in done.err
     again = one(world, "check", claim, "--again")
-    assert (again["answer"], "the survey found" in world.judges[0].asked[-1].prompt) == ("FALSE", True)
+    assert (again["answer"], "the survey found" in world.judges[0].asked[-1].user) == ("FALSE", True)
     with serving(ledger) as web:
         shown = web.get(f"/verdicts/{again['query_hash']}").text
         record = web.get(f"/records/{again['record_hash']}").text
@@ -92,7 +92,7 @@ def test_a_correction_that_cannot_be_made_says_why_and_changes_nothing(world, ve
     assert (world.rounds(claim), verifyme("correct", "--list").out) == (1, "No correction is in force.\n")
 
 
-class Source(FakeServer):
+class Source(LoopbackServer):
     def handle(self, request):
         text = "The Orava Bridge is 9 metres long, the survey found."
         return Response(text, 404 if "robots" in request.path else 200, {"Content-Type": "text/plain"})

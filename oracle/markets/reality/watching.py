@@ -39,6 +39,7 @@ class QuestionWatcher:
             except LockBusyError:
                 return errors
             for posted, chain_time in self._due(alert, is_stopping, errors):
+                turn: Turn | None
                 try:
                     turn = self._tender.tend(posted, alert)
                 except LockLostError:
@@ -47,7 +48,7 @@ class QuestionWatcher:
                     # One stranger's question must not keep the others from their turn.
                     errors.append(error)
                     turn = None
-                else:
+                if turn:
                     errors += [turn.error] if turn.error else []
                     _log(posted, turn)
                 self._resting_until[posted.id] = self._next_turn(posted, turn, chain_time)

@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="utf-8"?>
 <feed xmlns="http://www.w3.org/2005/Atom">
   <id>{{ base_url }}/feed.atom{{ search.fields | query }}</id>
-  <title type="text">{{ site.name }}: {{ search.q | one_line(60) or "verdicts" }}</title>
+  <title type="text">{{ site.name }}: {{ search.typed.q | one_line(60) or "verdicts" }}</title>
   <updated>{{ updated.isoformat() }}</updated>
   <author><name>{{ site.name }}</name></author>
   <link rel="self" href="{{ base_url }}/feed.atom{{ search.fields | query }}"/>
