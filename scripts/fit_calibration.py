@@ -1,12 +1,12 @@
-"""Fit the built-in calibration of the local judges, and print its cross-validated scores.
+"""Fit the built-in calibration of the local judges, and score each set by weights that never saw it.
 
     python scripts/fit_calibration.py DATA_FOLDER [--write]
 
-DATA_FOLDER holds the three public sets that docs/quality.md names. A run takes about 45 minutes of CPU.
+DATA_FOLDER holds the public sets that docs/quality.md names. A run takes about 30 minutes of CPU.
 """
 
 import argparse
-from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
@@ -14,15 +14,11 @@ from oracle.cli.scoring import print_table
 from oracle.config.environment import Environment
 from oracle.config.settings import Settings
 from oracle.core.ballot import Ballot
-from oracle.core.consensus import tally
-from oracle.core.evidence import Evidence
-from oracle.evaluation.cases import Case, pooled_passages, read_cases
-from oracle.evaluation.fitting import Example, fit, held_out
-from oracle.evaluation.metrics import summarise
-from oracle.evaluation.tables import decimal, findings, score_table
-from oracle.evaluation.trials import Prediction, Trial
-from oracle.evidence.providers.local import PoolProvider
-from oracle.judges.local import DEFAULT_MODELS, local_judge
+from oracle.core.consensus import Verdict, tally
+from oracle.core.reply import Answer
+from oracle.evaluation.cases import read_cases
+from oracle.evaluation.fitting import Example, fit
+from oracle.judges.local import local_judge
 from oracle.judges.local.calibration import (
     BUILT_IN,
     SIGNALS,
@@ -30,18 +26,25 @@ from oracle.judges.local.calibration import (
     calibration_path,
     write_calibration,
 )
-from oracle.judges.local.judge import LocalJudge
+from oracle.judges.local.catalog import DEFAULT_MODELS, JUDGE_MODELS, SMALL_MODELS, Model
 from oracle.wiring.evidence import build_researcher
 
 OTHER_FIELDS = Path(__file__).parent.parent / "tests" / "local" / "other_fields.jsonl"
-# FEVER-Symmetric has twice the rows of the other public sets.
-WEIGHTS = {"averitec": 1.0, "factcheck_gpt": 1.0, "fever_symmetric": 0.5, "other_fields": 1.0}
+# Each set's weight in a fit. AVeriTeC forbids commercial use, and the tables have five wordings in all.
+WEIGHTS = {
+    "averitec": 0,
+    "factcheck_gpt": 1,
+    "fever_symmetric": 0.5,
+    "wice": 1,
+    "other_fields": 1,
+    "tables": 0,
+}
 THRESHOLD = 71
-OTHER_SHUFFLES = range(1, 21)
 PULL_TO_ZERO = 1
 PRIOR = Calibration((0.0,) * len(SIGNALS), (0.0,) * len(SIGNALS), THRESHOLD)
 
-Row = tuple[str, Case, Evidence]
+Readings = dict[str, list[Example]]
+"""One judge's, by set."""
 
 
 def main() -> None:
@@ -49,72 +52,53 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--write", action="store_true", help="replace the fits that the package ships")
     arguments = parser.parse_args()
-    judges = [local_judge(model, BUILT_IN) for model in DEFAULT_MODELS]
-    rows = read_rows(arguments.data)
-    examples = {judge.name: [example_of(judge, row) for row in rows] for judge in judges}
-    if arguments.write:
-        for judge in judges:
-            fitted = fit(examples[judge.name], PRIOR, PULL_TO_ZERO)
-            write_calibration(calibration_path(BUILT_IN, judge.checkpoint), fitted)
-    others = [cross_validated(rows, examples, seed) for seed in OTHER_SHUFFLES]
-    for name, trials in cross_validated(rows, examples, seed=0).items():
-        summary = summarise(trials)
-        print(f"\n{name}: ECE of all verdicts {decimal(summary['ece_all'])}")
-        print_table([row[:-2] for row in score_table(summary)])
-        print(*findings(summary), sep="\n")
-        print_spread([shuffled[name] for shuffled in others])
+    readings = {model.name: read_sets(model, arguments.data) for model in JUDGE_MODELS}
+    for model in JUDGE_MODELS if arguments.write else ():
+        write_calibration(calibration_path(BUILT_IN, model), fit_without(None, readings[model.name]))
+    for panel in (DEFAULT_MODELS, SMALL_MODELS):
+        print(f"\n{', '.join(panel)}")
+        rows = [scores(name, [readings[model] for model in panel]) for name in WEIGHTS]
+        print_table([["Set", "Claims", "Coverage", "Precision", "Mean confidence"], *rows])
 
 
-def cross_validated(rows: list[Row], examples: dict[str, list[Example]], seed: int) -> dict[str, list[Trial]]:
-    """The trials of each set. `seed` shuffles the claims into folds."""
-    unseen = {
-        judge: list(zip(own, held_out(own, PRIOR, PULL_TO_ZERO, seed), strict=True))
-        for judge, own in examples.items()
+def read_sets(model: Model, folder: Path) -> Readings:
+    judge = local_judge(model.name, BUILT_IN)
+    researcher = build_researcher(Settings(), Environment({}), providers=[])
+    return {
+        name: [
+            Example(judge.read(case.claim, case.evidence(researcher).passages), case.label, name, weight)
+            for case in read_cases(OTHER_FIELDS if name == "other_fields" else folder / f"{name}.jsonl")[0]
+        ]
+        for name, weight in WEIGHTS.items()
     }
-    trials = defaultdict(list)
-    for at, row in enumerate(rows):
-        trials[row[0]].append(trial(row, {judge: own[at] for judge, own in unseen.items()}))
-    return trials
 
 
-def print_spread(shuffles: list[list[Trial]]) -> None:
-    firm = [[one for one in trials if one.verdict.answer.is_firm] for trials in shuffles]
-    coverages = [len(answered) / len(shuffles[0]) for answered in firm]
-    precisions = [fmean(one.verdict.answer is one.label for one in answered) for answered in firm]
-    for name, values in (("coverage", coverages), ("precision", precisions)):
-        print(f"Other shuffles, {name}: mean {fmean(values):.1%}, {min(values):.1%} to {max(values):.1%}")
+def fit_without(left_out: str | None, readings: Readings) -> Calibration:
+    examples = [one for name, own in readings.items() if name != left_out for one in own if one.weight]
+    return fit(examples, PRIOR, PULL_TO_ZERO)
 
 
-def read_rows(folder: Path) -> list[Row]:
-    """Each set with its own evidence, and then AVeriTeC by search, which is scored but never fitted on."""
-    sets = {
-        name: read_cases(OTHER_FIELDS if name == "other_fields" else folder / f"{name}.jsonl")[0]
-        for name in WEIGHTS
-    }
-    pool = PoolProvider(pooled_passages(sets["averitec"]))
-    researcher = build_researcher(Settings(), Environment({}), providers=[pool])
-    given = [(name, case, case.evidence(researcher)) for name, cases in sets.items() for case in cases]
-    return given + [("averitec --search", case, researcher.gather(case.claim)) for case in sets["averitec"]]
+def verdicts_on(name: str, panel: Sequence[Readings]) -> list[Verdict]:
+    ballots = []
+    for seat, readings in enumerate(panel):
+        unseen = fit_without(name, readings)
+        opinions = (example.reading.opinion(unseen) for example in readings[name])
+        ballots.append([Ballot(str(seat), opinion.answer, opinion.confidence) for opinion in opinions])
+    return [tally(cast) for cast in zip(*ballots, strict=True)]
 
 
-def example_of(judge: LocalJudge, row: Row) -> Example:
-    name, case, evidence = row
-    # Our own set has four claims on each text.
-    group = evidence.passages[0].text if name == "other_fields" else case.claim.text
-    return Example(judge.read(case.claim, evidence.passages), case.label, group, WEIGHTS.get(name, 0))
-
-
-def trial(row: Row, fits: dict[str, tuple[Example, Calibration]]) -> Trial:
-    _, case, _ = row
-    opinions = {judge: example.reading.opinion(own) for judge, (example, own) in fits.items()}
-    ballots = [Ballot(judge, opinion.answer, opinion.confidence) for judge, opinion in opinions.items()]
-    verdict = tally(ballots)
-    return Trial(
-        case.claim.text,
-        case.label,
-        Prediction(verdict.answer, None if verdict.rejected else verdict.confidence),
-        {ballot.judge: Prediction(ballot.answer, ballot.confidence) for ballot in ballots},
-    )
+def scores(name: str, panel: Sequence[Readings]) -> list[str]:
+    labels = [example.label for example in panel[0][name]]
+    pairs = zip(verdicts_on(name, panel), labels, strict=True)
+    firm = [(verdict, label) for verdict, label in pairs if verdict.answer.is_firm]
+    coverage = len(firm) / len(labels)
+    if name == "wice":
+        # No label of WiCE means FALSE, so only TRUE is scored, and its coverage is of the supported claims.
+        firm = [(verdict, label) for verdict, label in firm if verdict.answer is Answer.TRUE]
+        coverage = sum(label is Answer.TRUE for _, label in firm) / labels.count(Answer.TRUE)
+    right = sum(verdict.answer is label for verdict, label in firm)
+    precision, confidence = right / len(firm), fmean(verdict.confidence for verdict, _ in firm)
+    return [name, str(len(labels)), f"{coverage:.1%}", f"{precision:.1%} ({right})", f"{confidence:.1f}"]
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ from market_contracts import (
     pass_time,
     question_in,
 )
-from web3 import HTTPProvider, Web3
+from web3 import Web3
 
 from oracle.core.errors import VerifyMeError
 
@@ -103,18 +103,8 @@ def demonstrate(folder: Path, web3: Web3, judges: str) -> None:
         print(f"The {name} is paid {market.collateral.read('balanceOf(address)', holder)}.")
 
 
-def deploy_only(url: str) -> None:
-    web3 = Web3(HTTPProvider(url, {"proxies": {"http": ""}}))
-    if not web3.is_connected():
-        sys.exit(f"No node answers at {url}. Start Anvil there first.")
-    market = deploy_market(partial(ask_node, web3), web3.eth.accounts[0], STAKE)
-    for name, contract in vars(market).items():
-        print(f"export {name.upper()}={contract.address}")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--deploy", metavar="URL", help="only deploy the contracts, on the Anvil at this URL")
     parser.add_argument(
         "--judges", type=Path, metavar="FILE", help="[[judges]] to use, in place of local ones"
     )
@@ -122,9 +112,6 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
     if not (PUBLISHED / "pins").exists():
         sys.exit("The market's contracts are missing. Run `make tools`, which installs them.")
-    if options.deploy:
-        deploy_only(options.deploy)
-        return
     if not options.judges:
         download_models()
     with ExitStack() as stack:

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from oracle.core.evidence import Passage
@@ -5,6 +7,7 @@ from oracle.core.reply import Answer, Opinion
 from oracle.judges.local.resolving import opinion_on
 from oracle.judges.local.restating import claim_of_choice, claim_of_yes, rule_beyond_us
 from oracle.markets.asking import question_from
+from tests.support import shared_rows
 
 
 @pytest.mark.parametrize(
@@ -79,3 +82,13 @@ def test_the_local_panel_resolves_a_choice_and_abstains_on_rules(verifyme, tmp_p
     [result] = verifyme(*asked, "--rules", "Extra time does not count.").json()
     assert result["status"] == "unresolved"
     assert "cannot follow this rule: “Extra time" in result["reasons"][0]
+
+
+@pytest.mark.models
+def test_no_real_market_is_resolved_on_unrelated_evidence(verifyme, tmp_path):
+    rows = zip(shared_rows("market_questions.jsonl"), shared_rows("averitec.jsonl"), strict=False)
+    lines = [json.dumps(question | {"evidence": other["evidence"]}) for question, other in rows]
+    (tmp_path / "questions.jsonl").write_text("\n".join(lines))
+    results = verifyme("resolve", "--file", "questions.jsonl", "--json").json()
+    assert len(results) == len(lines)
+    assert {result["status"] for result in results} <= {"unresolved", "too_early"}

@@ -56,6 +56,9 @@ CALLS = [
     ("install", "mcp", "--file", "host-settings.json"),
     ("uninstall", "mcp", "--file", "host-settings.json"),
     ("scan", "article.txt"),
+    ("resolve", "Will people land on Mars by 2100?", "--after", "2101-01-01"),
+    ("correct", CLAIM, "--answer", "FALSE", "--note", "It was measured anew."),
+    ("correct --list",),
 ]
 
 

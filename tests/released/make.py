@@ -15,6 +15,7 @@ from functools import partial
 from pathlib import Path
 
 from tests.fakes.postgres import postgres_server
+from tests.released.decisions import leave_decisions
 from tests.released.dumps import CHAIN_KEY, save
 from tests.released.finished import use_the_product
 from tests.released.interface import save_interface
@@ -31,6 +32,7 @@ def kill_on_postgres(python, home, side):
 PARTS = {
     "finished": use_the_product,
     "unfinished-files": interrupt_files,
+    "decisions": leave_decisions,
     "hooks": start_a_turn,
     "calibration": calibrate,
     "interface": save_interface,
