@@ -66,6 +66,17 @@ class RealityLogs:
             connection.execute(doubted.values(finished_block=None))
             upsert(connection, contracts, own | asdict(cursor), asdict(cursor))
 
+    def doubt_payouts(self, after: int, until: int) -> set[str]:
+        """Forget those in these blocks, until their logs are read. Gives their questions."""
+        between = (payouts.c.block_number > after, payouts.c.block_number <= until)
+        query = sa.select(payouts.c.question_id).filter_by(**self._own).where(*between)
+        if doubted := set(self._ledger.column(query)):
+            unfinish = questions.update().filter_by(**self._own).where(questions.c.id.in_(doubted))
+            with self._ledger.write() as connection:
+                connection.execute(payouts.delete().filter_by(**self._own).where(*between))
+                connection.execute(unfinish.values(finished_block=None))
+        return doubted
+
     def template(self, content_hash: str) -> bytes | None:
         query = sa.select(templates.c.content).filter_by(**self._own, content_hash=content_hash)
         return self._ledger.scalar(query)

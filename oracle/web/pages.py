@@ -15,7 +15,7 @@ from oracle.reputation.store import Reputation
 from oracle.reputation.subjects import author_subject
 from oracle.web import graphs, verdict_page
 from oracle.web.rendering import ASSETS, render
-from oracle.web.search_form import Search
+from oracle.web.search_form import SearchFields, read_search
 from oracle.web.site import TheSite, Visible
 
 _FEED_ENTRIES = 50
@@ -26,14 +26,16 @@ router.routes += verdict_page.router.routes
 
 
 @router.get("/")
-def list_page(request: Request, site: TheSite, catalog: Visible, search: Search) -> Response:
+def list_page(request: Request, site: TheSite, catalog: Visible, fields: SearchFields) -> Response:
+    search = read_search(request, catalog, fields)
     page = catalog.find(search.filter, before=search.before)
     listed = site.auditor.listed(catalog, page.entries)
     return render(request, "list.html", search=search, page=page, listed=listed)
 
 
 @router.get("/feed.atom")
-def feed(request: Request, site: TheSite, catalog: Visible, search: Search) -> Response:
+def feed(request: Request, site: TheSite, catalog: Visible, fields: SearchFields) -> Response:
+    search = read_search(request, catalog, fields)
     if search.problems:
         raise HTTPException(422, " ".join(search.problems))
     entries = catalog.news(search.filter, before=search.before, limit=_FEED_ENTRIES)

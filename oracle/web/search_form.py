@@ -1,17 +1,19 @@
 """The search form, as people type it and as links bring it."""
 
-import datetime
 import re
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import Depends
+from fastapi import Query, Request
+from pydantic import BaseModel, Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 
 from oracle.core.reply import Answer
 from oracle.core.text import one_line
-from oracle.ledger.catalog import Filter
-from oracle.web.api import MOST_ID
-from oracle.web.site import Visible
+from oracle.ledger.catalog import Catalog, Filter
+from oracle.web.api import MOST_ID, Day
+
+_A_DATE = ("a date", "Write one such as 2026-03-04.")
+_EXPECTED = {"answer": ("a verdict", "Choose one above."), "since": _A_DATE, "until": _A_DATE}
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,35 +32,37 @@ class SearchForm:
         return self.typed | {"answer": wanted.answer, "since": wanted.since, "until": wanted.until}
 
 
-def _read_form(
-    catalog: Visible,
-    q: str = "",
-    answer: str = "",
-    author: str = "",
-    since: str = "",
-    until: str = "",
-    before: str = "",
-) -> SearchForm:
-    problems: list[str] = []
-
-    def day(text: str) -> datetime.date | None:
-        try:
-            return datetime.date.fromisoformat(text.strip()) if text.strip() else None
-        except ValueError:
-            problems.append(
-                f"“{one_line(text, 40)}” is not a date, so it was left out. Write one such as 2026-03-04."
-            )
-            return None
-
-    chosen = Answer.__members__.get(answer.strip().upper())
-    if chosen is None and answer.strip().lower() not in ("", "all"):
-        problems.append(f"“{one_line(answer, 40)}” is not a verdict, so all verdicts are shown.")
-    words, name = q, author.strip()
-    if not name and re.fullmatch(r"@\S+", q.strip()):
-        words, name = "", q.strip()
-    wanted = Filter(words, chosen, name and catalog.author_named(name), day(since), day(until))
-    place = min(int(before), MOST_ID) if re.fullmatch(r"[0-9]{1,19}", before) else None
-    return SearchForm({"q": q, "author": author, "since": since, "until": until}, wanted, place, problems)
+def _or_none(text: str, read: ValidatorFunctionWrapHandler) -> object:
+    try:
+        return read(text.strip().upper())
+    except ValidationError:
+        return None
 
 
-Search = Annotated[SearchForm, Depends(_read_form)]
+_Lenient = WrapValidator(_or_none)
+
+
+class _Fields(BaseModel):
+    q: str = ""
+    answer: Annotated[Answer | None, _Lenient] = None
+    author: str = ""
+    since: Annotated[Day | None, _Lenient] = None
+    until: Annotated[Day | None, _Lenient] = None
+    before: Annotated[Annotated[int, Field(ge=0, le=MOST_ID)] | None, _Lenient] = None
+
+
+def read_search(request: Request, catalog: Catalog, fields: _Fields) -> SearchForm:
+    typed = {name: request.query_params.get(name, "") for name in ("q", "answer", "author", "since", "until")}
+    problems = [
+        f"“{one_line(typed[name], 40)}” is not {wanted}, so it was left out. {advice}"
+        for name, (wanted, advice) in _EXPECTED.items()
+        if typed[name].strip() and getattr(fields, name) is None
+    ]
+    words, name = fields.q, fields.author.strip()
+    if not name and re.fullmatch(r"@\S+", words.strip()):
+        words, name = "", words.strip()
+    wanted = Filter(words, fields.answer, name and catalog.author_named(name), fields.since, fields.until)
+    return SearchForm(typed, wanted, fields.before, problems)
+
+
+SearchFields = Annotated[_Fields, Query()]

@@ -1,8 +1,9 @@
 """Signing in and out. A form that was sent after the session ended keeps its text through it."""
 
 import re
+from typing import Annotated
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
 
 from oracle.web.access import COOKIE, SESSION_SECONDS
@@ -29,13 +30,14 @@ def sign_in_page(request: Request, site: TheSite, code: str = "", next: str = "/
 
 
 @router.post("/sign-in")
-async def sign_in(request: Request, site: TheSite) -> Response:
-    sent = await _texts(request)
-    path, kept = sent.get("next", "/"), _kept(sent)
-    if site.access.is_token(sent.get("token", "")):
+async def sign_in(
+    request: Request, site: TheSite, token: Annotated[str, Form()] = "", next: Annotated[str, Form()] = "/"
+) -> Response:
+    kept = _kept(await _texts(request))
+    if site.access.is_token(token):
         # With 307 the browser sends the text on. It has no form key, so it is shown again and not acted on.
-        return _signed_in(request, site, path, 307 if kept else 303)
-    return render(request, "sign_in.html", status=401, next=path, refusal="That is not the token.", kept=kept)
+        return _signed_in(request, site, next, 307 if kept else 303)
+    return render(request, "sign_in.html", status=401, next=next, refusal="That is not the token.", kept=kept)
 
 
 @router.post("/sign-out")

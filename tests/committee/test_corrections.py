@@ -10,7 +10,7 @@ from tests.samples import CLAIM
 def test_three_of_four_correct_a_verdict_without_waiting_for_the_cooldown(tmp_path, as_user):
     with Network(tmp_path, 4, cooldown=10 * WINDOW) as network:
         network.ask()
-        network.serve(0, 1, 2)
+        network.serve(0, 1, 2, 0)
 
         def sign(seat, answer="FALSE"):
             arguments = ("correct", CLAIM.text, "--answer", answer, "--note", "It is nine.", "--json")

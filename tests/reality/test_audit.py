@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from oracle.ledger.verdicts import record_path
 from tests.fakes.rpc import answer
 from tests.reality.world import LIAR, MILLI, NO, YES
 
@@ -11,7 +12,7 @@ from tests.reality.world import LIAR, MILLI, NO, YES
 def bond(world, home):
     question = world.wrongly_answered()
     [sent] = world.run()[question]["bonds"]
-    shutil.copy(home / "records" / f"{sent['record_hash']}.json", "record.json")
+    shutil.copy(record_path(home, sent["record_hash"]), "record.json")
     return sent
 
 

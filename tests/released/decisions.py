@@ -20,7 +20,9 @@ QUESTION = "Does the Danube pass through ten countries?"
 def leave_decisions(python, home):
     hit = Hit(SENTENCE, url="https://example.org/danube")
     with FakePanel(vote(), vote(), vote()) as panel, FakeSearxng([hit]) as search:
-        Path("verifyme.toml").write_text(f"{panel.toml}{search.toml()}{CONFIG}\n[approval]\nhold = 'replies'\n")
+        Path("verifyme.toml").write_text(
+            f"{panel.toml}{search.toml()}{CONFIG}\n[approval]\nhold = 'replies'\n"
+        )
         Path("posts.jsonl").write_text(json.dumps(POST) + "\n")
 
         def run(*command):

@@ -49,7 +49,7 @@ def test_a_ruling_corrects_the_reply_and_the_page_and_outlasts_a_strangers_reque
     assert len(world.moltbook.replies(post)) == 2
     with serving(ledger) as web, new_page() as page:
         page.goto(f"{web.base_url}/verdicts/{Claim(claim).query_hash}")
-        for words in (NOTE, "ruling", "Overturned"):
+        for words in (NOTE, "A person ruled", "Overturned"):
             expect(page.get_by_label("Verdict", exact=True)).to_contain_text(words)
 
     assert one(world, "correct", "--list")["ruling"] == "FALSE"

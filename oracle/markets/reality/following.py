@@ -40,6 +40,8 @@ class Follower:
         cursor = self._on_this_chain(self._start(head), head)
         if cursor.heads[-1:] == ((head.number, head.hash),) and cursor.block_number >= head.number:
             return
+        # We know these only from our own receipts, in blocks whose loss the cursor would not show.
+        self.touched |= self._logs.doubt_payouts(cursor.block_number, head.number)
         first = max(cursor.first_block, cursor.block_number + 1 - _BLOCKS_READ_AGAIN)
         if head.number - first > _BLOCKS_THAT_ANY_NODE_KEEPS and self._node.keeps_logs_of(first) is False:
             alert(
