@@ -1,6 +1,6 @@
 """VerifyMe decides whether a claim is true, shows its evidence, and settles the verdict on chain."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Every command and hook imports this module, so it loads nothing until a name is used.
 _MODULES = {

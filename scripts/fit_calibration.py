@@ -39,7 +39,7 @@ WEIGHTS = {
     "other_fields": 1,
     "tables": 0,
 }
-THRESHOLD = 71
+THRESHOLD = 65
 PULL_TO_ZERO = 1
 PRIOR = Calibration((0.0,) * len(SIGNALS), (0.0,) * len(SIGNALS), THRESHOLD)
 
@@ -74,8 +74,15 @@ def read_sets(model: Model, folder: Path) -> Readings:
 
 
 def fit_without(left_out: str | None, readings: Readings) -> Calibration:
-    examples = [one for name, own in readings.items() if name != left_out for one in own if one.weight]
-    return fit(examples, PRIOR, PULL_TO_ZERO)
+    examples = [one for name, own in readings.items() if name != left_out for one in own]
+    return fit([one for one in examples if one.weight and not may_be_mislabelled(one)], PRIOR, PULL_TO_ZERO)
+
+
+def may_be_mislabelled(example: Example) -> bool:
+    """WiCE calls a refuted claim unsupported, so it cannot show that a contradiction was misread."""
+    signals = dict(zip(SIGNALS, example.reading.signals, strict=False))
+    sees_contradiction = signals and signals["contradict_odds"] > max(signals["entail_odds"], -1)
+    return example.group == "wice" and example.label is not Answer.TRUE and bool(sees_contradiction)
 
 
 def verdicts_on(name: str, panel: Sequence[Readings]) -> list[Verdict]:

@@ -14,8 +14,9 @@ from oracle.evaluation.fitting import Example, call_of, fit, held_out, log_loss
 from oracle.evaluation.metrics import Scores, score
 from oracle.evaluation.tables import decimal, percent
 from oracle.files import explained_write_errors
-from oracle.judges.local import DEFAULT_MODELS, local_judge
+from oracle.judges.local import local_judge
 from oracle.judges.local.calibration import write_calibration
+from oracle.judges.local.catalog import JUDGE_MODELS
 from oracle.judges.local.judge import LocalJudge
 from oracle.wiring.evidence import build_researcher
 from oracle.wiring.judges import build_panel
@@ -53,7 +54,7 @@ def calibrate_judges(
 
 def reset_judges(config: Path | None, *, json: bool) -> None:
     _, env = load_config(config)
-    judges = [local_judge(model, env.home) for model in DEFAULT_MODELS]
+    judges = [local_judge(model.name, env.home) for model in JUDGE_MODELS]
     fitted = [judge for judge in judges if judge.calibration_path.exists()]
     for judge in fitted:
         with explained_write_errors(judge.calibration_path):

@@ -92,6 +92,11 @@ class PanelSettings(Section):
         description="At most this many requests are open to one host. Below this ceiling, VerifyMe adapts "
         "to the provider's rate limit.",
     )
+    local_models: Literal["default", "small"] = Field(
+        "default",
+        description='Chooses the models of local judges that name none. "small" downloads 2.3 GB in place of '
+        "4.5 GB, and abstains more often.",
+    )
     require_quotes: bool = Field(
         True, description="A TRUE or FALSE ballot counts only if it quotes a passage."
     )

@@ -49,7 +49,8 @@ def grid_lines(rows: Iterable[Row], header_rows: int | None = None) -> Iterator[
                 continue
             names = _names(header)
         last = cells
-        yield from _row_lines(names, cells)
+        for part in _side_by_side(names, cells):
+            yield from _row_lines(names[part], cells[part])
     if names is None:
         # Headings over nothing were the content.
         yield from (line for cells in header for line in _row_lines([], cells))
@@ -159,6 +160,21 @@ def _names(header: list[list[str]]) -> list[str]:
                 break
             columns[at][level] = columns[at - 1][level]
     return [" ".join(dict.fromkeys(filter(None, parts))) for parts in columns]
+
+
+def _side_by_side(names: list[str], values: list[str]) -> list[slice]:
+    """A long numbered list is often printed in halves, each under the same headings. Each has its own row."""
+    first = next(filter(None, names), "")
+    if not first or names.count(first) < 2:
+        return [slice(None)]
+    starts = [at for at, name in enumerate(names) if name == first]
+    width = max(at for at, name in enumerate(names) if name) + 1 - starts[-1]
+    parts = [slice(start, start + width) for start in starts]
+    is_repeated = width > 1 and list(filter(None, names)) == names[parts[0]] * len(parts)
+    filled = [part for part in parts if any(values[part])]
+    # Two teams and their scores also repeat their headings, but belong together.
+    is_numbered = filled and all(is_figure(values[part.start]) for part in filled)
+    return filled if is_repeated and is_numbered else [slice(None)]
 
 
 def _row_lines(names: list[str], values: list[str]) -> Iterator[str]:

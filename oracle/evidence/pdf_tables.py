@@ -62,12 +62,7 @@ def _heading_above(line: Line, table: Table, first: Word) -> list[str] | None:
 
 
 def _ruled_cells(rules: list[Box]) -> list[list[Any]]:
-    edges = [
-        {"x0": rule.left, "x1": rule.right, "top": rule.bottom, "bottom": rule.top}
-        | {"width": rule.right - rule.left, "height": rule.top - rule.bottom, "doctop": rule.bottom}
-        | {"orientation": "h" if rule.top == rule.bottom else "v", "object_type": "line"}
-        for rule in rules
-    ]
+    edges = list(map(_edge, rules))
     if sum(edge["orientation"] == "v" for edge in edges) < 3:
         return []
     from pdfplumber import table
@@ -76,7 +71,33 @@ def _ruled_cells(rules: list[Box]) -> list[list[Any]]:
     directions = Counter(edge["orientation"] for edge in edges)
     if directions["h"] * directions["v"] > _MAX_CROSSINGS:
         return []
+    edges = table.merge_edges([*edges, *map(_edge, _open_sides(edges))], 3, 3, 3, 3)
     return table.cells_to_tables(table.intersections_to_cells(table.edges_to_intersections(edges, 3, 3)))
+
+
+def _edge(rule: Box) -> dict[str, Any]:
+    return (
+        {"x0": rule.left, "x1": rule.right, "top": rule.bottom, "bottom": rule.top}
+        | {"width": rule.right - rule.left, "height": rule.top - rule.bottom, "doctop": rule.bottom}
+        | {"orientation": "h" if rule.top == rule.bottom else "v", "object_type": "line"}
+    )
+
+
+def _open_sides(edges: list[Any]) -> Iterator[Box]:
+    """Many tables rule only between their columns. The outer ones end where the rows' rules do."""
+    across = [edge for edge in edges if edge["orientation"] == "h"]
+    for down in (edge for edge in edges if edge["orientation"] == "v"):
+        crossed = [
+            edge
+            for edge in across
+            if edge["x0"] + 3 < down["x0"] < edge["x1"] - 3
+            and down["top"] - 3 <= edge["top"] <= down["bottom"] + 3
+        ]
+        for end, outermost in (("x0", min), ("x1", max)) if crossed else ():
+            side = outermost(edge[end] for edge in crossed)
+            heights = [edge["top"] for edge in crossed if abs(edge[end] - side) <= 3]
+            if min(heights) < max(heights):
+                yield Box(side, min(heights), side, max(heights))
 
 
 def _ruled_table(cells: list[Any], words: list[Word]) -> Table | None:

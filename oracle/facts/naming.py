@@ -1,5 +1,6 @@
 """Which rows and columns of a table a claim names."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -18,6 +19,7 @@ from oracle.language.measures import (
 from oracle.language.stems import STOP_WORDS
 
 _LONGEST_NAME = 16
+_ABBREVIATION = re.compile(r"\b([a-z]{3,})\.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,9 +111,15 @@ def heading_terms(column: str) -> set[str]:
 
 def named_columns(tokens: Sequence[Token], taken: set[int], table: Table) -> list[NamedColumn]:
     """The columns whose whole heading is in the claim, in its order. "Points per game" beats "Points"."""
-    terms = {at: measure_term(token.text) for at, token in enumerate(tokens) if at not in taken}
+    spelt_out = {at: measure_term(token.text) for at, token in enumerate(tokens) if at not in taken}
     found = []
     for column in table.columns:
+        terms = spelt_out | {
+            at: measure_term(short)
+            for short in _ABBREVIATION.findall(column.lower())
+            for at in spelt_out
+            if tokens[at].text.lower().startswith(short)
+        }
         heading = heading_terms(column)
         needed = heading - HEADING_FILLERS or heading
         if needed and needed <= set(terms.values()):

@@ -35,6 +35,7 @@ _IMPLIED = {
     "heavier heaviest lighter lightest outweighs": "weight",
     "deeper deepest shallower": "depth",
     "wider widest narrower": "width",
+    "larger largest bigger biggest smaller smallest": "size",
     "faster slower": "speed",
     "older oldest younger youngest newer newest predates": "age founded born built opened",
     "cheaper cheapest dearer dearest pricier costlier expensive costly": "price",

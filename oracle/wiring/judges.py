@@ -42,7 +42,7 @@ def build_panel(
     """The listed judges, or else each provider whose key is set, filled up to three with local ones."""
     entries = _panel_entries(settings, env, offline=offline, development_chain=development_chain)
     judges: list[Judge] = []
-    for entry in _with_local_models(entries):
+    for entry in _with_local_models(entries, settings.panel.local_models):
         if entry.provider == "local" and entry.model:
             from oracle.judges.local import local_judge
 
@@ -121,18 +121,19 @@ def _with_keys(env: Environment) -> list[JudgeSettings]:
     return [JudgeSettings.model_validate({"provider": provider}) for provider in providers]
 
 
-def _with_local_models(entries: Sequence[JudgeSettings]) -> Sequence[JudgeSettings]:
+def _with_local_models(entries: Sequence[JudgeSettings], size: str) -> Sequence[JudgeSettings]:
     """Give each local judge with no model a default one that the panel does not have yet."""
     unnamed = JudgeSettings(provider="local")
     wanting = [entry.provider == "local" and entry.model is None for entry in entries]
     if not any(wanting):
         return entries
-    from oracle.judges.local import DEFAULT_MODELS
+    from oracle.judges.local.catalog import DEFAULT_MODELS, SMALL_MODELS
 
-    spare = [model for model in DEFAULT_MODELS if all(entry.model != model for entry in entries)]
+    models = SMALL_MODELS if size == "small" else DEFAULT_MODELS
+    spare = [model for model in models if all(entry.model != model for entry in entries)]
     if sum(wanting) > len(spare):
         raise ConfigError(
-            f"There are {len(DEFAULT_MODELS)} default local models, too few for these [[judges]]. "
+            f"There are {len(models)} default local models, too few for these [[judges]]. "
             "Set model on the others."
         )
     return [

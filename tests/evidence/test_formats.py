@@ -230,6 +230,21 @@ def test_a_pdf_table_keeps_its_headings_over_many_pages(borders, repeats):
     ]
 
 
+def test_a_pdf_table_with_rules_only_inside_keeps_its_outer_columns():
+    document = new_pdf()
+    rows = [("Town", "People", "Area", "River"), ("Aldby", "1200", "3", "Wend"), ("Brenn", "950", "8", "Ure")]
+    for number, row in enumerate([*rows, ()]):
+        document.line(20, top := 20 + 10 * number, 180, top)
+        for column, text in enumerate(row):
+            document.text(22 + 40 * column, top + 7, text)
+    for x in (60, 100, 140):
+        document.line(x, 20, x, 50)
+    assert read(pdf, document.output()).splitlines() == [
+        "Town: Aldby; People: 1200; Area: 3; River: Wend.",
+        "Town: Brenn; People: 950; Area: 8; River: Ure.",
+    ]
+
+
 def test_a_pdf_keeps_raised_type_apart_and_drops_what_is_struck_out():
     page = new_pdf()
     page.write_html("It took <s>300</s> 412<sup>3</sup> men and 10<sup>6</sup> litres.")

@@ -47,6 +47,11 @@ def test_prose_is_not_a_row(line):
             "Home,,Away,\nTeam,Goals,Team,Goals\nAldby,1,Brenn,2",
             "Home Team: Aldby; Home Goals: 1; Away Team: Brenn; Away Goals: 2.",
         ),
+        (
+            "No,Town,No,Town\n1,Aldby,3,Corve\n2,Brenn,,",
+            "No: 1; Town: Aldby.\nNo: 3; Town: Corve.\nNo: 2; Town: Brenn.",
+        ),
+        ("Team,Goals,Team,Goals\nAldby,1,Brenn,2", "Team: Aldby; Goals: 1; Team: Brenn; Goals: 2."),
         ("Aldby,1200\nBrenn,950", "Aldby: 1200\nBrenn: 950"),
         ('Book,Sold\n"Dune" again,4', "Book: Dune again; Sold: 4."),
     ],

@@ -11,7 +11,7 @@ from oracle.core.claim import Claim
 from oracle.core.consensus import Rules
 from oracle.core.evidence import Evidence, Passage
 from oracle.judges.local import embed, embedder_is_downloaded, entailment, entailment_is_downloaded
-from oracle.judges.local.catalog import JUDGE_MODELS
+from oracle.judges.local.catalog import DEFAULT_MODELS, find_model
 from oracle.pipeline import judge_claim
 from oracle.wiring.judges import build_panel
 
@@ -39,7 +39,9 @@ def test_three_pinned_models_quote_the_sentence_that_decided(judged):
     record = judged("The Danube flows into the North Sea.", "Bread is made of flour.", page)
     assert (record.verdict.answer, record.verdict.model_count) == ("FALSE", 3)
     assert [quote.text for quote, _ in record.citations] == ["The Danube empties into the Black Sea."]
-    assert [reply.model for reply in record.replies] == [f"{m.repository}@{m.revision}" for m in JUDGE_MODELS]
+    assert [reply.model for reply in record.replies] == [
+        f"{m.repository}@{m.revision}" for m in map(find_model, DEFAULT_MODELS)
+    ]
 
 
 @pytest.mark.parametrize(

@@ -12,15 +12,18 @@ import pytest
 from huggingface_hub import constants
 from safetensors.numpy import save
 
+from oracle.config.environment import Environment
+from oracle.config.settings import Settings
 from oracle.core.claim import Claim
 from oracle.core.errors import ConfigError, OutageError
 from oracle.core.evidence import Passage
 from oracle.core.reply import Prompt, parse_opinion
 from oracle.judges.local import DEFAULT_MODELS, local_judge
-from oracle.judges.local.catalog import Model
+from oracle.judges.local.catalog import EMBEDDER, Model
 from oracle.judges.local.graphs.builder import Builder
 from oracle.judges.local.runtime import Network
 from oracle.judges.local.store import is_downloaded, model_files
+from oracle.wiring.judges import build_panel
 from tests.fakes.server import LoopbackServer, Response
 from tests.support import ROOT
 
@@ -152,6 +155,13 @@ def test_processes_that_start_together_convert_once(hub, tmp_path):
         runs = list(pool.map(start, range(3)))
     assert len({run.stdout for run in runs}) == 1
     assert sum("Preparing" in run.stderr for run in runs) == 1
+
+
+def test_the_small_panel_is_one_setting_and_under_two_and_a_half_gigabytes(home):
+    settings = Settings.model_validate({"panel": {"local_models": "small"}})
+    judges = build_panel(settings, Environment({"VERIFYME_HOME": str(home)})).judges
+    assert len({judge.built_in_calibration for judge in judges}) == 3
+    assert sum(judge.checkpoint.megabytes for judge in judges) + EMBEDDER.megabytes < 2500
 
 
 def test_an_unknown_model_lists_the_known_ones(home):

@@ -22,7 +22,7 @@ Reader = Callable[[str, str], LogChances]
 # The cosine between the claim and its nearest statement.
 _ON_TOPIC = 0.6
 # The models learned that a contradiction is a flat impossibility, and give less to a mere refutation.
-_LEAST_LEANING = {Answer.TRUE: math.log(0.7), Answer.FALSE: math.log(0.25)}
+_LEAST_LEANING = {Answer.TRUE: math.log(0.75), Answer.FALSE: math.log(0.25)}
 _DECISIVE = math.log(0.97)
 _SUFFICIENT = math.log(0.6)
 _STATEMENTS_TRIED = 3
