@@ -94,6 +94,8 @@ class PanelSettings(Section):
     )
     local_models: Literal["default", "small"] = Field(
         "default",
+        # An evaluation's journal is named by these settings' repr, and by the judges, which show this one.
+        repr=False,
         description='Chooses the models of local judges that name none. "small" downloads 2.3 GB in place of '
         "4.5 GB, and abstains more often.",
     )
