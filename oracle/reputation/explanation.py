@@ -29,7 +29,7 @@ def explain_score(subject: str, totals: Totals, now: float) -> list[str]:
         f"= {in_favour:.2f}.",
         f"Against: {PRIOR_WEIGHT:g} to start with + {FAULT_FACTOR:g} x {totals.debit:.2f} contradicted "
         f"= {against:.2f}.",
-        f"The share that is for is {share} of 1,000. Weights halve in {HALF_LIFE_SECONDS // 86400} days.",
+        f"That makes {share} of 1,000 in favour. Weights halve in {HALF_LIFE_SECONDS // 86400} days.",
     ]
     if round(easy, 2):
         rule = _EASY_FOR_AUTHORS if split_subject(subject)[0] == AUTHOR else _EASY_FOR_AGENTS

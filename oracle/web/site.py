@@ -37,6 +37,7 @@ class Site:
     caps: Mapping[Spend, int] = field(default_factory=dict)
     contact: str | None = None
     takes_objections: bool = False
+    follows_questions: bool = False
 
     @property
     def root(self) -> str:

@@ -38,6 +38,7 @@ def build_site(settings: Settings, env: Environment, ledger: Ledger) -> Site:
         daily_caps(settings),
         web.contact,
         bool(web.contact) if web.objections is None else web.objections,
+        settings.reality is not None,
     )
 
 

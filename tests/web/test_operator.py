@@ -146,7 +146,7 @@ def test_judges_cost_and_unsent_replies_are_totalled(either_ledger):
         shown = page(web, "/operator", headers=BEARER)
     figures = dict(zip(texts(shown, "dt"), texts(shown, "dd"), strict=True))
     # Each reply reads 90 tokens and writes 10.
-    assert (figures["Judges’ cost"], figures["Not sent yet"]) == ("at least $0.2000", "2")
+    assert (figures["Judges’ cost"], figures["Waiting to be sent"]) == ("at least $0.2000", "2")
     assert "over all days is at least $0.4000. No price is known for openai:other." in shown.text_content()
 
 

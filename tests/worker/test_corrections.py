@@ -51,6 +51,7 @@ def test_a_ruling_corrects_the_reply_and_the_page_and_outlasts_a_strangers_reque
         page.goto(f"{web.base_url}/verdicts/{Claim(claim).query_hash}")
         for words in (NOTE, "A person ruled", "Overturned"):
             expect(page.get_by_label("Verdict", exact=True)).to_contain_text(words)
+        expect(page.get_by_text("No judge was asked, as the operator ruled in person.")).to_be_visible()
 
     assert one(world, "correct", "--list")["ruling"] == "FALSE"
     world.command("correct", Claim(claim).query_hash, "--lift")
