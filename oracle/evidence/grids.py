@@ -18,6 +18,9 @@ _MAX_KEY_CHARACTERS = 100
 _LONG_CELL = 500
 _FIGURE = re.compile(r"[-+−(<>~≈$€£¥ ]*\d[\d.,'’ :/-]*(?:[%)$€£ ]*|[eE][-+]?\d+)")
 _PERIOD = re.compile(r"(?:1[6-9]|2[01])\d\d(?:[-/]\d\d?|[-/]\d{4}|-\d\d-\d\d)?|\d\d?[./]\d\d?[./]\d{4}")
+_DECIMAL_COMMA = re.compile(r"\d,\d\d?(?![\d,])|\d\.\d{3},\d")
+_DECIMAL_POINT = re.compile(r"(?<![\d.])\d+\.\d\d?(?![\d.])|\b0\.\d")
+_IN_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:\.\d{3})+(?![\d.])")
 
 
 def grid_lines(rows: Iterable[Row], header_rows: int | None = None) -> Iterator[str]:
@@ -27,6 +30,8 @@ def grid_lines(rows: Iterable[Row], header_rows: int | None = None) -> Iterator[
     """
     rest = map(_trimmed, map(_with_box_on_its_item, rows))
     head = list(islice(rest, _HEADER_WITHIN_ROWS))
+    if _has_decimal_commas(head):
+        head, rest = list(map(_without_thousands_points, head)), map(_without_thousands_points, rest)
     start = _start_of_table(head) if header_rows is None else 0
     yield from (line for cells in head[:start] if cells for line in _row_lines([], [*dict.fromkeys(cells)]))
     names: list[str] | None = None
@@ -67,6 +72,19 @@ def unmarked_header_rows(rows: Sequence[Row], *, is_bold: bool) -> int | None:
 
 def is_figure(text: str) -> bool:
     return len(text) < 40 and bool(_FIGURE.fullmatch(text.partition(" [note ")[0]))
+
+
+def _has_decimal_commas(rows: list[list[str]]) -> bool:
+    figures = [cell for cells in rows for cell in cells if is_figure(cell)]
+    return any(map(_DECIMAL_COMMA.search, figures)) and not any(map(_DECIMAL_POINT.search, figures))
+
+
+def _without_thousands_points(cells: list[str]) -> list[str]:
+    """Away from its table, 1.200 would be read as a little over one."""
+    return [
+        _IN_THOUSANDS.sub(lambda found: found[0].replace(".", ""), cell) if is_figure(cell) else cell
+        for cell in cells
+    ]
 
 
 def _with_box_on_its_item(row: Row) -> Row:

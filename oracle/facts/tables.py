@@ -51,6 +51,7 @@ class Table:
             sample = [value for value, _ in zip(values, range(_SAMPLE_ROWS), strict=False)]
             times = [moment for value in sample if (moment := moment_of(value))]
             figures = sum(figure_under(column, value) is not None for value in sample)
+            figures *= not _may_have_thousands_points(sample)
             is_dated = (
                 any(not time.is_year for time in times) or PERIOD_HEADING.search(column) or _is_event(column)
             )
@@ -92,6 +93,13 @@ class Table:
         return any(
             TOTAL_ROW.fullmatch(label.rstrip(":")) or "total" in label.lower().split() for label in labels
         )
+
+
+def _may_have_thousands_points(values: list[str]) -> bool:
+    """Beside 950, a value of 1.200 is more likely twelve hundred than a little over one."""
+    pointed = [value for value in values if "." in value]
+    is_in_threes = all(re.fullmatch(r"[1-9]\d{0,2}(?:\.\d{3})+", value) for value in pointed)
+    return bool(pointed) and is_in_threes and any(re.fullmatch(r"\d{2,3}", value) for value in values)
 
 
 def _is_event(column: str) -> bool:

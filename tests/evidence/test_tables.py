@@ -33,6 +33,8 @@ def test_prose_is_not_a_row(line):
         ("sep=;\nTown;People;;\nAldby;1200;;\n;;;\nSt. Brenn;950;;", TOWNS),
         ("Census, 2020\n\nTown;People\nAldby;1200\nSt. Brenn;950", f"Census, 2020\n{TOWNS}"),
         ("Town;Area, km\nAldby;1,5", "Town: Aldby; Area, km: 1,5."),
+        ("Town;People;Area\nAldby;1.200;1.003,5", "Town: Aldby; People: 1200; Area: 1003,5."),
+        ("Town;Depth;Area\nAldby;1.200;3.5", "Town: Aldby; Depth: 1.200; Area: 3.5."),
         (",2023,2024\nSales,,6", "Row: Sales; 2024: 6."),
         (
             "Firm,Sales,,Profit,\n,2023,2024,2023,2024\nNorvik,50,60,5,7",
