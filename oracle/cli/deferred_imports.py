@@ -12,7 +12,8 @@ from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
 
-_PACKAGES = re.compile(r"(?:anthropic|openai)(?:\.(?:types|resources)(?:\.\w+)*)?")
+# eth-account needs one constant of the last, which would work out a pairing table as it loads.
+_PACKAGES = re.compile(r"(?:anthropic|openai)(?:\.(?:types|resources)(?:\.\w+)*)?|py_ecc\.bls12_381")
 # Parsing the source with `ast` would take back much of the time saved.
 _OFFER = re.compile(r"^from (\.[\w.]+) import (?:\(([^()]*)\)|([\w, ]+))", re.MULTILINE)
 _NAME = re.compile(r"(\w+)(?: as (\w+))?")

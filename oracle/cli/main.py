@@ -6,12 +6,14 @@ import sys
 
 INTERRUPTED = 130
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
+_MORE_THAN_ONE_CHECK_MAKES = 2_000_000
 
 
 def main() -> None:
     if sys.argv[1:2] in (["check"], ["show"], ["audit"], ["resolve"]):
         # These load large libraries, whose objects all stay, and which each collection would walk again.
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, 2, 10)
+        is_long = any(argument.startswith("--file") for argument in sys.argv)
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS if is_long else _MORE_THAN_ONE_CHECK_MAKES, 2, 10)
     if sys.argv[1:2] != ["hook"]:
         from oracle.cli.deferred_imports import defer_sdk_imports
 
