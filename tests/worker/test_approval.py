@@ -22,7 +22,8 @@ def hold(world, what, more=""):
 
 
 def judgings(world):
-    return sum(len(judge.asked) for judge in world.judges)
+    """A judge is also asked to read a challenge that the rules are unsure of, which is no judging."""
+    return sum(asked.claim is not None for judge in world.judges for asked in judge.asked)
 
 
 @pytest.fixture
