@@ -1,5 +1,7 @@
 """What is known about a chain from its id."""
 
+from decimal import Decimal
+
 EMBEDDED_CHAIN_ID = 1337
 _DEVELOPMENT_IDS = (EMBEDDED_CHAIN_ID, 31337)
 _NAMES = {1: "Ethereum mainnet", 11155111: "Sepolia"}
@@ -16,6 +18,11 @@ def chain_name(chain_id: int) -> str:
 
 def known_explorer(chain_id: int) -> str | None:
     return _EXPLORERS.get(chain_id)
+
+
+def wei_of(ether: float) -> int:
+    """By its decimal digits, as a product of floats would be off by some wei."""
+    return int(Decimal(str(ether)) * 10**18)
 
 
 def ether(wei: int) -> str:

@@ -12,6 +12,7 @@ from eth_abi.exceptions import DecodingError
 from eth_utils.address import to_checksum_address
 from eth_utils.crypto import keccak
 
+from oracle.chain.committee import hash_bytes
 from oracle.chain.contract import ContractCall, Log, RevertedError
 from oracle.chain.networks import chain_name
 from oracle.chain.node import Node
@@ -64,7 +65,7 @@ class RealityContract:
             )
 
     def state(self, question_id: str) -> QuestionState:
-        fields = self._read("questions(bytes32)", _QUESTION, _bytes(question_id))
+        fields = self._read("questions(bytes32)", _QUESTION, hash_bytes(question_id))
         _, _, _, timeout, final_at, in_arbitration, _, answer, history, bond, min_bond = fields
         given = answer if final_at else None
         return QuestionState(timeout > 0, given, bond, min_bond, _hex(history), final_at, in_arbitration)
@@ -81,16 +82,18 @@ class RealityContract:
 
     def bond_call(self, bond: Bond) -> ContractCall:
         """The contract ignores the record's hash, which follows the arguments."""
-        call = self._call(_SUBMIT_ANSWER, _bytes(bond.question_id), _word(bond.answer), bond.max_previous_wei)
-        return replace(call, data=call.data + _bytes(bond.record_hash), value_wei=bond.wei)
+        call = self._call(
+            _SUBMIT_ANSWER, hash_bytes(bond.question_id), _word(bond.answer), bond.max_previous_wei
+        )
+        return replace(call, data=call.data + hash_bytes(bond.record_hash), value_wei=bond.wei)
 
     def collect_call(self, history: Sequence[GivenAnswer]) -> ContractCall:
         """Claims a final question's winnings and withdraws them. `history` has the newest answer first."""
         return self._call(
             _COLLECT,
-            [_bytes(history[0].question_id)],
+            [hash_bytes(history[0].question_id)],
             [len(history)],
-            [*(_bytes(given.history_hash) for given in history[1:]), _bytes(NO_HISTORY)],
+            [*(hash_bytes(given.history_hash) for given in history[1:]), hash_bytes(NO_HISTORY)],
             [given.user for given in history],
             [given.bond_wei for given in history],
             [_word(given.answer) for given in history],
@@ -166,9 +169,12 @@ def history_of(state: QuestionState, known: Iterable[GivenAnswer]) -> list[Given
             return None
         history.append(given)
         entry = (
-            _word(given.answer) + _word(given.bond_wei) + _bytes(given.user) + bytes([given.is_commitment])
+            _word(given.answer)
+            + _word(given.bond_wei)
+            + hash_bytes(given.user)
+            + bytes([given.is_commitment])
         )
-        at = next((one for one in (NO_HISTORY, *by_hash) if keccak_hex(_bytes(one) + entry) == at), "")
+        at = next((one for one in (NO_HISTORY, *by_hash) if keccak_hex(hash_bytes(one) + entry) == at), "")
     return history
 
 
@@ -186,10 +192,6 @@ def _user(log: Log) -> str:
 
 def _word(number: int) -> bytes:
     return number.to_bytes(32)
-
-
-def _bytes(text: str) -> bytes:
-    return bytes.fromhex(text[2:])
 
 
 def _hex(data: bytes) -> str:

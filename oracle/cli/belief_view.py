@@ -1,12 +1,13 @@
 """What the `belief` commands share: their options, the store, and how a belief is shown."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from oracle.cli.opening import opened_ledger
 from oracle.cli.output import emit, note, say
 
 if TYPE_CHECKING:
@@ -27,11 +28,9 @@ _ADVICE_STYLES = {"PROCEED": "bold green", "CAUTION": "bold yellow", "HALT": "bo
 
 @contextmanager
 def opened(config: Path | None, *, keywords: bool = False) -> Iterator["Beliefs"]:
-    from oracle.config.settings import load_config
     from oracle.wiring.beliefs import build_beliefs
-    from oracle.wiring.ledger import open_ledger
 
-    with closing(open_ledger(*load_config(config))) as ledger:
+    with opened_ledger(config) as ledger:
         yield build_beliefs(ledger, keywords=keywords)
 
 

@@ -8,6 +8,7 @@ from oracle.approval.pinning import pin_correction
 from oracle.chain.client import ChainClient
 from oracle.cli.asking import iso_time, time_text
 from oracle.cli.checking import warn_of_failures
+from oracle.cli.opening import opened_ledger
 from oracle.cli.output import emit, note, print_field, say, show
 from oracle.cli.verdicts import outcome_json, print_outcome
 from oracle.committee.corrections import relay, sign_correction
@@ -66,7 +67,7 @@ def relay_correction(files: Sequence[Path], config: Path | None, *, json: bool) 
 
 def lift_correction(named: str, config: Path | None, *, json: bool) -> None:
     _, query_hash = parse_claim_or_hash(named)
-    with closing(open_ledger(*load_config(config))) as ledger:
+    with opened_ledger(config) as ledger:
         if (pin := Pins(ledger).find(query_hash)) is None:
             raise InputError("That claim has no correction in force. `verifyme correct --list` shows them.")
         Pins(ledger).remove(query_hash)
@@ -75,7 +76,7 @@ def lift_correction(named: str, config: Path | None, *, json: bool) -> None:
 
 
 def list_corrections(config: Path | None, *, json: bool) -> None:
-    with closing(open_ledger(*load_config(config))) as ledger:
+    with opened_ledger(config) as ledger:
         pins = Pins(ledger).every()
     for pin in pins:
         if json:

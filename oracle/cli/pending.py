@@ -1,14 +1,12 @@
 """`verifyme pending`."""
 
 import getpass
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from oracle.cli import options
+from oracle.cli.opening import opened_ledger
 from oracle.cli.output import emit, label, print_field, say
 
 if TYPE_CHECKING:
@@ -32,7 +30,7 @@ def list_pending(
     from oracle.core.approval import count_of
     from oracle.ledger.pending import PendingList
 
-    with _opened(config) as ledger:
+    with opened_ledger(config) as ledger:
         listed = PendingList(ledger)
         entries = listed.past() if past else listed.waiting()
         for entry in entries:
@@ -60,7 +58,7 @@ def approve(
     """Let it go ahead, exactly as it is listed."""
     from oracle.approval import deciding
 
-    with _opened(config) as ledger:
+    with opened_ledger(config) as ledger:
         _confirm(deciding.approve(ledger, id, _who(), reply), as_json=json)
 
 
@@ -69,17 +67,8 @@ def reject(id: Id, config: options.Config = None, json: options.Json = False) ->
     """Stop it for good."""
     from oracle.approval import deciding
 
-    with _opened(config) as ledger:
+    with opened_ledger(config) as ledger:
         _confirm(deciding.reject(ledger, id, _who()), as_json=json)
-
-
-@contextmanager
-def _opened(config: Path | None) -> Iterator["Ledger"]:
-    from oracle.config.settings import load_config
-    from oracle.wiring.ledger import open_ledger
-
-    with closing(open_ledger(*load_config(config))) as ledger:
-        yield ledger
 
 
 def _who() -> str:

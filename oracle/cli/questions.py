@@ -1,13 +1,14 @@
 """`verifyme questions`."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from oracle.cli import options
+from oracle.cli.opening import opened_ledger
 from oracle.cli.output import emit, label, say, show
 from oracle.core.errors import InputError
 from oracle.core.text import one_line
@@ -105,9 +106,7 @@ def _named(reports: "QuestionReports", id: str) -> "QuestionReport":
 
 @contextmanager
 def _opened(config: Path | None) -> Iterator["QuestionReports"]:
-    from oracle.config.settings import load_config
     from oracle.ledger.reality_reports import QuestionReports
-    from oracle.wiring.ledger import open_ledger
 
-    with closing(open_ledger(*load_config(config))) as ledger:
+    with opened_ledger(config) as ledger:
         yield QuestionReports(ledger)

@@ -1,12 +1,13 @@
 """What the `trust` commands share: the ledger, and the subject that a name stands for."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from oracle.cli.opening import opened_ledger
 from oracle.core.errors import InputError
 from oracle.core.text import storable
 from oracle.reputation.subjects import AGENT, AUTHOR, agent_subject, split_subject
@@ -29,11 +30,9 @@ Project = Annotated[
 
 @contextmanager
 def opened(config: Path | None) -> Iterator["Reputation"]:
-    from oracle.config.settings import load_config
     from oracle.reputation.store import Reputation
-    from oracle.wiring.ledger import open_ledger
 
-    with closing(open_ledger(*load_config(config))) as ledger:
+    with opened_ledger(config) as ledger:
         yield Reputation(ledger)
 
 

@@ -1,11 +1,11 @@
 """`verifyme tui`."""
 
 import sys
-from contextlib import closing
 
 import typer
 
 from oracle.cli import options
+from oracle.cli.opening import opened_ledger
 
 
 def tui(config: options.Config = None) -> None:
@@ -15,14 +15,12 @@ def tui(config: options.Config = None) -> None:
     evidence, v for the session as a graph, t for the agent's trust, / to search, r to reload and q to
     quit. Lists show the latest 500 entries, in local time. Nothing is changed.
     """
-    from oracle.config.settings import load_config
     from oracle.core.errors import InputError
     from oracle.tui.app import Viewer
-    from oracle.wiring.ledger import open_ledger
 
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise InputError("`verifyme tui` needs a terminal. In a script, use `verifyme work` with --json.")
-    with closing(open_ledger(*load_config(config))) as ledger:
+    with opened_ledger(config) as ledger:
         viewer = Viewer(ledger)
         viewer.run()
     raise typer.Exit(viewer.return_code or 0)

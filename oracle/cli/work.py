@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from oracle.cli import options
+from oracle.cli.opening import opened_ledger
 from oracle.cli.output import emit, note, say
 from oracle.core.errors import InputError, VerifyMeError
 from oracle.core.text import one_line
@@ -146,11 +147,9 @@ def _naming_gaps(events: Iterable["Event"]) -> Iterator["Event"]:
 
 @contextmanager
 def _opened(config: Path | None) -> Iterator["WorkLog"]:
-    from oracle.config.settings import load_config
     from oracle.ledger.work import WorkLog
-    from oracle.wiring.ledger import open_ledger
 
-    with closing(open_ledger(*load_config(config))) as ledger:
+    with opened_ledger(config) as ledger:
         yield WorkLog(ledger)
 
 

@@ -49,13 +49,11 @@ def fit(examples: Sequence[Example], prior: Calibration, pull: float) -> Calibra
     return Calibration(tuple(true), tuple(false), prior.threshold)
 
 
-def held_out(
-    examples: Sequence[Example], prior: Calibration, pull: float, seed: int = 0
-) -> Iterator[Calibration]:
+def held_out(examples: Sequence[Example], prior: Calibration, pull: float) -> Iterator[Calibration]:
     """For each example, a calibration that was fitted without it or its group."""
     groups = sorted({example.group for example in examples})
     fold = dict(
-        zip(groups, (np.random.default_rng(seed).permutation(len(groups)) % FOLDS).tolist(), strict=True)
+        zip(groups, (np.random.default_rng(0).permutation(len(groups)) % FOLDS).tolist(), strict=True)
     )
     fits = [
         fit([example for example in examples if fold[example.group] != left_out], prior, pull)

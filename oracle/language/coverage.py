@@ -10,9 +10,3 @@ def absent_words(text: str, others: Iterable[str]) -> list[str]:
     """The words that carry the meaning of `text`, as written, and that no other text has in any form."""
     present = set[str]().union(*map(key_terms, others))
     return list(dict.fromkeys(word for word in spelt_words(text) if key_terms(word) - present))
-
-
-def absent_share(text: str, other: str) -> float:
-    """The share of the words that carry the meaning of `text` which the other lacks."""
-    wanted = key_terms(text)
-    return len(wanted - key_terms(other)) / max(1, len(wanted))

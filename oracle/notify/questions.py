@@ -39,6 +39,10 @@ def money_text(totals: Totals) -> str:
     return ", ".join(f"{exact_ether(wei)} {name}" for name, wei in amounts.items())
 
 
+def totals_text(totals: Totals) -> str:
+    return f"{counts_text(totals).capitalize()}. Bonds: {money_text(totals)}."
+
+
 def brief(report: QuestionReport) -> str:
     """Both answers, why it stands as it does, and the deadline."""
     progress, is_final = report.progress, report.progress.stage in _FINAL

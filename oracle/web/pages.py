@@ -10,7 +10,7 @@ from oracle.core.text import storable
 from oracle.ledger.catalog import Filter
 from oracle.ledger.schema import now
 from oracle.reputation.explanation import explain_score
-from oracle.reputation.score import TIERS
+from oracle.reputation.score import TIERS, score_of
 from oracle.reputation.store import Reputation
 from oracle.reputation.subjects import author_subject
 from oracle.web import graphs, verdict_page
@@ -52,7 +52,8 @@ def author_page(request: Request, site: TheSite, catalog: Visible, name: str) ->
     if not name or not page.entries:
         raise HTTPException(404, "No verdict here is on a claim by this author.")
     reputation, subject = Reputation(site.ledger), author_subject(storable(name))
-    history, score, at = reputation.history(subject), reputation.score(subject), now()
+    history, totals, at = reputation.history(subject), reputation.totals(subject), now()
+    score = score_of(totals, at.timestamp())
     seen = catalog.entries({step.outcome.query_hash or "" for step in history if step.outcome})
     steps = [
         step for step in history if catalog.sees_all or not step.outcome or step.outcome.query_hash in seen
@@ -65,7 +66,7 @@ def author_page(request: Request, site: TheSite, catalog: Visible, name: str) ->
         listed=site.auditor.listed(catalog, page.entries),
         score=score,
         counts=catalog.answers_of(name),
-        reasons=explain_score(subject, reputation.totals(subject), at.timestamp()),
+        reasons=explain_score(subject, totals, at.timestamp()),
         has_unseen=len(steps) < len(history),
         steps=steps,
         line=graphs.score_line([*((step.at, step.score.points) for step in steps), (at, score.points)]),

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from oracle.ledger.reality_reports import QuestionReports
-from oracle.notify.questions import counts_text, described, money_text
+from oracle.notify.questions import described, totals_text
 from oracle.web.rendering import render
 from oracle.web.site import TheSite, Visible
 
@@ -35,7 +35,7 @@ def questions_page(
         request,
         "questions.html",
         cards=cards,
-        summary=totals and f"{counts_text(totals).capitalize()}. Bonds: {money_text(totals)}.",
+        summary=totals and totals_text(totals),
         page=page,
         has_more=len(listed) > _PAGE,
     )

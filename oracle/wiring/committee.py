@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from contextlib import closing
-from decimal import Decimal
 from functools import partial
 from pathlib import Path
 
 from oracle.chain.client import ChainClient
+from oracle.chain.networks import wei_of
 from oracle.committee.allowance import RequestTerms
 from oracle.committee.audit import Rejudge, audit
 from oracle.committee.findings import Audit
@@ -46,18 +46,17 @@ def build_request_service(
 
 
 def _request_terms(settings: Settings) -> RequestTerms:
-    def wei(ether: float) -> int:
-        return int(Decimal(str(ether)) * 10**18)
-
     chain = settings.chain
     caps = {
         Spend.TOKENS: settings.worker.daily_tokens,
         Spend.SEARCHES: settings.evidence.daily_searches,
-        Spend.FEES_GWEI: None if chain.max_daily_fees_eth is None else wei(chain.max_daily_fees_eth) // 10**9,
+        Spend.FEES_GWEI: None
+        if chain.max_daily_fees_eth is None
+        else wei_of(chain.max_daily_fees_eth) // 10**9,
     }
     return RequestTerms(
-        wei(chain.min_request_fee_eth),
-        wei(chain.max_daily_unpaid_eth),
+        wei_of(chain.min_request_fee_eth),
+        wei_of(chain.max_daily_unpaid_eth),
         {kind: cap for kind, cap in caps.items() if cap is not None},
     )
 

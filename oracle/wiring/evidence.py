@@ -41,7 +41,7 @@ def build_researcher(
 ) -> Researcher:
     """`providers` replace the configured ones. `ledger` holds the cap, and the cache that `fresh` skips."""
     options = settings.evidence
-    domains = Domains(options.allow_domains, options.block_domains, options.domain_weights)
+    domains = _domains(options)
     builder = _Builder(options, env, domains, ledger, fresh)
     if providers is None:
         listed = settings.search or _default_searches(env)
@@ -63,8 +63,11 @@ def build_researcher(
 def build_page_reader(settings: Settings, env: Environment) -> ReadPage:
     """For a stranger's address, with the guards that a search result gets."""
     options = settings.evidence
-    domains = Domains(options.allow_domains, options.block_domains, options.domain_weights)
-    return _Builder(options, env, domains, None, fresh=True).read_page
+    return _Builder(options, env, _domains(options), None, fresh=True).read_page
+
+
+def _domains(options: EvidenceSettings) -> Domains:
+    return Domains(options.allow_domains, options.block_domains, options.domain_weights)
 
 
 def _default_searches(env: Environment) -> list[SearchSettings]:

@@ -1,8 +1,8 @@
 """The watcher of reality.eth's questions, from `[reality]`."""
 
 from collections.abc import Callable
-from decimal import Decimal
 
+from oracle.chain.networks import wei_of
 from oracle.chain.reality import RealityContract
 from oracle.chain.sender import Sender
 from oracle.config.environment import Environment
@@ -51,9 +51,6 @@ def build_question_watcher(
 
 
 def bond_policy(reality: RealitySettings) -> BondPolicy:
-    def wei(ether: float | None) -> int:
-        return int(Decimal(str(ether or 0)) * 10**18)
-
     return BondPolicy(
         reality.mode,
         frozenset(reality.arbitrators),
@@ -61,7 +58,7 @@ def bond_policy(reality: RealitySettings) -> BondPolicy:
         reality.min_timeout.total_seconds(),
         reality.max_timeout.total_seconds(),
         reality.min_confidence,
-        wei(reality.max_bond_eth),
-        wei(reality.max_at_risk_eth),
+        wei_of(reality.max_bond_eth or 0),
+        wei_of(reality.max_at_risk_eth or 0),
         reality.max_daily_research,
     )

@@ -6,7 +6,7 @@ from oracle.core.reality import Stage
 from oracle.core.text import one_line, plural
 from oracle.ledger import Ledger
 from oracle.ledger.reality_reports import QuestionReports
-from oracle.notify.questions import brief, counts_text, money_text, stage_words
+from oracle.notify.questions import brief, stage_words, totals_text
 from oracle.worker.health import Problem, Section
 
 _MOST_ROWS = 10
@@ -25,7 +25,7 @@ def questions_section(ledger: Ledger) -> Section:
         "questions",
         "Questions",
         asdict(totals),
-        f"{counts_text(totals).capitalize()}. Bonds: {money_text(totals)}.",
+        totals_text(totals),
         ("Question", "Stage", "How it stands"),
         [
             (one_line(report.progress.title, 120), stage_words(report.progress.stage), brief(report))
