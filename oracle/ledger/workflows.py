@@ -2,16 +2,16 @@
 
 import sqlite3
 from contextlib import closing
-from importlib import import_module
 from typing import Any
+
+# DBOS would load this on a thread of its own, while another thread may find it half loaded.
+import sqlalchemy.orm  # noqa: F401
 
 from oracle.ledger.database import Ledger
 
 
 def workflow_database(ledger: Ledger) -> tuple[str, dict[str, Any]]:
     """Its URL, and the options for its engine."""
-    # DBOS loads this on a turn's thread, and a query on another thread fails while it is half loaded.
-    import_module("sqlalchemy.orm")
     if ledger.is_postgres:
         return ledger.url.render_as_string(hide_password=False), {}
     path = ledger.home / "workflows.db"
